@@ -16,8 +16,8 @@ import io.netty.buffer.ByteBuf;
 public final class Entry {
     public static final int HEADER_BYTES = 12;
 
-    /** The largest entry: a 64 MiB record, the highest that the record limit can be set to, and its framing. */
-    public static final int MAX_BYTES = (64 << 20) + (1 << 20);
+    /** The largest entry: a 32 MiB record, the highest that the record limit can be set to, and its framing. */
+    public static final int MAX_BYTES = 33 << 20;
 
     /** A producer's batch: see {@link Chunk}. */
     public static final byte CHUNK = 1;

@@ -1,0 +1,83 @@
+package io.braid.internal.protocol.message;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Why a request failed. The numbers are permanent. */
+public enum ErrorCode {
+    /** A fault in the server, or a code that this release does not know. */
+    INTERNAL(1, false),
+    INVALID_REQUEST(2, false),
+    UNSUPPORTED(3, false),
+    /** The node belongs to another cluster, or is not the node that was meant. */
+    WRONG_CLUSTER(4, false),
+    LIMIT_EXCEEDED(5, false),
+    /** No connection came about, so the request was not sent. */
+    UNREACHABLE(6, true),
+    /** The connection broke or went silent. The request may or may not have been carried out. */
+    DISCONNECTED(7, true),
+    /** The server cannot serve this for now. The request may or may not have been carried out. */
+    UNAVAILABLE(8, true),
+
+    /** This coordinator is not the leader, and did nothing. */
+    NOT_LEADER(20, true),
+    INVALID_NAME(21, false),
+    INVALID_CONFIG(22, false),
+    STREAM_EXISTS(23, false),
+    UNKNOWN_STREAM(24, false),
+    NOT_ENOUGH_BACKUPS(25, false),
+    /** The coordinator does not know this run of the node, which must register. */
+    NOT_REGISTERED(26, false),
+    /** Another data folder is registered under this node id. */
+    WRONG_DIRECTORY(27, false),
+
+    /** The broker does not serve that log or lane, or not yet. A chunk may have been stored all the same. */
+    NOT_OWNER(40, true),
+    /** An earlier chunk of this producer is missing. Resend from the lowest unacknowledged one. */
+    OUT_OF_ORDER(41, true),
+    /** The chunk lies below the producer's lowest unacknowledged sequence, so nobody awaits it. */
+    STALE_SEQUENCE(42, false),
+    CORRUPT_CHUNK(43, false),
+    RECORD_TOO_LARGE(44, false),
+    OFFSET_OUT_OF_RANGE(45, false),
+    /** The broker has no such fetch session, or missed a fetch of it. Start a new one. */
+    SESSION_LOST(46, true),
+    /** Stored bytes fail their checksum or are missing. */
+    DAMAGED(47, false),
+
+    /** The log has a higher epoch than the sender's. */
+    FENCED(60, false),
+    /** The replica takes no more appends, or none at that position. */
+    REPLICA_CLOSED(61, false),
+    DISK_FAILED(62, false);
+
+    private static final Map<Integer, ErrorCode> BY_CODE =
+            Arrays.stream(values()).collect(Collectors.toMap(ErrorCode::code, Function.identity()));
+
+    private final int code;
+    private final boolean retriable;
+
+    ErrorCode(int code, boolean retriable) {
+        this.code = code;
+        this.retriable = retriable;
+    }
+
+    public static ErrorCode of(int code) {
+        return BY_CODE.getOrDefault(code, INTERNAL);
+    }
+
+    public int code() {
+        return code;
+    }
+
+    /** Whether the same request may succeed later, or at the server that fresh metadata names. */
+    public boolean retriable() {
+        return retriable;
+    }
+
+    public Failure because(String message) {
+        return new Failure(code, message);
+    }
+}

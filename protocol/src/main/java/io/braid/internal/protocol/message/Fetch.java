@@ -1,0 +1,27 @@
+package io.braid.internal.protocol.message;
+
+import java.util.List;
+
+/**
+ * Reads from the lanes of one log, within a session in which the broker remembers each lane's position and moves it
+ * past what it sends. A fetch names only the lanes that change, so its cost follows the lanes that have news.
+ *
+ * <p>The response's payload is whole chunks, in order within each lane. The first after a move may start before the
+ * offset asked for. A new fetch ends one of the same session that is still waiting, with an empty response. A session
+ * ends when it has no lanes left, or after half a minute without a fetch.
+ *
+ * @param sessionId random; take a new one after any failure
+ * @param sequence 0 starts the session, and each later fetch counts up by one
+ * @param offsets where to read each of {@code laneIds} from now on, or {@link #REMOVE}
+ * @param maxBytes exceeded only by a first chunk that is larger; 0 ends the session
+ */
+public record Fetch(
+        int logId, long sessionId, int sequence, long[] laneIds, long[] offsets, int maxBytes, int waitMillis)
+        implements Request<Fetch.Result> {
+    public static final long REMOVE = -1;
+
+    /** Each lane in {@code failures} has left the session, after whatever chunks the payload has of it. */
+    public record Result(List<LaneFailure> failures) {}
+
+    public record LaneFailure(long laneId, Failure failure) {}
+}

@@ -1,0 +1,17 @@
+package io.braid.internal.protocol.message;
+
+import java.util.List;
+
+/**
+ * Finds, for lanes of one log, the offset of the first record with at least {@code timestamp}, or the lane's end when
+ * there is none.
+ *
+ * @param timestamp epoch milliseconds, {@link #EARLIEST} or {@link #LATEST}
+ */
+public record FindOffsets(int logId, long[] laneIds, long timestamp) implements Request<FindOffsets.Result> {
+    public static final long LATEST = -1;
+    public static final long EARLIEST = -2;
+
+    /** {@code offsets} has -1 where a refusal covers the lane. */
+    public record Result(long[] offsets, List<Refusal> refusals) {}
+}

@@ -1,0 +1,13 @@
+package io.braid.internal.protocol.message;
+
+/**
+ * The first frame of a connection: whom the caller means to reach. Addresses get reused, and stream and segment ids
+ * mean something in one cluster only, so a node hangs up on a caller that expects another.
+ *
+ * @param fromNode whether the caller is a node, whose connection is never held back for clients' sake
+ * @param clusterId the cluster expected, or empty for any
+ * @param nodeId the node expected, or {@link #ANY_NODE}
+ */
+public record Hello(boolean fromNode, String clusterId, int nodeId) {
+    public static final int ANY_NODE = -1;
+}

@@ -1,0 +1,8 @@
+package io.braid.internal.protocol.message;
+
+import java.util.List;
+
+/** Lists, in order of name, up to {@code limit} streams that start with {@code prefix} and come after {@code after}. */
+public record ListStreams(String prefix, String after, int limit) implements Request<ListStreams.Result> {
+    public record Result(List<StreamEntry> streams, boolean more) {}
+}

@@ -1,0 +1,99 @@
+package io.braid.internal.protocol.message;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Every request, with its permanent number, the role that answers it, and who may send it. */
+public enum MessageType {
+    IDENTIFY(1, Identify.class, Identify.Result.class, null, Sender.ANYONE),
+
+    CREATE_STREAMS(10, CreateStreams.class, CreateStreams.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    DELETE_STREAMS(11, DeleteStreams.class, Done.class, Role.COORDINATOR, Sender.ANYONE),
+    LIST_STREAMS(12, ListStreams.class, ListStreams.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    LOOKUP_STREAMS(13, LookupStreams.class, LookupStreams.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    NEW_PRODUCER(14, NewProducer.class, NewProducer.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    DESCRIBE_CLUSTER(15, DescribeCluster.class, DescribeCluster.Result.class, Role.COORDINATOR, Sender.ANYONE),
+
+    REGISTER(30, Register.class, Register.Result.class, Role.COORDINATOR, Sender.NODE),
+    HEARTBEAT(31, Heartbeat.class, Done.class, Role.COORDINATOR, Sender.NODE),
+    WATCH_LOGS(32, WatchLogs.class, WatchLogs.Result.class, Role.COORDINATOR, Sender.NODE),
+    LIST_LANES(33, ListLanes.class, ListLanes.Result.class, Role.COORDINATOR, Sender.NODE),
+    DESCRIBE_LOG(34, DescribeLog.class, DescribeLog.Result.class, Role.COORDINATOR, Sender.NODE),
+    ADVANCE_LOG(35, AdvanceLog.class, AdvanceLog.Result.class, Role.COORDINATOR, Sender.NODE),
+    COMMIT_CHECKPOINT(36, CommitCheckpoint.class, Done.class, Role.COORDINATOR, Sender.NODE),
+    RESOLVE_REPLICAS(37, ResolveReplicas.class, ResolveReplicas.Result.class, Role.COORDINATOR, Sender.NODE),
+
+    PRODUCE(60, Produce.class, Produce.Result.class, Role.BROKER, Sender.ANYONE),
+    FETCH(61, Fetch.class, Fetch.Result.class, Role.BROKER, Sender.ANYONE),
+    FIND_OFFSETS(62, FindOffsets.class, FindOffsets.Result.class, Role.BROKER, Sender.ANYONE),
+
+    REPLICATE(80, Replicate.class, Done.class, Role.BACKUP, Sender.NODE),
+    FENCE(81, Fence.class, Fence.Result.class, Role.BACKUP, Sender.NODE),
+    AWAIT_SYNC(82, AwaitSync.class, Done.class, Role.BACKUP, Sender.NODE),
+    READ_ENTRIES(83, ReadEntries.class, Done.class, Role.BACKUP, Sender.NODE),
+    READ_LANE(84, ReadLane.class, ReadLane.Result.class, Role.BACKUP, Sender.NODE);
+
+    /** Who may send a request. */
+    public enum Sender {
+        ANYONE,
+        NODE
+    }
+
+    private static final Map<Integer, MessageType> BY_CODE =
+            Arrays.stream(values()).collect(Collectors.toMap(MessageType::code, Function.identity()));
+    private static final Map<Class<?>, MessageType> BY_CLASS =
+            Arrays.stream(values()).collect(Collectors.toMap(MessageType::requestClass, Function.identity()));
+
+    private final int code;
+    private final Class<? extends Request<?>> requestClass;
+    private final Class<?> responseClass;
+    private final @Nullable Role role;
+    private final Sender sender;
+
+    <R> MessageType(
+            int code,
+            Class<? extends Request<R>> requestClass,
+            Class<R> responseClass,
+            @Nullable Role role,
+            Sender sender) {
+        this.code = code;
+        this.requestClass = requestClass;
+        this.responseClass = responseClass;
+        this.role = role;
+        this.sender = sender;
+    }
+
+    public static @Nullable MessageType of(int code) {
+        return BY_CODE.get(code);
+    }
+
+    public static MessageType of(Request<?> request) {
+        return requireNonNull(BY_CLASS.get(request.getClass()));
+    }
+
+    public int code() {
+        return code;
+    }
+
+    public Class<? extends Request<?>> requestClass() {
+        return requestClass;
+    }
+
+    public Class<?> responseClass() {
+        return responseClass;
+    }
+
+    /** Null when every node answers for itself. */
+    public @Nullable Role role() {
+        return role;
+    }
+
+    public Sender sender() {
+        return sender;
+    }
+}

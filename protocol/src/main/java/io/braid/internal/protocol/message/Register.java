@@ -1,0 +1,27 @@
+package io.braid.internal.protocol.message;
+
+import io.braid.internal.protocol.runtime.Address;
+import java.util.List;
+
+/**
+ * A node has started. The first time that the coordinator sees an incarnation, it raises the epoch of the node's logs.
+ *
+ * @param clusterId the one in the node's data folder, or empty for a new folder
+ * @param directoryId random, and fixed for the life of the data folder
+ * @param incarnation random, and fixed for the life of the process
+ * @param rack empty when none is named
+ * @param sharedLogs how many logs the broker runs for each pair of replication factor and durability
+ */
+public record Register(
+        String clusterId,
+        int nodeId,
+        String directoryId,
+        long incarnation,
+        Address address,
+        String rack,
+        List<Role> roles,
+        int sharedLogs,
+        long freeBytes)
+        implements Request<Register.Result> {
+    public record Result(String clusterId) {}
+}

@@ -1,0 +1,13 @@
+package io.braid.internal.protocol.message;
+
+/**
+ * Appends the payload's whole entries to a replica, which a write at position 0 creates. An empty payload writes and
+ * creates nothing: it only checks the fence, and so proves that the sender still owns the log.
+ *
+ * @param position must be the replica's length
+ * @param sync whether to sync before confirming
+ * @param settling whether a recovery is filling up a short replica. It may write to a closed replica, and at a position
+ *     below its length, where the bytes are the same.
+ */
+public record Replicate(int logId, int epoch, long segmentId, int position, boolean sync, boolean settling)
+        implements Request<Done> {}

@@ -1,0 +1,53 @@
+package io.braid.internal.protocol.rpc;
+
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.Request;
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+
+/**
+ * Reaches whichever voter leads. A call goes round the voters once, as long as each is sure to have done nothing;
+ * retrying after that, or after an unknown outcome, is the caller's decision.
+ */
+public final class CoordinatorLink implements Endpoint {
+    private final List<Endpoint> voters;
+    private int presumedLeader;
+
+    public CoordinatorLink(List<? extends Endpoint> voters) {
+        this.voters = List.copyOf(voters);
+    }
+
+    @Override
+    public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+        payload.release();
+        attempt(request, reply, presumedLeader, voters.size());
+    }
+
+    private <R> void attempt(Request<R> request, Reply<R> reply, int voter, int votersLeft) {
+        voters.get(voter)
+                .call(
+                        request,
+                        response -> {
+                            presumedLeader = voter;
+                            reply.ok(response);
+                        },
+                        failure -> {
+                            int next = (voter + 1) % voters.size();
+                            boolean didNothing = failure.is(ErrorCode.NOT_LEADER)
+                                    || failure.is(ErrorCode.UNREACHABLE)
+                                    || (failure.is(ErrorCode.WRONG_CLUSTER) && !(request instanceof Register));
+                            if (presumedLeader == voter && (didNothing || failure.is(ErrorCode.DISCONNECTED))) {
+                                presumedLeader = next;
+                            }
+                            if (!didNothing) {
+                                reply.fail(failure);
+                            } else if (votersLeft > 1) {
+                                attempt(request, reply, next, votersLeft - 1);
+                            } else {
+                                reply.fail(ErrorCode.UNAVAILABLE.because(
+                                        "The coordinators have no leader that can be reached. " + failure.message()));
+                            }
+                        });
+    }
+}

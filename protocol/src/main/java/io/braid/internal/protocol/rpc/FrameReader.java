@@ -1,0 +1,104 @@
+package io.braid.internal.protocol.rpc;
+
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.Units;
+import io.braid.internal.protocol.wire.MalformedException;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a connection's bytes into frames. A frame that arrived in one piece is passed on without a copy. */
+final class FrameReader {
+    /** Memory for a frame follows the bytes that have arrived, beyond this much on the word of its length. */
+    private static final int TRUSTED_BYTES = 2 << 20;
+
+    /** Receives what the reader finds. */
+    interface Handler {
+        /** The connection's first eight bytes. */
+        void onPreamble(long preamble);
+
+        /** A frame without its length. It lives only during the call, unless retained. */
+        void onFrame(ByteBuf frame);
+    }
+
+    private final ByteBufAllocator allocator;
+    private final Handler handler;
+    private boolean greeted;
+    private boolean closed;
+    private long prefix;
+    private int prefixBytes;
+    private @Nullable ByteBuf partial;
+
+    FrameReader(ByteBufAllocator allocator, Handler handler) {
+        this.allocator = allocator;
+        this.handler = handler;
+    }
+
+    /** Takes over {@code bytes}. Throws {@link MalformedException} at an impossible length. */
+    void read(ByteBuf bytes) {
+        try {
+            while (!closed && bytes.isReadable()) {
+                if (partial != null) {
+                    fill(partial, bytes);
+                } else {
+                    readPrefix(bytes);
+                }
+            }
+        } finally {
+            bytes.release();
+        }
+    }
+
+    /** Whether some of a frame has arrived, but not all. */
+    boolean isMidFrame() {
+        return partial != null || prefixBytes > 0;
+    }
+
+    void close() {
+        closed = true;
+        if (partial != null) {
+            partial.release();
+            partial = null;
+        }
+    }
+
+    private void readPrefix(ByteBuf bytes) {
+        prefix = prefix << 8 | bytes.readUnsignedByte();
+        if (++prefixBytes < (greeted ? Integer.BYTES : Frames.PREAMBLE_BYTES)) {
+            return;
+        }
+        long value = prefix;
+        prefix = 0;
+        prefixBytes = 0;
+        if (greeted) {
+            startFrame(value, bytes);
+        } else {
+            greeted = true;
+            handler.onPreamble(value);
+        }
+    }
+
+    private void startFrame(long length, ByteBuf bytes) {
+        if (length < Frames.MIN_BYTES || length > Limits.MAX_FRAME_BYTES) {
+            throw new MalformedException("a frame states a length of " + length + " bytes, outside the limits of "
+                    + Frames.MIN_BYTES + " bytes and " + Units.formatBytes(Limits.MAX_FRAME_BYTES));
+        }
+        if (bytes.readableBytes() >= length) {
+            handler.onFrame(bytes.readSlice((int) length));
+        } else {
+            partial = allocator.ioBuffer((int) Math.min(length, TRUSTED_BYTES), (int) length);
+        }
+    }
+
+    private void fill(ByteBuf frame, ByteBuf bytes) {
+        frame.writeBytes(bytes, Math.min(bytes.readableBytes(), frame.maxWritableBytes()));
+        if (frame.maxWritableBytes() == 0) {
+            partial = null;
+            try {
+                handler.onFrame(frame);
+            } finally {
+                frame.release();
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package io.braid.internal.protocol.rpc;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Counts the bytes of the clients' requests that one loop has taken and not yet answered. While it is spent, the loop
+ * stops reading from the clients that have a payload pending, and TCP slows them down. Others, such as consumers, go
+ * on.
+ */
+public final class RequestBudget {
+    private final long limitBytes;
+    private final Set<ServerConnection> held = new LinkedHashSet<>();
+    private long usedBytes;
+
+    public RequestBudget(long limitBytes) {
+        this.limitBytes = limitBytes;
+    }
+
+    public long usedBytes() {
+        return usedBytes;
+    }
+
+    void take(int bytes) {
+        usedBytes += bytes;
+    }
+
+    void giveBack(int bytes) {
+        usedBytes -= bytes;
+        if (usedBytes < limitBytes && !held.isEmpty()) {
+            List<ServerConnection> resumed = List.copyOf(held);
+            held.clear();
+            resumed.forEach(ServerConnection::regulate);
+        }
+    }
+
+    /** Whether the connection must wait. If so, it is regulated again when there is room. */
+    boolean holds(ServerConnection connection) {
+        if (usedBytes < limitBytes) {
+            return false;
+        }
+        held.add(connection);
+        return true;
+    }
+}

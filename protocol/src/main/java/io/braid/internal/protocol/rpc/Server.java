@@ -1,0 +1,15 @@
+package io.braid.internal.protocol.rpc;
+
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Hello;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link ServerConnection} serves. */
+public interface Server {
+    /** Says why the caller is not welcome, or returns null when it is. */
+    @Nullable
+    Failure refusal(Hello hello);
+
+    /** The endpoint that answers a welcome caller. */
+    Endpoint endpoint(Hello hello);
+}

@@ -1,0 +1,28 @@
+package io.braid.internal.protocol.runtime;
+
+import io.netty.buffer.ByteBuf;
+
+/** A stream of bytes in each direction, used only on its loop. */
+public interface Socket {
+    /** Takes over {@code bytes}. Everything written in one turn of the loop leaves together. */
+    void write(ByteBuf bytes);
+
+    /** False while the peer is behind with reading what was written. */
+    boolean isWritable();
+
+    void setReading(boolean reading);
+
+    /** Closes after one attempt to send what was written. The listener hears nothing more. */
+    void close();
+
+    /** Hears from a socket, never from within a call to it. */
+    interface Listener {
+        /** Takes over {@code bytes}. */
+        void onBytes(ByteBuf bytes);
+
+        default void onWritable() {}
+
+        /** {@code connected} is false when the connection never came about, so that nothing was sent. */
+        void onClosed(String reason, boolean connected);
+    }
+}

@@ -1,0 +1,19 @@
+package io.braid.internal.protocol.sim;
+
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Server;
+
+/** Welcomes every caller to one endpoint. */
+public record OpenServer(Endpoint endpoint) implements Server {
+    @Override
+    public Failure refusal(Hello hello) {
+        return null;
+    }
+
+    @Override
+    public Endpoint endpoint(Hello hello) {
+        return endpoint;
+    }
+}
