@@ -23,9 +23,13 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
     private static final System.Logger LOG = System.getLogger(ServerConnection.class.getName());
     private static final int MAX_PENDING_CLIENT_CALLS = 8192;
     private static final Pattern HTTP = Pattern.compile("(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|PRI) .*");
-    private static final String HTTP_ANSWER = "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\n"
-            + "Connection: close\r\n\r\n"
-            + "This is a Braid node's data port, which does not speak HTTP. Use the braid command or a client.\n";
+    private static final String HTTP_ANSWER = """
+            HTTP/1.1 400 Bad Request\r
+            Content-Type: text/plain\r
+            Connection: close\r
+            \r
+            This is a Braid node's data port, which does not speak HTTP. Use the braid command or a client.
+            """;
 
     private final Loop loop;
     private final Socket socket;
