@@ -1,0 +1,40 @@
+package io.braid.client;
+
+/** A request failed. The message is fit to show to people: it names the cause and, where there is one, the fix. */
+public class BraidException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** The cause, for programs. Later releases may add reasons. */
+    public enum Reason {
+        /** No cluster answers, or it could not serve the request within the time-out. */
+        UNAVAILABLE,
+        UNKNOWN_STREAM,
+        STREAM_EXISTS,
+        /** The request cannot be right for this cluster or stream. */
+        INVALID_REQUEST,
+        NOT_ENOUGH_BACKUPS,
+        LIMIT_EXCEEDED,
+        RECORD_TOO_LARGE,
+        /** The producer's buffer stayed full for as long as sending may wait. */
+        BUFFER_FULL,
+        OFFSET_OUT_OF_RANGE,
+        /** Bytes failed their checksum, or are missing. */
+        DAMAGED,
+        /** The producer, consumer or client was closed first. */
+        CLOSED,
+        /** The thread was interrupted while it waited. Its interrupt flag is set. */
+        INTERRUPTED,
+        OTHER
+    }
+
+    private final Reason reason;
+
+    public BraidException(Reason reason, String message) {
+        super(message);
+        this.reason = reason;
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+}

@@ -1,0 +1,24 @@
+package io.braid.client;
+
+import java.util.List;
+
+/** The cluster as its leading coordinator saw it at one moment. */
+public interface ClusterStatus {
+    String clusterId();
+
+    /** The node id of the leading coordinator. */
+    int leaderId();
+
+    int streams();
+
+    int virtualLogs();
+
+    List<NodeStatus> nodes();
+
+    /** One sentence for each thing that is wrong. */
+    List<String> problems();
+
+    default boolean isHealthy() {
+        return problems().isEmpty();
+    }
+}

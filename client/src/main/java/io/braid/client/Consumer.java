@@ -1,0 +1,97 @@
+package io.braid.client;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * Reads lanes of one or many streams, fetching ahead in the background. Records come in order within each lane. It is
+ * for one thread at a time, but any thread may call {@link #wakeUp} and {@link #close}.
+ *
+ * <p>A poll throws a {@link BraidException} when a lane cannot be read on (its stream is deleted, its offset is out of
+ * range, its data is damaged), after the records before that point. The lane then rests until a seek, and the others go
+ * on. A poll also throws when a broker has been out of reach for the {@link Builder#timeout}; the next poll carries on.
+ */
+public interface Consumer extends AutoCloseable {
+    /** Returns up to 1,000 records. It waits up to {@code timeout}, which may be zero, for the first. */
+    List<StreamRecord> poll(Duration timeout);
+
+    /** Hands the records that have arrived to {@code handler}, with no allocation per record, and returns how many. */
+    default int poll(Duration timeout, RecordHandler handler) {
+        return poll(timeout, Integer.MAX_VALUE, handler);
+    }
+
+    /**
+     * Hands up to {@code maxRecords} to {@code handler} on the calling thread. What the handler throws ends the poll,
+     * and that record counts as read. A handler may pause and seek, which take effect at once.
+     */
+    int poll(Duration timeout, int maxRecords, RecordHandler handler);
+
+    /** The lanes that this consumer reads, paused or not. */
+    List<StreamLane> lanes();
+
+    /** The lowest offset that a poll may still return from {@code lane}. */
+    long position(StreamLane lane);
+
+    /** The position of each of {@link #lanes}, in that order. */
+    List<Position> positions();
+
+    /** Asks the cluster for the position after the newest record of each of {@link #lanes}, in that order. */
+    List<Position> endPositions();
+
+    /** Moves one lane, without asking the cluster. */
+    void seek(Position position);
+
+    /** Moves every lane. */
+    default void seek(Start start) {
+        seek(lanes(), start);
+    }
+
+    /** Moves some lanes. Their new positions are known when this returns. */
+    void seek(Collection<StreamLane> lanes, Start start);
+
+    /** Polls return nothing of these lanes until they are resumed. They keep their positions. */
+    void pause(Collection<StreamLane> lanes);
+
+    void resume(Collection<StreamLane> lanes);
+
+    /** Makes the poll that is waiting, or else the next one that would wait, return with no records. */
+    void wakeUp();
+
+    /** Releases the consumer. A poll that is waiting returns with no records. Closing again does nothing. */
+    @Override
+    void close();
+
+    /** Settings for a consumer. A value out of range throws an {@link IllegalArgumentException}. */
+    interface Builder {
+        /** Adds every lane of these streams. */
+        default Builder streams(String... names) {
+            return streams(List.of(names));
+        }
+
+        Builder streams(Collection<String> names);
+
+        /** Adds chosen lanes. */
+        default Builder lanes(StreamLane... lanes) {
+            return lanes(List.of(lanes));
+        }
+
+        Builder lanes(Collection<StreamLane> lanes);
+
+        /** The default is the earliest record. */
+        Builder from(Start start);
+
+        /** The memory for records fetched ahead: at least 1 KiB, by default 32 MiB. */
+        Builder bufferBytes(long bytes);
+
+        /** How long the cluster may be out of reach before a call throws. The default is one minute. */
+        Builder timeout(Duration time);
+
+        /**
+         * Finds the streams and the start positions before it returns.
+         *
+         * @throws BraidException when a stream does not exist, or the cluster does not answer
+         */
+        Consumer build();
+    }
+}

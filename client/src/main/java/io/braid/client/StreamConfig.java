@@ -1,0 +1,117 @@
+package io.braid.client;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.client.Arguments;
+import io.braid.internal.protocol.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a stream is laid out and kept. Immutable; a value out of range throws an {@link IllegalArgumentException}. */
+public final class StreamConfig {
+    private static final StreamConfig DEFAULTS =
+            new StreamConfig(1, 1, 0, Durability.REPLICATED, 0, Limits.DEFAULT_MAX_RECORD_BYTES);
+
+    private final int streamlets;
+    private final int activeGroups;
+    private final int replicas;
+    private final Durability durability;
+    private final int virtualLogs;
+    private final int maxRecordBytes;
+
+    private StreamConfig(
+            int streamlets, int activeGroups, int replicas, Durability durability, int virtualLogs, int maxRecordBytes) {
+        this.streamlets = streamlets;
+        this.activeGroups = activeGroups;
+        this.replicas = replicas;
+        this.durability = durability;
+        this.virtualLogs = virtualLogs;
+        this.maxRecordBytes = maxRecordBytes;
+    }
+
+    /** One streamlet of one lane in the shared logs, the cluster's default replicas, and records of up to 8 MiB. */
+    public static StreamConfig defaults() {
+        return DEFAULTS;
+    }
+
+    /** How many parts the keys are hashed to. Streamlets times active groups may be up to 16,384. */
+    public StreamConfig withStreamlets(int count) {
+        Arguments.inRange("The number of streamlets", count, 1, Limits.MAX_LANES_PER_STREAM);
+        return new StreamConfig(count, activeGroups, replicas, durability, virtualLogs, maxRecordBytes);
+    }
+
+    /** How many lanes each streamlet has. With more than one, a key's records are in order only per producer. */
+    public StreamConfig withActiveGroups(int count) {
+        Arguments.inRange("The number of active groups", count, 1, Limits.MAX_LANES_PER_STREAM);
+        return new StreamConfig(streamlets, count, replicas, durability, virtualLogs, maxRecordBytes);
+    }
+
+    /** How many nodes keep a copy on disk: 1 to 5. */
+    public StreamConfig withReplicas(int count) {
+        Arguments.inRange("The number of replicas", count, 1, Limits.MAX_REPLICAS);
+        return new StreamConfig(streamlets, activeGroups, count, durability, virtualLogs, maxRecordBytes);
+    }
+
+    public StreamConfig withDurability(Durability mode) {
+        requireNonNull(mode, "durability");
+        return new StreamConfig(streamlets, activeGroups, replicas, mode, virtualLogs, maxRecordBytes);
+    }
+
+    /** How many virtual logs the stream has to itself, up to one per lane. With 0 it uses the shared ones. */
+    public StreamConfig withVirtualLogs(int count) {
+        Arguments.inRange("The number of virtual logs", count, 0, Limits.MAX_LANES_PER_STREAM);
+        return new StreamConfig(streamlets, activeGroups, replicas, durability, count, maxRecordBytes);
+    }
+
+    /** The most that a record's keys, value and headers may add up to: at most 32 MiB. */
+    public StreamConfig withMaxRecordBytes(int bytes) {
+        Arguments.bytesInRange("The record limit", bytes, 1, Limits.MAX_RECORD_BYTES);
+        return new StreamConfig(streamlets, activeGroups, replicas, durability, virtualLogs, bytes);
+    }
+
+    public int streamlets() {
+        return streamlets;
+    }
+
+    public int activeGroups() {
+        return activeGroups;
+    }
+
+    /** 0 stands for the cluster's default: 3, or its number of backups if that is fewer. */
+    public int replicas() {
+        return replicas;
+    }
+
+    public Durability durability() {
+        return durability;
+    }
+
+    public int virtualLogs() {
+        return virtualLogs;
+    }
+
+    public int maxRecordBytes() {
+        return maxRecordBytes;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof StreamConfig config && values().equals(config.values());
+    }
+
+    @Override
+    public int hashCode() {
+        return values().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "StreamConfig[streamlets=" + streamlets + ", activeGroups=" + activeGroups + ", replicas=" + replicas
+                + ", durability=" + durability + ", virtualLogs=" + virtualLogs + ", maxRecordBytes=" + maxRecordBytes
+                + "]";
+    }
+
+    private List<Object> values() {
+        return List.of(streamlets, activeGroups, replicas, durability, virtualLogs, maxRecordBytes);
+    }
+}
