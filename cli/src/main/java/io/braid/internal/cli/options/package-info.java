@@ -1,0 +1,5 @@
+/** Options and value types that several commands share. */
+@NullMarked
+package io.braid.internal.cli.options;
+
+import org.jspecify.annotations.NullMarked;
