@@ -1,0 +1,252 @@
+package io.braid.internal.protocol.batch;
+
+import io.braid.internal.protocol.entry.Batch;
+import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.wire.MalformedException;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A reusable cursor over the records of a chunk, in the layout of {@link RecordWriter}. It belongs to one thread, checks
+ * no checksum, and throws {@link MalformedException} on bytes that are not the records that the header announces.
+ */
+public final class RecordReader implements AutoCloseable {
+    private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
+
+    private final Compression compression = new Compression();
+    private ByteBuf records = Unpooled.EMPTY_BUFFER;
+
+    // Parsing goes through a view, which is cheaper by the byte. Its indexes lie below those of records by the shift.
+    private ByteBuffer view = NOTHING;
+    private int shift;
+    private int position;
+    private int end;
+    private int recordEnd;
+
+    private long baseOffset;
+    private long baseTimestamp;
+    private int recordsLeft;
+
+    private int offsetDelta;
+    private long timestamp;
+    private int key;
+    private int keyLength;
+    private int value;
+    private int valueLength;
+    private int firstHeader;
+    private int headerCount;
+    private int headerBytes;
+
+    /** Moves before the first record of a chunk. The caller keeps {@code buffer} alive while it reads. */
+    public void wrap(ByteBuf buffer, int chunk) {
+        wrap(buffer, chunk, false);
+    }
+
+    /** @param borrow whether to use the buffer's own view, which is valid only until its next use by anyone else */
+    void wrap(ByteBuf buffer, int chunk, boolean borrow) {
+        close();
+        int availableBytes = buffer.capacity() - chunk;
+        expect(availableBytes >= Chunk.MIN_BYTES && Entry.length(buffer, chunk) <= availableBytes, "it is cut off");
+        int chunkBytes = Entry.length(buffer, chunk);
+        int batch = Chunk.batch(buffer, chunk);
+        int first = batch + Batch.HEADER_BYTES;
+        expect(chunkBytes >= first - chunk && chunkBytes <= Entry.MAX_BYTES, "its header states an impossible length");
+        expect(buffer.getByte(batch + Batch.MAGIC) == Batch.VERSION, "its batch is not of version 2");
+        expect(Batch.recordCount(buffer, batch) >= 0, "its record count is negative");
+        int length = chunk + chunkBytes - first;
+        Codec codec = Codec.of(buffer.getShort(batch + Batch.ATTRIBUTES));
+        if (codec == Codec.NONE) {
+            records = buffer;
+        } else {
+            length = compression.decompress(codec, buffer, first, length);
+            first = 0;
+            records = Unpooled.wrappedBuffer(compression.output(), 0, length);
+        }
+        view = borrow && records.nioBufferCount() == 1
+                ? records.internalNioBuffer(first, length)
+                : records.nioBuffer(first, length);
+        recordEnd = view.position();
+        shift = first - recordEnd;
+        end = recordEnd + length;
+        baseOffset = Batch.baseOffset(buffer, batch);
+        baseTimestamp = buffer.getLong(batch + Batch.BASE_TIMESTAMP);
+        recordsLeft = Batch.recordCount(buffer, batch);
+    }
+
+    /** Moves to the next record, or returns false after the last. */
+    public boolean next() {
+        if (recordsLeft == 0) {
+            expect(recordEnd == end, "it has bytes after the last record that its header counts");
+            return false;
+        }
+        expect(recordEnd < end, "it has fewer records than its header counts");
+        recordsLeft--;
+        position = recordEnd;
+        recordEnd = end;
+        int length = readLength(1);
+        recordEnd = position + length;
+        position++;
+        timestamp = baseTimestamp + readVarlong();
+        offsetDelta = readVarint();
+        keyLength = readLength(-1);
+        key = skip(keyLength);
+        valueLength = readLength(-1);
+        value = skip(valueLength);
+        headerCount = readLength(0);
+        firstHeader = position;
+        headerBytes = 0;
+        for (int i = 0; i < headerCount; i++) {
+            int nameLength = readLength(0);
+            skip(nameLength);
+            int headerValueLength = readLength(-1);
+            skip(headerValueLength);
+            headerBytes += nameLength + Math.max(headerValueLength, 0);
+        }
+        expect(position == recordEnd, "a record is longer than its fields");
+        return true;
+    }
+
+    public long offset() {
+        return baseOffset + offsetDelta;
+    }
+
+    public long timestamp() {
+        return timestamp;
+    }
+
+    /** The buffer that the indexes refer to. It is valid until the next {@link #wrap}, and not to be released. */
+    public ByteBuf records() {
+        return records;
+    }
+
+    public int keyIndex() {
+        return key + shift;
+    }
+
+    /** -1 for null. */
+    public int keyLength() {
+        return keyLength;
+    }
+
+    public int valueIndex() {
+        return value + shift;
+    }
+
+    /** -1 for null. */
+    public int valueLength() {
+        return valueLength;
+    }
+
+    public int headerCount() {
+        return headerCount;
+    }
+
+    /** Copies of the record's headers, the reserved ones included. */
+    public List<RecordHeader> headers() {
+        if (headerCount == 0) {
+            return List.of();
+        }
+        List<RecordHeader> headers = new ArrayList<>(headerCount);
+        position = firstHeader;
+        for (int i = 0; i < headerCount; i++) {
+            String name = new String(readBytes(readLength(0)), StandardCharsets.UTF_8);
+            int length = readLength(-1);
+            headers.add(new RecordHeader(name, length < 0 ? null : readBytes(length)));
+        }
+        return headers;
+    }
+
+    /** Lets go of the chunk and of any large scratch space. The reader can wrap another afterwards. */
+    @Override
+    public void close() {
+        records = Unpooled.EMPTY_BUFFER;
+        view = NOTHING;
+        recordsLeft = 0;
+        headerCount = 0;
+        recordEnd = end;
+        compression.shrink();
+    }
+
+    int offsetDelta() {
+        return offsetDelta;
+    }
+
+    /** The bytes of the record's key, value, and headers' names and values. */
+    int fieldBytes() {
+        return Math.max(keyLength, 0) + Math.max(valueLength, 0) + headerBytes;
+    }
+
+    /** The part of {@link #fieldBytes} that only frames extra keys and the version, and so is not the user's. */
+    int framingBytes() {
+        int bytes = 0;
+        position = firstHeader;
+        for (int i = 0; i < headerCount; i++) {
+            String name = new String(readBytes(readLength(0)), StandardCharsets.UTF_8);
+            int length = readLength(-1);
+            skip(length);
+            if (name.equals(ReservedHeaders.KEY)) {
+                bytes += name.length();
+            } else if (name.equals(ReservedHeaders.VERSION) && length == Long.BYTES) {
+                bytes += name.length() + length;
+            }
+        }
+        return bytes;
+    }
+
+    private byte[] readBytes(int length) {
+        byte[] bytes = new byte[length];
+        view.get(skip(length), bytes);
+        return bytes;
+    }
+
+    private int skip(int length) {
+        int start = position;
+        position += Math.max(length, 0);
+        return start;
+    }
+
+    private int readLength(int lowest) {
+        int length = readVarint();
+        expect(length >= lowest && length <= recordEnd - position, "a record states an impossible length");
+        return length;
+    }
+
+    private int readVarint() {
+        int start = position;
+        long number = readVarlong();
+        expect(number == (int) number && position - start <= 5, "a record holds an overlong number");
+        return (int) number;
+    }
+
+    private long readVarlong() {
+        long zigzag = nextByte();
+        if (zigzag < 0) {
+            zigzag &= 0x7F;
+            long next;
+            int bits = 7;
+            do {
+                next = nextByte();
+                expect(bits < 63 || next == 0 || next == 1, "a record holds an overlong number");
+                zigzag |= (next & 0x7F) << bits;
+                bits += 7;
+            } while (next < 0);
+        }
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    private byte nextByte() {
+        expect(position < recordEnd, "a record is cut off");
+        return view.get(position++);
+    }
+
+    private static void expect(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new MalformedException(otherwise);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package io.braid.internal.protocol.batch;
+
+import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes records in place. A varint is zigzag-encoded, with seven bits to a byte and the lowest first.
+ *
+ * <pre>
+ * varint   length of the rest
+ * int8     attributes, 0
+ * varlong  timestamp delta
+ * varint   offset delta
+ * varint   key length, or -1; the key
+ * varint   value length, or -1; the value
+ * varint   header count; for each: varint name length; the name in UTF-8; varint value length, or -1; the value
+ * </pre>
+ */
+public final class RecordWriter {
+    private RecordWriter() {}
+
+    /** How many bytes {@link #write} adds. A length of -1 stands for null. */
+    public static int sizeOf(
+            int offsetDelta, long timestampDelta, int keyLength, int valueLength, List<RecordHeader> headers) {
+        int bodyBytes = bodyBytes(offsetDelta, timestampDelta, keyLength, valueLength, headers);
+        return fieldBytes(bodyBytes);
+    }
+
+    /**
+     * Appends a record to {@code out}, which grows if it must and may not be a composite. The remaining bytes of
+     * {@code key} and {@code value} are read by absolute index, so other threads may read those buffers meanwhile.
+     */
+    public static void write(
+            ByteBuf out,
+            int offsetDelta,
+            long timestampDelta,
+            @Nullable ByteBuffer key,
+            @Nullable ByteBuffer value,
+            List<RecordHeader> headers) {
+        int keyLength = key == null ? -1 : key.remaining();
+        int valueLength = value == null ? -1 : value.remaining();
+        int bodyBytes = bodyBytes(offsetDelta, timestampDelta, keyLength, valueLength, headers);
+        int size = fieldBytes(bodyBytes);
+        int start = out.ensureWritable(size).writerIndex();
+
+        // One view for the whole record spares a reference count check and a virtual call on every byte.
+        ByteBuffer view = out.internalNioBuffer(start, size);
+        int index = putVarint(view, view.position(), bodyBytes);
+        view.put(index, (byte) 0);
+        index = putVarint(view, index + 1, timestampDelta);
+        index = putVarint(view, index, offsetDelta);
+        index = putField(view, index, key, keyLength);
+        index = putField(view, index, value, valueLength);
+        index = putVarint(view, index, headers.size());
+        if (!headers.isEmpty()) {
+            putHeaders(view, index, headers);
+        }
+        out.writerIndex(start + size);
+    }
+
+    private static int bodyBytes(
+            int offsetDelta, long timestampDelta, int keyLength, int valueLength, List<RecordHeader> headers) {
+        return 1
+                + varintBytes(timestampDelta)
+                + varintBytes(offsetDelta)
+                + fieldBytes(keyLength)
+                + fieldBytes(valueLength)
+                + (headers.isEmpty() ? 1 : headerBytes(headers));
+    }
+
+    private static int headerBytes(List<RecordHeader> headers) {
+        int bytes = varintBytes(headers.size());
+        for (RecordHeader header : headers) {
+            byte[] value = header.value();
+            bytes += fieldBytes(header.name().getBytes(StandardCharsets.UTF_8).length);
+            bytes += fieldBytes(value == null ? -1 : value.length);
+        }
+        return bytes;
+    }
+
+    private static void putHeaders(ByteBuffer view, int start, List<RecordHeader> headers) {
+        int index = start;
+        for (RecordHeader header : headers) {
+            index = putArray(view, index, header.name().getBytes(StandardCharsets.UTF_8));
+            index = putArray(view, index, header.value());
+        }
+    }
+
+    private static int putArray(ByteBuffer view, int index, byte @Nullable [] bytes) {
+        return bytes == null ? putVarint(view, index, -1) : putField(view, index, ByteBuffer.wrap(bytes), bytes.length);
+    }
+
+    private static int putField(ByteBuffer view, int index, @Nullable ByteBuffer field, int length) {
+        int start = putVarint(view, index, length);
+        if (field == null) {
+            return start;
+        }
+        view.put(start, field, field.position(), length);
+        return start + length;
+    }
+
+    private static int putVarint(ByteBuffer view, int start, long value) {
+        int index = start;
+        long rest = zigzag(value);
+        while ((rest & ~0x7FL) != 0) {
+            view.put(index++, (byte) (rest | 0x80));
+            rest >>>= 7;
+        }
+        view.put(index, (byte) rest);
+        return index + 1;
+    }
+
+    private static int fieldBytes(int length) {
+        return varintBytes(length) + Math.max(length, 0);
+    }
+
+    private static int varintBytes(long value) {
+        int bits = Long.SIZE - Long.numberOfLeadingZeros(zigzag(value) | 1);
+        // Equals bits / 7, rounded up, for 1 to 64 bits.
+        return (bits * 9 + 64) >>> 6;
+    }
+
+    private static long zigzag(long value) {
+        return (value << 1) ^ (value >> 63);
+    }
+}

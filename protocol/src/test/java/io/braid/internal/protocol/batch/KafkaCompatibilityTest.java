@@ -1,0 +1,130 @@
+package io.braid.internal.protocol.batch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.internal.protocol.entry.Batch;
+import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.message.Failure;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.RecordBatch;
+import org.apache.kafka.common.record.internal.SimpleRecord;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class KafkaCompatibilityTest {
+    @ParameterizedTest
+    @EnumSource
+    void kafkaReadsOurBatches(Codec codec) {
+        Set<Integer> codecsSeen = new HashSet<>();
+        for (int seed = 0; seed < 200; seed++) {
+            List<Sample> samples = Sample.random(new Random(seed));
+            ByteBuf chunk = Sample.write(samples, codec, Unpooled.buffer());
+            Batch.stamp(chunk, Chunk.ENVELOPE_BYTES, 500, 3);
+
+            RecordBatch batch = MemoryRecords.readableRecords(Entry.body(chunk, 0).nioBuffer()).firstBatch();
+            batch.ensureValid();
+            codecsSeen.add((int) batch.compressionType().id);
+            List<Sample> read = new ArrayList<>();
+            batch.forEach(record -> {
+                assertThat(record.offset()).isEqualTo(500 + read.size());
+                read.add(Sample.of(
+                        record.timestamp(),
+                        Utils.toNullableArray(record.key()),
+                        Utils.toNullableArray(record.value()),
+                        Stream.of(record.headers()).map(h -> new RecordHeader(h.key(), h.value())).toList()));
+            });
+            assertThat(read).isEqualTo(samples);
+            assertThat(batch.lastOffset()).isEqualTo(499 + samples.size());
+            assertThat(batch.maxTimestamp()).isEqualTo(Sample.highest(samples));
+            assertThat(batch.producerId()).isEqualTo(Sample.PRODUCER_ID);
+            assertThat(batch.baseSequence()).isEqualTo(Sample.SEQUENCE);
+            chunk.release();
+        }
+        assertThat(codecsSeen).contains(codec.id());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "lz4", "zstd"})
+    void weReadKafkasBatches(String codec) {
+        ChunkValidator validator = new ChunkValidator();
+        for (int seed = 0; seed < 200; seed++) {
+            List<Sample> samples = Sample.random(new Random(seed));
+            ByteBuf chunk = writtenByKafka(codec, samples);
+
+            assertThat(validator.validate(chunk, 0, chunk.writerIndex(), 1 << 20)).isNull();
+            assertThat(validator.highestTimestamp()).isEqualTo(Sample.highest(samples));
+            assertThat(Sample.read(new RecordReader(), chunk, 0)).isEqualTo(samples);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gzip", "snappy"})
+    void otherCodecsAreRefusedByName(String codec) {
+        ByteBuf chunk = writtenByKafka(codec, Sample.random(new Random(1)));
+
+        Failure failure = new ChunkValidator().validate(chunk, 0, chunk.writerIndex(), 1 << 20);
+
+        assertThat(failure.message()).contains(codec, "use lz4, zstd or none");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lz4", "zstd"})
+    void aBatchThatDecompressesPastTheLimitIsRefused(String codec) {
+        SimpleRecord[] records = new SimpleRecord[34];
+        Arrays.fill(records, new SimpleRecord(1, new byte[1 << 20]));
+        ByteBuf chunk = writtenByKafka(codec, records);
+
+        Failure failure = new ChunkValidator().validate(chunk, 0, chunk.writerIndex(), 1 << 20);
+
+        assertThat(failure.message()).contains("decompress to more than");
+    }
+
+    @Test
+    void keysHashAsKafkasDo() {
+        Random random = new Random(1);
+        for (int i = 0; i < 2000; i++) {
+            byte[] key = new byte[random.nextInt(40)];
+            random.nextBytes(key);
+            int streamlets = 1 + random.nextInt(1000);
+            ByteBuffer buffer = ByteBuffer.allocateDirect(50).position(3).put(key).flip().position(3);
+            buffer.order(random.nextBoolean() ? java.nio.ByteOrder.BIG_ENDIAN : java.nio.ByteOrder.LITTLE_ENDIAN);
+
+            assertThat(KeyHash.streamlet(buffer, streamlets))
+                    .isEqualTo(Utils.toPositive(Utils.murmur2(key)) % streamlets);
+            assertThat(buffer.position()).isEqualTo(3);
+        }
+    }
+
+    private static ByteBuf writtenByKafka(String codec, List<Sample> samples) {
+        return writtenByKafka(codec, samples.stream().map(KafkaCompatibilityTest::toKafka).toArray(SimpleRecord[]::new));
+    }
+
+    private static ByteBuf writtenByKafka(String codec, SimpleRecord[] records) {
+        var compression = org.apache.kafka.common.compress.Compression.of(codec).build();
+        MemoryRecords batch =
+                MemoryRecords.withIdempotentRecords(compression, Sample.PRODUCER_ID, (short) 0, Sample.SEQUENCE, records);
+        return Sample.envelop(Unpooled.wrappedBuffer(batch.buffer()));
+    }
+
+    private static SimpleRecord toKafka(Sample sample) {
+        Header[] headers = sample.headers().stream()
+                .map(h -> new org.apache.kafka.common.header.internals.RecordHeader(h.name(), h.value()))
+                .toArray(Header[]::new);
+        return new SimpleRecord(sample.timestamp(), Sample.bytes(sample.key()), Sample.bytes(sample.value()), headers);
+    }
+}
