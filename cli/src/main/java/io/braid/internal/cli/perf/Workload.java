@@ -1,0 +1,90 @@
+package io.braid.internal.cli.perf;
+
+import io.braid.internal.protocol.Limits;
+import java.time.Duration;
+import java.util.OptionalInt;
+
+/**
+ * What to load a cluster with. Every producer writes round-robin, record by record, to every lane; the consumers share
+ * the lanes out.
+ *
+ * @param replicas empty for the cluster's default
+ * @param recordsPerSecond over all producers, or {@link #FULL_RATE}
+ */
+public record Workload(
+        int streams,
+        int streamlets,
+        OptionalInt replicas,
+        boolean fsync,
+        int producers,
+        int consumers,
+        int chunkBytes,
+        int recordBytes,
+        Duration linger,
+        long recordsPerSecond) {
+
+    public static final long FULL_RATE = 0;
+
+    private static final int MAX_LANES = 200_000;
+    private static final int MAX_LANES_TIMES_PRODUCERS = 2_000_000;
+    private static final int MIN_CHUNK_BYTES = 64;
+    private static final int MAX_CHUNK_BYTES = 1 << 20;
+    private static final int MAX_LINGER_MILLIS = 60_000;
+    private static final int MAX_CLIENTS = 256;
+    private static final long MAX_RECORDS_PER_SECOND = 1_000_000_000;
+
+    /** A producer that runs out of buffer sends nearly empty chunks, so the generator uses only part of it. */
+    private static final int BUFFERED_CHUNKS_PER_LANE = 20;
+
+    private static final int OUTSTANDING_CHUNKS_PER_LANE = 8;
+    private static final long MIN_BUFFER_BYTES = 8L << 20;
+    private static final long MAX_BUFFER_BYTES = 256L << 20;
+    private static final int BATCH_HEADER_BYTES = 61;
+    private static final int RECORD_FRAMING_BYTES = 10;
+
+    public Workload {
+        requireRange("number of streams", streams, 1, MAX_LANES);
+        requireRange("number of streamlets", streamlets, 1, Math.min(Limits.MAX_LANES_PER_STREAM, MAX_LANES / streams));
+        int lanes = streams * streamlets;
+        replicas.ifPresent(count -> requireRange("number of replicas", count, 1, Limits.MAX_REPLICAS));
+        requireRange("number of producers", producers, 1, Math.min(MAX_CLIENTS, MAX_LANES_TIMES_PRODUCERS / lanes));
+        requireRange("number of consumers", consumers, 0, Math.min(MAX_CLIENTS, lanes));
+        requireRange("chunk size in bytes", chunkBytes, MIN_CHUNK_BYTES, MAX_CHUNK_BYTES);
+        requireRange("record size in bytes", recordBytes, RecordPool.STAMP_BYTES, Limits.DEFAULT_MAX_RECORD_BYTES);
+        requireRange("linger in milliseconds", linger.toMillis(), 0, MAX_LINGER_MILLIS);
+        requireRange("rate", recordsPerSecond, FULL_RATE, MAX_RECORDS_PER_SECOND);
+    }
+
+    public int lanes() {
+        return streams * streamlets;
+    }
+
+    /** The memory that each producer should be given. */
+    public long bufferBytes() {
+        long wanted = (long) BUFFERED_CHUNKS_PER_LANE * lanes() * fullChunkBytes();
+        return Math.max(MIN_BUFFER_BYTES, Math.min(wanted, MAX_BUFFER_BYTES));
+    }
+
+    /** How many unacknowledged records one producer may have in one lane. */
+    int windowRecords() {
+        int recordsPerChunk = (fullChunkBytes() - BATCH_HEADER_BYTES) / (recordBytes + RECORD_FRAMING_BYTES);
+        long laneBytes = bufferBytes() / lanes() * OUTSTANDING_CHUNKS_PER_LANE / BUFFERED_CHUNKS_PER_LANE;
+        return (int) Math.max(1, laneBytes * recordsPerChunk / fullChunkBytes());
+    }
+
+    /** One record in this many is timed: at full rate, reading the clock for each would show in the result. */
+    int samplingStride() {
+        return recordsPerSecond == FULL_RATE ? 64 : 1;
+    }
+
+    private int fullChunkBytes() {
+        return Math.max(chunkBytes, BATCH_HEADER_BYTES + recordBytes + RECORD_FRAMING_BYTES);
+    }
+
+    private static void requireRange(String name, long value, long least, long most) {
+        if (value < least || value > most) {
+            throw new IllegalArgumentException(
+                    "The %s must be from %d to %d for this load, not %d.".formatted(name, least, most, value));
+        }
+    }
+}
