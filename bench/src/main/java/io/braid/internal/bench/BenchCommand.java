@@ -1,0 +1,169 @@
+package io.braid.internal.bench;
+
+import io.braid.internal.bench.cluster.BraidCluster;
+import io.braid.internal.bench.cluster.KafkaCluster;
+import io.braid.internal.cli.options.Converters;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The Java half of {@code bench/run}. */
+@Command(
+        name = "bench/run",
+        sortOptions = false,
+        description = "Measures scenarios on a real Kafka cluster and a real Braid cluster, in turn.")
+public final class BenchCommand implements Callable<Integer> {
+    private static final int MAX_RUNS = 100;
+    private static final Duration LEAST_DURATION = Duration.ofSeconds(1);
+    private static final DateTimeFormatter FILE_TIME =
+            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
+
+    private final Path projectRoot;
+
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
+
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "SCENARIO",
+            completionCandidates = Scenario.Names.class,
+            description = "Any of ${COMPLETION-CANDIDATES}.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--quick", description = "One run of 10s after a short warm-up: a check, not a comparison.")
+    private boolean quick;
+
+    @Option(names = "--only", paramLabel = "kafka|braid", description = "Measure only this system.")
+    private @Nullable String only;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting for every Braid node.")
+    private List<String> braidSettings = new ArrayList<>();
+
+    @Option(names = "--runs", paramLabel = "N", description = "Runs per scenario and system (default: 3).")
+    private @Nullable Integer runs;
+
+    @Option(names = "--duration", paramLabel = "TIME", description = "Length of a run (default: 20s).")
+    private @Nullable Duration duration;
+
+    @Option(names = "--kafka-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 4m).")
+    private @Nullable Duration kafkaWarmUp;
+
+    @Option(names = "--braid-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 16s).")
+    private @Nullable Duration braidWarmUp;
+
+    @Option(names = "--dir", paramLabel = "DIR", description = "Where data and logs go (default: bench/target/work).")
+    private Path workFolder;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    private BenchCommand(Path projectRoot) {
+        this.projectRoot = projectRoot;
+        workFolder = projectRoot.resolve("bench/target/work");
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine(Path.of(System.getProperty("braid.root", "."))).execute(arguments));
+    }
+
+    static CommandLine commandLine(Path projectRoot) {
+        return new CommandLine(new BenchCommand(projectRoot.toAbsolutePath()))
+                .registerConverter(Duration.class, new Converters.Time())
+                .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
+                    commandLine.getErr().println(failure.getMessage() == null ? failure : failure.getMessage());
+                    return failure instanceof IllegalArgumentException ? 2 : 1;
+                });
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        List<Scenario> scenarios = Scenario.named(names);
+        List<Contender> contenders = contenders();
+        Plan plan = plan();
+        Disk disk = new Disk(Files.createDirectories(workFolder.toAbsolutePath()));
+        disk.requireRoomFor(plan.loadPerRun());
+
+        Report report = new Report(quick, plan, braidSettings);
+        try {
+            for (Contender contender : contenders) {
+                try (Trial trial = new Trial(contender, plan, disk)) {
+                    for (Scenario scenario : scenarios) {
+                        report.add(trial.measure(scenario));
+                    }
+                }
+            }
+            if (names.contains(Scenario.CEILING)) {
+                report.add(CeilingTrial.measure(plan, disk));
+            }
+        } finally {
+            publish(report);
+        }
+        return 0;
+    }
+
+    /** Also after a failure, since what was measured before it took minutes. */
+    private void publish(Report report) throws IOException {
+        if (!report.isEmpty()) {
+            Path file = projectRoot.resolve("bench/results/" + FILE_TIME.format(Instant.now()) + ".json");
+            spec.commandLine().getOut().println(report.table());
+            report.writeJson(file);
+            spec.commandLine().getOut().println("Written to " + file);
+        }
+    }
+
+    private Plan plan() {
+        int count = Objects.requireNonNullElse(runs, quick ? 1 : 3);
+        if (count < 1 || count > MAX_RUNS) {
+            throw new IllegalArgumentException("--runs must be from 1 to %d, not %d.".formatted(MAX_RUNS, count));
+        }
+        return new Plan(count, Duration.ofSeconds(quick ? 2 : 4), time("--duration", duration, 20, 10));
+    }
+
+    /** Braid goes first, so that a mistake in {@code --set} shows in seconds. */
+    private List<Contender> contenders() {
+        Contender braid = new Contender(
+                Contender.BRAID,
+                time("--braid-warmup", braidWarmUp, 16, 12),
+                false,
+                group -> BraidCluster.start(group, projectRoot.resolve("braid"), braidSettings));
+        Contender kafka = new Contender(
+                Contender.KAFKA,
+                time("--kafka-warmup", kafkaWarmUp, 240, 24),
+                true,
+                group -> KafkaCluster.start(group, projectRoot.resolve("bench/target/kafka")));
+        if (only == null) {
+            return List.of(braid, kafka);
+        }
+        return switch (only) {
+            case Contender.BRAID -> List.of(braid);
+            case Contender.KAFKA -> List.of(kafka);
+            default -> throw new IllegalArgumentException("--only takes kafka or braid, not '" + only + "'.");
+        };
+    }
+
+    private Duration time(String option, @Nullable Duration given, int fullSeconds, int quickSeconds) {
+        Duration time = Objects.requireNonNullElse(given, Duration.ofSeconds(quick ? quickSeconds : fullSeconds));
+        if (time.compareTo(LEAST_DURATION) < 0) {
+            throw new IllegalArgumentException(option + " must be at least 1s.");
+        }
+        return time;
+    }
+}

@@ -1,0 +1,21 @@
+package io.braid.internal.bench;
+
+import io.braid.internal.bench.cluster.Cluster;
+import io.braid.internal.bench.cluster.ProcessGroup;
+import java.io.IOException;
+import java.time.Duration;
+
+/**
+ * A system under test.
+ *
+ * @param warmUp the least load that a new cluster gets before it is measured
+ * @param freesDisk whether deleting streams gives their space back, so that one cluster can serve every scenario
+ */
+record Contender(String name, Duration warmUp, boolean freesDisk, Launcher launcher) {
+    static final String KAFKA = "kafka";
+    static final String BRAID = "braid";
+
+    interface Launcher {
+        Cluster start(ProcessGroup group) throws IOException, InterruptedException;
+    }
+}

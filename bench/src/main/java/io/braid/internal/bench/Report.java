@@ -1,0 +1,139 @@
+package io.braid.internal.bench;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.braid.internal.bench.ceiling.Ceiling;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalDouble;
+
+/** The results so far, as a table and as JSON. */
+final class Report {
+    private static final String ROW = "%-17s %-6s %11s %23s %11s %14s %14s %9s%n";
+
+    private final boolean quick;
+    private final Plan plan;
+    private final List<String> braidSettings;
+    private final Map<String, Map<String, Result>> byScenario = new LinkedHashMap<>();
+
+    Report(boolean quick, Plan plan, List<String> braidSettings) {
+        this.quick = quick;
+        this.plan = plan;
+        this.braidSettings = braidSettings;
+    }
+
+    void add(Result result) {
+        byScenario
+                .computeIfAbsent(result.scenario(), name -> new LinkedHashMap<>())
+                .put(result.system(), result);
+    }
+
+    boolean isEmpty() {
+        return byScenario.isEmpty();
+    }
+
+    String table() {
+        StringBuilder table = new StringBuilder();
+        List<String> notes = new ArrayList<>();
+        table.append(ROW.formatted(
+                "scenario", "system", "records/s", "range", "read/s", "server us/rec", "client us/rec", "RSS MiB"));
+        byScenario.forEach((scenario, bySystem) -> {
+            for (Result result : bySystem.values()) {
+                table.append(row(result));
+                addNotes(result, notes);
+            }
+            ratio(bySystem)
+                    .ifPresent(ratio ->
+                            table.append(String.format(Locale.ROOT, "%-17s %-6s %10.2fx%n", scenario, "ratio", ratio)));
+        });
+        notes.add("Medians of %d run(s) of %d s, on %d cores."
+                .formatted(plan.runs(), plan.duration().toSeconds(), cores()));
+        if (!braidSettings.isEmpty()) {
+            notes.add("Braid's settings: " + String.join(" ", braidSettings));
+        }
+        if (quick) {
+            notes.add("QUICK MODE: the warm-up was short, which understates Kafka. Do not quote these figures.");
+        }
+        return table + "\n" + String.join("\n", notes);
+    }
+
+    void writeJson(Path file) throws IOException {
+        ObjectMapper mapper = new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
+        ObjectNode root = mapper.createObjectNode()
+                .put("quick", quick)
+                .put("duration_s", plan.duration().toMillis() / 1e3)
+                .put("cores", cores())
+                .put("java", Runtime.version().toString())
+                .putPOJO("braid_settings", braidSettings);
+        ObjectNode scenarios = root.putObject("scenarios");
+        byScenario.forEach((scenario, bySystem) -> {
+            ObjectNode node = scenarios.putObject(scenario);
+            ratio(bySystem).ifPresent(ratio -> node.put("ratio", ratio));
+            bySystem.forEach((system, result) -> node.putObject(system)
+                    .putPOJO("acked_per_s", result.spread(Run::ackedPerS))
+                    .putPOJO("read_per_s", result.spread(Run::readPerS))
+                    .putPOJO("server_cpu_micros_per_record", result.spread(Run::serverCpuMicrosPerRecord))
+                    .putPOJO("peak_rss_mib", result.spread(Run::peakRssMib))
+                    .put("warm", result.warm())
+                    .putPOJO("runs", result.runs()));
+        });
+        Files.createDirectories(file.getParent());
+        mapper.writerWithDefaultPrettyPrinter().writeValue(file.toFile(), root);
+    }
+
+    private static String row(Result result) {
+        Spread rate = result.spread(Run::ackedPerS);
+        double read = result.spread(Run::readPerS).median();
+        double rssMib = result.spread(Run::peakRssMib).most();
+        return ROW.formatted(
+                result.scenario(),
+                result.system(),
+                whole(rate.median()),
+                whole(rate.least()) + " - " + whole(rate.most()),
+                read == 0 ? "-" : whole(read),
+                fraction(result.spread(Run::serverCpuMicrosPerRecord).median()),
+                fraction(result.spread(Run::clientCpuMicrosPerRecord).median()),
+                rssMib == 0 ? "-" : whole(rssMib));
+    }
+
+    private static void addNotes(Result result, List<String> notes) {
+        if (!result.warm()) {
+            notes.add("%s in %s: the warm-up ended before the rate was flat."
+                    .formatted(result.system(), result.scenario()));
+        }
+        if (result.scenario().equals(Scenario.CEILING)) {
+            double megabytes = result.spread(Run::ackedPerS).median() * Ceiling.BYTES_PER_RECORD / 1e6;
+            notes.add("The ceiling is %s MB/s, counted as %d bytes a record."
+                    .formatted(whole(megabytes), Ceiling.BYTES_PER_RECORD));
+        }
+    }
+
+    private static OptionalDouble ratio(Map<String, Result> bySystem) {
+        Result kafka = bySystem.get(Contender.KAFKA);
+        Result braid = bySystem.get(Contender.BRAID);
+        if (kafka == null || braid == null) {
+            return OptionalDouble.empty();
+        }
+        return OptionalDouble.of(braid.spread(Run::ackedPerS).median()
+                / kafka.spread(Run::ackedPerS).median());
+    }
+
+    private static int cores() {
+        return Runtime.getRuntime().availableProcessors();
+    }
+
+    private static String whole(double value) {
+        return String.format(Locale.ROOT, "%,.0f", value);
+    }
+
+    private static String fraction(double value) {
+        return String.format(Locale.ROOT, "%.2f", value);
+    }
+}

@@ -1,0 +1,79 @@
+package io.braid.internal.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BenchCommandTest {
+    private final StringWriter output = new StringWriter();
+
+    @TempDir
+    Path root;
+
+    @Test
+    void measuresTheCeilingAndLeavesOnlyResultsAndLogs() throws IOException {
+        assertThat(run("ceiling --quick --duration 1s")).as("%s", output).isZero();
+
+        assertThat(output.toString()).contains("relay", "MB/s", "QUICK MODE");
+        try (Stream<Path> files = Files.list(root.resolve("bench/results"))) {
+            JsonNode json =
+                    new ObjectMapper().readTree(files.findFirst().orElseThrow().toFile());
+            assertThat(json.at("/quick").asBoolean()).isTrue();
+            assertThat(json.at("/scenarios/ceiling/relay/acked_per_s/median").asDouble())
+                    .isPositive();
+        }
+        assertThat(root.resolve("bench/target/work").toFile().list()).containsExactly("logs");
+        assertThat(ProcessHandle.current().descendants()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    many-smal                   | Choose from many-small, many-small-tail
+                    few-large --only pulsar     | --only takes kafka or braid
+                    few-large --runs 0          | --runs must be from 1
+                    few-large --duration 20     | with a unit
+                    few-large --duration 10ms   | --duration must be at least 1s
+                    """)
+    void refusesWrongUsageBeforeStartingAnything(String arguments, String message) {
+        assertThat(run(arguments)).isEqualTo(2);
+        assertThat(output.toString()).contains(message);
+        assertThat(root).isEmptyDirectory();
+    }
+
+    @Test
+    void refusesARunThatTheDiskCannotHold() {
+        assertThat(run("ceiling --duration 3000d")).isEqualTo(1);
+        assertThat(output.toString()).contains("GB free");
+    }
+
+    @Test
+    void takesEachScenarioOnceInTheOrderGiven() {
+        assertThat(Scenario.named(List.of("few-large", "ceiling", "many-small", "few-large")))
+                .extracting(scenario -> scenario.workload().lanes())
+                .containsExactly(32, 512);
+    }
+
+    @Test
+    void givesEveryProducerTwentyChunksOfBufferPerLane() {
+        assertThat(Scenario.ALL).extracting(Scenario::workload).allSatisfy(workload -> {
+            assertThat(workload.bufferBytes()).isEqualTo(20L * workload.lanes() * workload.chunkBytes());
+        });
+    }
+
+    private int run(String arguments) {
+        PrintWriter writer = new PrintWriter(output, true);
+        return BenchCommand.commandLine(root).setOut(writer).setErr(writer).execute(arguments.split(" "));
+    }
+}
