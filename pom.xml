@@ -97,6 +97,13 @@
         <scope>test</scope>
       </dependency>
       <dependency>
+        <groupId>io.braid</groupId>
+        <artifactId>braid-coordinator</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
         <version>${netty.version}</version>

@@ -1,0 +1,87 @@
+package io.braid.internal.coordinator;
+
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One voter: a copy of the cluster's state and, while it leads, the answers to requests. It lives on one loop. */
+public final class Coordinator implements Endpoint {
+    private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
+
+    private final CoordinatorConfig config;
+    private final Loop loop;
+    private final Consensus consensus;
+    private ClusterState state = new ClusterState();
+    private @Nullable Leader leader;
+
+    public Coordinator(CoordinatorConfig config, Loop loop, Consensus consensus) {
+        this.config = config;
+        this.loop = loop;
+        this.consensus = consensus;
+    }
+
+    /** Call it on any thread, before the consensus starts. */
+    public void start() {
+        consensus.attach(new Replica());
+    }
+
+    @Override
+    public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+        payload.release();
+        if (leader == null) {
+            reply.fail(notLeader());
+        } else {
+            leader.answer(request, reply);
+        }
+    }
+
+    private Failure notLeader() {
+        return ErrorCode.NOT_LEADER.because("Node " + config.nodeId() + " does not lead the coordinators.");
+    }
+
+    private final class Replica implements Consensus.StateMachine {
+        @Override
+        public void apply(byte[] entry) {
+            CommandBatch batch = CommandBatch.decode(entry);
+            List<Object> outcomes = batch.commands().stream().map(state::apply).toList();
+            if (leader != null) {
+                leader.onApplied(batch.token(), outcomes);
+            }
+        }
+
+        @Override
+        public void onLeadership(boolean leading) {
+            Leader present = leader;
+            if (leading && present == null) {
+                LOG.info("Node {} leads the coordinators.", config.nodeId());
+                leader = new Leader(config, loop, consensus, state);
+            } else if (!leading && present != null) {
+                LOG.info("Node {} no longer leads the coordinators.", config.nodeId());
+                leader = null;
+                present.resign(notLeader());
+            }
+        }
+
+        @Override
+        public void snapshot(OutputStream out) throws IOException {
+            Snapshot.write(state, out);
+        }
+
+        @Override
+        public void restore(InputStream in) throws IOException {
+            onLeadership(false);
+            state = Snapshot.read(in);
+        }
+    }
+}

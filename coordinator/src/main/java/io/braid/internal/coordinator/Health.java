@@ -1,0 +1,120 @@
+package io.braid.internal.coordinator;
+
+import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.Metric;
+import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/** Describes the cluster, and says in sentences what is wrong with it. */
+final class Health {
+    private static final String DAMAGED_METRIC = "braid.backup.damaged";
+    private static final long NEW_LOG_GRACE_NANOS = TimeUnit.SECONDS.toNanos(3);
+    private static final int MAX_LOGS_NAMED = 8;
+
+    private final CoordinatorConfig config;
+    private final Loop loop;
+    private final ClusterState state;
+    private final Liveness liveness;
+
+    /** When the highest log id rose, for as long as those logs count as new. */
+    private final Deque<NewLogs> newLogs = new ArrayDeque<>();
+
+    private int lastOldLogId;
+
+    private record NewLogs(int lastLogId, long atNanos) {}
+
+    Health(CoordinatorConfig config, Loop loop, ClusterState state, Liveness liveness) {
+        this.config = config;
+        this.loop = loop;
+        this.state = state;
+        this.liveness = liveness;
+        this.lastOldLogId = state.counters.lastLogId;
+    }
+
+    /** Call it after every change of the state. */
+    void noteNewLogs() {
+        if (state.counters.lastLogId > (newLogs.isEmpty() ? lastOldLogId : newLogs.getLast().lastLogId())) {
+            newLogs.add(new NewLogs(state.counters.lastLogId, loop.nanoTime()));
+        }
+        while (!newLogs.isEmpty() && loop.nanoTime() - newLogs.getFirst().atNanos() >= NEW_LOG_GRACE_NANOS) {
+            lastOldLogId = newLogs.removeFirst().lastLogId();
+        }
+    }
+
+    /** What the cluster lacks before it can have streams. */
+    List<String> missingMembers() {
+        List<String> missing = new ArrayList<>();
+        for (int voterId : config.voterIds()) {
+            if (!state.nodes.contains(voterId)) {
+                missing.add("Node " + voterId + " is a coordinator, but has never registered. Start it.");
+            }
+        }
+        for (Role role : List.of(Role.BROKER, Role.BACKUP)) {
+            if (state.nodes.withRole(role).isEmpty()) {
+                missing.add("No " + role.name().toLowerCase(Locale.ROOT) + " has registered. Start a node with that role.");
+            }
+        }
+        return missing;
+    }
+
+    DescribeCluster.Result describe() {
+        noteNewLogs();
+        List<String> problems = missingMembers();
+        List<DescribeCluster.NodeStatus> nodes = new ArrayList<>();
+        for (Node node : state.nodes.all()) {
+            Liveness.Heard heard = liveness.latest(node);
+            String subject = "Node " + node.id() + " at " + node.registration.address();
+            if (heard == null) {
+                problems.add(subject + " has sent no heartbeat since it started or this leader took over.");
+            } else {
+                if (!liveness.isUp(node)) {
+                    long seconds = TimeUnit.NANOSECONDS.toSeconds(loop.nanoTime() - heard.atNanos());
+                    problems.add(subject + " has sent no heartbeat for " + seconds + " s.");
+                }
+                findUnserved(node, heard.heartbeat(), problems);
+                findDamage(heard.heartbeat(), problems);
+            }
+            nodes.add(new DescribeCluster.NodeStatus(
+                    node.id(),
+                    node.registration.address(),
+                    node.registration.rack(),
+                    node.registration.roles(),
+                    liveness.isUp(node),
+                    node.logs.size(),
+                    liveness.freeBytes(node),
+                    heard == null ? List.of() : heard.heartbeat().metrics()));
+        }
+        return new DescribeCluster.Result(
+                config.clusterId(), config.nodeId(), state.streams.byName().size(), state.logs.all().size(), nodes, problems);
+    }
+
+    private void findUnserved(Node node, Heartbeat heartbeat, List<String> problems) {
+        Set<Integer> unserved = new TreeSet<>(node.logs.headMap(lastOldLogId, true).keySet());
+        Arrays.stream(heartbeat.servingLogs()).forEach(unserved::remove);
+        if (!unserved.isEmpty()) {
+            String named = unserved.stream().limit(MAX_LOGS_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
+            problems.add("Broker " + node.id() + " does not serve " + (unserved.size() == 1 ? "log " : "logs ") + named
+                    + (unserved.size() > MAX_LOGS_NAMED ? " and " + (unserved.size() - MAX_LOGS_NAMED) + " more." : "."));
+        }
+    }
+
+    private static void findDamage(Heartbeat heartbeat, List<String> problems) {
+        for (Metric metric : heartbeat.metrics()) {
+            if (metric.name().equals(DAMAGED_METRIC) && metric.value() > 0) {
+                problems.add("Backup " + heartbeat.nodeId() + " has damaged replicas (" + metric.value()
+                        + "). Its log names the files.");
+            }
+        }
+    }
+}

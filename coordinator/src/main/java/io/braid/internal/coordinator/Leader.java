@@ -1,0 +1,165 @@
+package io.braid.internal.coordinator;
+
+import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.CommitCheckpoint;
+import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.protocol.message.DeleteStreams;
+import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.DescribeLog;
+import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.ListLanes;
+import io.braid.internal.protocol.message.ListStreams;
+import io.braid.internal.protocol.message.LookupStreams;
+import io.braid.internal.protocol.message.MessageType;
+import io.braid.internal.protocol.message.NewProducer;
+import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.ResolveReplicas;
+import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.message.WatchLogs;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.List;
+
+/** Answers requests for one term of leadership. What it knows beyond the replicated state ends with that term. */
+final class Leader {
+    private static final int DEFAULT_REPLICAS = 3;
+
+    private final CoordinatorConfig config;
+    private final ClusterState state;
+    private final Proposals proposals;
+    private final Liveness liveness;
+    private final Health health;
+    private final Queries queries;
+    private final Watches watches;
+    private final LanePlacement lanePlacement;
+    private final BackupPlacement backupPlacement;
+
+    Leader(CoordinatorConfig config, Loop loop, Consensus consensus, ClusterState state) {
+        this.config = config;
+        this.state = state;
+        this.proposals = new Proposals(loop, consensus);
+        this.liveness = new Liveness(loop);
+        this.health = new Health(config, loop, state, liveness);
+        this.queries = new Queries(config.clusterId(), state);
+        this.watches = new Watches(loop, state.nodes, proposals);
+        this.lanePlacement = new LanePlacement(state.nodes, liveness);
+        this.backupPlacement = new BackupPlacement(state.nodes, liveness, loop.random());
+    }
+
+    <R> void answer(Request<R> request, Reply<R> reply) {
+        try {
+            dispatch(request, reply);
+        } catch (Refused refused) {
+            reply.fail(refused.failure());
+        }
+    }
+
+    void onApplied(long token, List<Object> outcomes) {
+        health.noteNewLogs();
+        watches.wakeChanged();
+        proposals.onApplied(token, outcomes);
+    }
+
+    void resign(Failure notLeader) {
+        proposals.resign(notLeader);
+        watches.failAll(notLeader);
+    }
+
+    private void dispatch(Request<?> request, Reply<?> reply) {
+        if (request instanceof Heartbeat heartbeat) {
+            RequestChecks.check(heartbeat);
+            state.nodes.running(heartbeat.nodeId(), heartbeat.incarnation());
+            liveness.onHeartbeat(heartbeat);
+            reply.to(heartbeat).ok(Done.DONE);
+        } else if (request instanceof Register register) {
+            register(register, reply.to(register));
+        } else if (request instanceof CreateStreams create) {
+            create(create, reply.to(create));
+        } else if (request instanceof DeleteStreams delete) {
+            RequestChecks.checkNames(delete.names());
+            proposals.write(new Command.RemoveStreams(delete), reply);
+        } else if (request instanceof NewProducer) {
+            proposals.write(new Command.AllocateProducerId(), reply);
+        } else if (request instanceof AdvanceLog advance) {
+            advance(advance, reply.to(advance));
+        } else if (request instanceof CommitCheckpoint checkpoint) {
+            proposals.write(new Command.Checkpoint(checkpoint), reply);
+        } else if (request instanceof WatchLogs watch) {
+            watches.watch(watch, reply.to(watch));
+        } else if (request instanceof LookupStreams lookup) {
+            proposals.read(() -> queries.lookup(lookup), reply.to(lookup));
+        } else if (request instanceof ListStreams list) {
+            proposals.read(() -> queries.list(list), reply.to(list));
+        } else if (request instanceof ListLanes list) {
+            proposals.read(() -> queries.list(list), reply.to(list));
+        } else if (request instanceof DescribeLog describe) {
+            proposals.read(() -> queries.describe(describe), reply.to(describe));
+        } else if (request instanceof DescribeCluster describe) {
+            proposals.read(health::describe, reply.to(describe));
+        } else if (request instanceof ResolveReplicas resolve) {
+            // Seals and drops are final, so a stale state errs only towards "open", on which a backup does nothing.
+            reply.to(resolve).ok(queries.resolve(resolve));
+        } else {
+            throw new Refused(ErrorCode.UNSUPPORTED, "A coordinator does not answer " + MessageType.of(request) + ".");
+        }
+    }
+
+    private void register(Register request, Reply<Register.Result> reply) {
+        RequestChecks.check(request, config.clusterId());
+        Register member = new Register(
+                config.clusterId(),
+                request.nodeId(),
+                request.directoryId(),
+                request.incarnation(),
+                request.address(),
+                request.rack(),
+                request.roles(),
+                request.sharedLogs(),
+                request.freeBytes());
+        proposals.write(
+                new Command.RegisterNode(member),
+                Reply.<Register.Result>of(
+                        result -> {
+                            liveness.onRegistered(request.nodeId());
+                            reply.ok(result);
+                        },
+                        reply::fail));
+    }
+
+    private void create(CreateStreams request, Reply<CreateStreams.Result> reply) {
+        RequestChecks.check(request);
+        Object firstOutcome = state.recentRequests.outcomeOf(RecentRequests.Key.of(request));
+        if (firstOutcome != null) {
+            Refused.deliver(firstOutcome, reply);
+            return;
+        }
+        List<String> missing = health.missingMembers();
+        if (!missing.isEmpty()) {
+            throw new Refused(ErrorCode.UNAVAILABLE, "The cluster is still forming. " + String.join(" ", missing));
+        }
+        Command.AddStreams command =
+                lanePlacement.plan(new CreateStreams(request.requestId(), request.names(), withDefaults(request.spec())));
+        proposals.write(command, lanePlacement.reserve(command, reply));
+    }
+
+    private StreamSpec withDefaults(StreamSpec spec) {
+        int replicas = spec.replicas() > 0
+                ? spec.replicas()
+                : Math.min(DEFAULT_REPLICAS, state.nodes.withRole(Role.BACKUP).size());
+        return new StreamSpec(
+                spec.streamlets(), spec.activeGroups(), replicas, spec.durability(), spec.virtualLogs(), spec.maxRecordBytes());
+    }
+
+    private void advance(AdvanceLog request, Reply<AdvanceLog.Result> reply) {
+        RequestChecks.check(request);
+        // Only applying may say FENCED, since this state can be stale.
+        Log log = state.logs.find(request.logId());
+        proposals.write(
+                new Command.Advance(request, log == null ? List.of() : backupPlacement.plan(log, request)), reply);
+    }
+}

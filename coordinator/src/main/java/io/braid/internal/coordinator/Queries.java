@@ -1,0 +1,82 @@
+package io.braid.internal.coordinator;
+
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.DescribeLog;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.ListLanes;
+import io.braid.internal.protocol.message.ListStreams;
+import io.braid.internal.protocol.message.LookupStreams;
+import io.braid.internal.protocol.message.ResolveReplicas;
+import io.braid.internal.protocol.message.StreamEntry;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The answers that are read from the replicated state alone. */
+final class Queries {
+    private final String clusterId;
+    private final ClusterState state;
+
+    Queries(String clusterId, ClusterState state) {
+        this.clusterId = clusterId;
+        this.state = state;
+    }
+
+    LookupStreams.Result lookup(LookupStreams request) {
+        Map<String, PlacedStream> streams = state.streams.byName();
+        List<LookupStreams.StreamRoute> routes = new ArrayList<>();
+        Set<Integer> logIds = new TreeSet<>();
+        int answered = 0;
+        int lanes = 0;
+        while (answered < Math.min(request.names().size(), Limits.MAX_NAMES_PER_REQUEST)
+                && lanes < Limits.MAX_LANES_PER_REQUEST) {
+            PlacedStream stream = streams.get(request.names().get(answered++));
+            if (stream != null) {
+                routes.add(new LookupStreams.StreamRoute(stream.entry(), stream.logIds()));
+                Arrays.stream(stream.logIds()).forEach(logIds::add);
+                lanes += stream.logIds().length;
+            }
+        }
+        List<LookupStreams.LogRoute> logs = logIds.stream()
+                .map(logId -> new LookupStreams.LogRoute(logId, state.logs.get(logId).broker.id()))
+                .toList();
+        return new LookupStreams.Result(clusterId, answered, routes, logs, state.nodes.addresses());
+    }
+
+    ListStreams.Result list(ListStreams request) {
+        if (request.limit() < 1) {
+            throw new Refused(ErrorCode.INVALID_REQUEST, "The limit of a listing must be at least 1.");
+        }
+        int limit = Math.min(request.limit(), Limits.MAX_NAMES_PER_REQUEST);
+        boolean fromPrefix = request.prefix().compareTo(request.after()) > 0;
+        List<StreamEntry> page = new ArrayList<>();
+        for (PlacedStream stream :
+                state.streams.byName().tailMap(fromPrefix ? request.prefix() : request.after(), fromPrefix).values()) {
+            if (!stream.name().startsWith(request.prefix())) {
+                break;
+            }
+            if (page.size() == limit) {
+                return new ListStreams.Result(page, true);
+            }
+            page.add(stream.entry());
+        }
+        return new ListStreams.Result(page, false);
+    }
+
+    ListLanes.Result list(ListLanes request) {
+        return state.logs.owned(request.logId(), request.epoch()).lanes.pageAfter(request.version());
+    }
+
+    DescribeLog.Result describe(DescribeLog request) {
+        Log log = state.logs.owned(request.logId(), request.epoch());
+        return new DescribeLog.Result(List.copyOf(log.chain.values()), log.checkpoint, state.nodes.addresses());
+    }
+
+    ResolveReplicas.Result resolve(ResolveReplicas request) {
+        return new ResolveReplicas.Result(
+                Arrays.stream(request.segmentIds()).mapToInt(state.segments::lengthOf).toArray());
+    }
+}

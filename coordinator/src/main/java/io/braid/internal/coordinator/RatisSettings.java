@@ -1,0 +1,77 @@
+package io.braid.internal.coordinator;
+
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.ratis.RaftConfigKeys;
+import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.netty.NettyConfigKeys;
+import org.apache.ratis.rpc.SupportedRpcType;
+import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.util.SizeInBytes;
+import org.apache.ratis.util.TimeDuration;
+
+/** Where Braid departs from the defaults of Ratis. docs/coordinator.md has the reasons in one table. */
+final class RatisSettings {
+    /** The size of each of Ratis's three Netty groups, which is otherwise twice the number of processors. */
+    private static final String NETTY_THREADS = "org.apache.ratis.thirdparty.io.netty.eventLoopThreads";
+
+    private static final int ENTRY_FRAMING_BYTES = 4096;
+
+    private RatisSettings() {}
+
+    static RaftProperties of(RatisConfig config, int snapshotAfterBytes) {
+        RaftProperties properties = new RaftProperties();
+        RaftServerConfigKeys.setStorageDir(properties, List.of(config.directory().toFile()));
+        setTransport(properties, config);
+        setTimeouts(properties, config.voters().size() == 1);
+        setLog(properties, snapshotAfterBytes / 4);
+        setSnapshots(properties);
+        return properties;
+    }
+
+    private static void setTransport(RaftProperties properties, RatisConfig config) {
+        System.getProperties().putIfAbsent(NETTY_THREADS, "2");
+        RaftConfigKeys.Rpc.setType(properties, SupportedRpcType.NETTY);
+        NettyConfigKeys.Server.setHost(properties, config.listenHost());
+        NettyConfigKeys.Server.setPort(properties, config.port());
+        NettyConfigKeys.Server.setUseEpoll(properties, false);
+        NettyConfigKeys.Client.setUseEpoll(properties, false);
+        RaftServerConfigKeys.ThreadPool.setClientSize(properties, 1);
+        RaftServerConfigKeys.RetryCache.setExpiryTime(properties, millis(5000));
+    }
+
+    private static void setTimeouts(RaftProperties properties, boolean alone) {
+        RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(alone ? 10 : 150));
+        RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(alone ? 20 : 400));
+        RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(600));
+        RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(1000));
+        RaftServerConfigKeys.Rpc.setSleepTime(properties, millis(200));
+        RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(2000));
+        RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(3650, TimeUnit.DAYS));
+    }
+
+    private static void setLog(RaftProperties properties, int segmentBytes) {
+        int entryBytes = Consensus.MAX_ENTRY_BYTES + ENTRY_FRAMING_BYTES;
+        RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, SizeInBytes.valueOf(entryBytes));
+        RaftServerConfigKeys.Log.setWriteBufferSize(properties, SizeInBytes.valueOf(entryBytes + ENTRY_FRAMING_BYTES));
+        RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf(segmentBytes));
+        RaftServerConfigKeys.Log.setPreallocatedSize(properties, SizeInBytes.valueOf(64 << 10));
+        RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 2);
+        RaftServerConfigKeys.Log.setSegmentCacheSizeMax(properties, SizeInBytes.valueOf(16 << 20));
+        RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
+        RaftServerConfigKeys.Log.setPurgeUptoSnapshotIndex(properties, true);
+        RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
+    }
+
+    /** Ratis offers a snapshot after every entry, and {@link RatisStateMachine} decides by bytes. */
+    private static void setSnapshots(RaftProperties properties) {
+        RaftServerConfigKeys.Snapshot.setAutoTriggerEnabled(properties, true);
+        RaftServerConfigKeys.Snapshot.setAutoTriggerThreshold(properties, 1);
+        RaftServerConfigKeys.Snapshot.setTriggerWhenStopEnabled(properties, false);
+        RaftServerConfigKeys.Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf(1 << 20));
+    }
+
+    private static TimeDuration millis(long millis) {
+        return TimeDuration.valueOf(millis, TimeUnit.MILLISECONDS);
+    }
+}

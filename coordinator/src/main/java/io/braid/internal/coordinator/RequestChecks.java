@@ -1,0 +1,111 @@
+package io.braid.internal.coordinator;
+
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.message.StreamSpec;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The checks on requests that need no state. Each throws {@link Refused}. */
+final class RequestChecks {
+    static final int MAX_WANTED_SEGMENTS = 16;
+
+    private static final int MAX_SEALS = 4 * Segments.MAX_OPEN_PER_LOG;
+    private static final int MAX_METRICS = 4096;
+    private static final int MAX_TEXT_LENGTH = 255;
+
+    private RequestChecks() {}
+
+    static void check(CreateStreams request) {
+        checkNames(request.names());
+        StreamSpec spec = request.spec();
+        requireSetting("number of streamlets", spec.streamlets(), 1, Limits.MAX_LANES_PER_STREAM);
+        requireSetting("number of active groups", spec.activeGroups(), 1, Limits.MAX_LANES_PER_STREAM);
+        requireSetting("number of lanes (streamlets times active groups)", spec.lanes(), 1, Limits.MAX_LANES_PER_STREAM);
+        if (spec.replicas() != 0) {
+            requireSetting("number of replicas", spec.replicas(), 1, Limits.MAX_REPLICAS);
+        }
+        requireSetting("number of virtual logs (at most one for each lane)", spec.virtualLogs(), 0, spec.lanes());
+        requireSetting("record limit in bytes", spec.maxRecordBytes(), 1, Limits.MAX_RECORD_BYTES);
+        requireAtMost("new lanes", request.names().size() * spec.lanes(), Limits.MAX_LANES_PER_REQUEST);
+    }
+
+    static void checkNames(List<String> names) {
+        if (names.isEmpty()) {
+            throw new Refused(ErrorCode.INVALID_REQUEST, "Name at least one stream.");
+        }
+        requireAtMost("stream names", names.size(), Limits.MAX_NAMES_PER_REQUEST);
+        Set<String> seen = new HashSet<>();
+        for (String name : names) {
+            String fault = Limits.nameFault(name);
+            if (fault != null) {
+                throw new Refused(ErrorCode.INVALID_NAME, fault);
+            }
+            if (!seen.add(name)) {
+                throw new Refused(ErrorCode.INVALID_NAME, "'" + name + "' is named twice. Name each stream once.");
+            }
+        }
+    }
+
+    static void check(Register request, String clusterId) {
+        for (String text : List.of(request.clusterId(), request.directoryId(), request.address().host(), request.rack())) {
+            requireSetting("length of a node's host, rack or id", text.length(), 0, MAX_TEXT_LENGTH);
+        }
+        if (!request.clusterId().isEmpty() && !request.clusterId().equals(clusterId)) {
+            throw new Refused(
+                    ErrorCode.WRONG_CLUSTER,
+                    "The data folder of node " + request.nodeId() + " belongs to cluster " + request.clusterId()
+                            + ", but this is cluster " + clusterId
+                            + ". Point the node at its own cluster, or give it an empty folder.");
+        }
+        requireSetting("node id", request.nodeId(), 0, Integer.MAX_VALUE);
+        requireSetting("number of roles", request.roles().size(), 1, Role.values().length);
+        if (request.roles().contains(Role.BROKER)) {
+            requireSetting("number of shared logs", request.sharedLogs(), 1, Node.MAX_LOGS);
+        }
+    }
+
+    static void check(Heartbeat request) {
+        // A broker may still list logs that have just been replaced by new ones.
+        requireAtMost("logs", request.servingLogs().length, 2 * Node.MAX_LOGS);
+        requireAtMost("metrics", request.metrics().size(), MAX_METRICS);
+    }
+
+    static void check(AdvanceLog request) {
+        requireAtMost("wanted segments", request.wanted(), MAX_WANTED_SEGMENTS);
+        requireAtMost("seals", request.seals().size(), MAX_SEALS);
+        requireAtMost("backups to avoid", request.avoid().length, Nodes.MAX_NODES);
+        Map<Long, Integer> lengths = new HashMap<>();
+        for (AdvanceLog.Seal seal : request.seals()) {
+            if (seal.length() < 0 || lengths.computeIfAbsent(seal.segmentId(), id -> seal.length()) != seal.length()) {
+                throw new Refused(
+                        ErrorCode.INVALID_REQUEST,
+                        "Segment " + seal.segmentId() + " needs one sealed length, which is not negative.");
+            }
+        }
+    }
+
+    private static void requireSetting(String what, int value, int least, int most) {
+        if (value < least || value > most) {
+            throw new Refused(
+                    ErrorCode.INVALID_CONFIG,
+                    "The " + what + " cannot be " + value + ". Make it from " + least + " to " + most + ".");
+        }
+    }
+
+    private static void requireAtMost(String what, int count, int most) {
+        if (count > most) {
+            throw new Refused(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "A request may have " + most + " " + what + ", but this one has " + count + ". Send fewer at once.");
+        }
+    }
+}

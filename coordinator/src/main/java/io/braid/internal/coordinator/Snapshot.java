@@ -1,0 +1,137 @@
+package io.braid.internal.coordinator;
+
+import io.braid.internal.protocol.message.LogPosition;
+import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.message.VirtualSegment;
+import io.braid.internal.protocol.wire.MalformedException;
+import io.braid.internal.protocol.wire.Sections;
+import io.braid.internal.protocol.wire.Wire;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * The stored form of a {@link ClusterState}: a header, pages of rows, and an end mark. Each row refers only to earlier
+ * ones, and equal states give equal bytes.
+ */
+final class Snapshot {
+    private static final int HEADER = 1;
+    private static final int NODES = 2;
+    private static final int LOGS = 3;
+    private static final int SEGMENTS = 4;
+    private static final int STREAMS = 5;
+    private static final int REMOVALS = 6;
+    private static final int REQUESTS = 7;
+    private static final int END = 8;
+    private static final int[] TAGS = IntStream.rangeClosed(HEADER, END).toArray();
+
+    record Header(
+            Format format, long lastProducerId, long lastStreamId, int lastLogId, long lastSegmentId, long lastLanesVersion) {}
+
+    record NodeRow(Register registration, long watchVersion) {}
+
+    record LogRow(int logId, Slot slot, int epoch, LogPosition checkpoint, long lanesVersion) {}
+
+    record SegmentRow(int logId, VirtualSegment segment) {}
+
+    /** {@code sections} counts those before this one. */
+    record End(long sections) {}
+
+    private final ClusterState state;
+
+    /** Streams that were created together share one spec, and do so again after a restore. */
+    private final Map<StreamSpec, StreamSpec> specs = new HashMap<>();
+
+    private Snapshot(Header header) {
+        header.format().requireReadable();
+        Counters counters = new Counters();
+        counters.lastProducerId = header.lastProducerId();
+        counters.lastStreamId = header.lastStreamId();
+        counters.lastLogId = header.lastLogId();
+        counters.lastSegmentId = header.lastSegmentId();
+        counters.lastLanesVersion = header.lastLanesVersion();
+        state = new ClusterState(counters);
+    }
+
+    static void write(ClusterState state, OutputStream out) throws IOException {
+        Counters counters = state.counters;
+        Pages.Writer pages = new Pages.Writer(out);
+        pages.add(HEADER, new Header(
+                Format.CURRENT,
+                counters.lastProducerId,
+                counters.lastStreamId,
+                counters.lastLogId,
+                counters.lastSegmentId,
+                counters.lastLanesVersion));
+        for (Node node : state.nodes.all()) {
+            pages.add(NODES, new NodeRow(node.registration, node.watchVersion));
+        }
+        for (Log log : state.logs.all()) {
+            pages.add(LOGS, new LogRow(log.id, log.slot, log.epoch, log.checkpoint, log.lanes.version));
+            for (VirtualSegment segment : log.chain.values()) {
+                pages.add(SEGMENTS, new SegmentRow(log.id, segment));
+            }
+            pages.addAll(REMOVALS, log.lanes.removals());
+        }
+        pages.addAll(STREAMS, state.streams.byName().values());
+        pages.addAll(REQUESTS, state.recentRequests.rows());
+        pages.add(END, new End(pages.flush()));
+        pages.flush();
+    }
+
+    /** Throws {@link MalformedException} when the snapshot is damaged or needs a later release. */
+    static ClusterState read(InputStream in) throws IOException {
+        Snapshot snapshot = new Snapshot(Wire.read(Sections.only(Pages.read(in, TAGS), HEADER), Header.class));
+        for (long sections = 1; ; sections++) {
+            for (Sections.Section page : Pages.read(in, TAGS)) {
+                if (page.tag() == END) {
+                    if (Wire.read(page.body(), End.class).sections() != sections) {
+                        throw new MalformedException("a section is missing");
+                    }
+                    return snapshot.state;
+                }
+                while (page.body().isReadable()) {
+                    snapshot.readRow(page.tag(), page.body());
+                }
+            }
+        }
+    }
+
+    private void readRow(int tag, ByteBuf page) {
+        switch (tag) {
+            case NODES -> {
+                NodeRow row = Wire.read(page, NodeRow.class);
+                state.nodes.put(new Node(row.registration(), row.watchVersion()));
+            }
+            case LOGS -> {
+                LogRow row = Wire.read(page, LogRow.class);
+                Log log = new Log(row.logId(), row.slot(), state.nodes.get(row.slot().brokerId()));
+                log.epoch = row.epoch();
+                log.checkpoint = row.checkpoint();
+                log.lanes.version = row.lanesVersion();
+                state.logs.put(log);
+            }
+            case SEGMENTS -> {
+                SegmentRow row = Wire.read(page, SegmentRow.class);
+                state.segments.put(state.logs.get(row.logId()), row.segment());
+            }
+            case STREAMS -> {
+                PlacedStream row = Wire.read(page, PlacedStream.class);
+                StreamSpec spec = specs.computeIfAbsent(row.spec(), Function.identity());
+                state.streams.put(new PlacedStream(row.name(), row.id(), spec, row.addedVersion(), row.logIds()));
+            }
+            case REMOVALS -> {
+                LaneChanges.Removal row = Wire.read(page, LaneChanges.Removal.class);
+                state.logs.get(row.logId()).lanes.remember(row);
+            }
+            case REQUESTS -> state.recentRequests.put(Wire.read(page, RecentRequests.Row.class));
+            default -> throw new MalformedException("it has a second header");
+        }
+    }
+}

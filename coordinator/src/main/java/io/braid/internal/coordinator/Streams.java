@@ -1,0 +1,133 @@
+package io.braid.internal.coordinator;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.message.StreamSpec;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The streams, in order of name. */
+final class Streams {
+    static final int MAX_STREAMS = 10_000_000;
+    static final int MAX_LANES = 50_000_000;
+
+    private final NavigableMap<String, PlacedStream> byName = new TreeMap<>();
+    private final Counters counters;
+    private final Nodes nodes;
+    private final Logs logs;
+    private int lanes;
+
+    Streams(Counters counters, Nodes nodes, Logs logs) {
+        this.counters = counters;
+        this.nodes = nodes;
+        this.logs = logs;
+    }
+
+    NavigableMap<String, PlacedStream> byName() {
+        return Collections.unmodifiableNavigableMap(byName);
+    }
+
+    CreateStreams.Result add(Command.AddStreams command) {
+        List<String> names = command.request().names();
+        StreamSpec spec = command.request().spec();
+        checkRoom(names, spec);
+        checkBrokers(command);
+
+        long firstStreamId = counters.lastStreamId + 1;
+        int[] placed = new int[command.brokerIds().length / names.size()];
+        int next = 0;
+        for (String name : names) {
+            for (int i = 0; i < placed.length; i++) {
+                Slot slot = command.slot(next++);
+                placed[i] = logs.in(slot, nodes.get(slot.brokerId())).id;
+            }
+            int[] logIds = new int[spec.lanes()];
+            Arrays.setAll(logIds, lane -> placed[lane % placed.length]);
+            put(new PlacedStream(name, ++counters.lastStreamId, spec, ++counters.lastLanesVersion, logIds));
+        }
+        Arrays.stream(command.brokerIds()).forEach(brokerId -> nodes.get(brokerId).watchVersion++);
+        return new CreateStreams.Result(firstStreamId, spec);
+    }
+
+    void put(PlacedStream stream) {
+        byName.put(stream.name(), stream);
+        lanes += stream.logIds().length;
+        stream.laneCountsByLog().forEach((logId, count) -> logs.get(logId).lanes.add(stream, count));
+    }
+
+    Done remove(List<String> names) {
+        for (String name : names) {
+            if (!byName.containsKey(name)) {
+                throw new Refused(ErrorCode.UNKNOWN_STREAM, "There is no stream named '" + name + "'.");
+            }
+        }
+        for (String name : names) {
+            PlacedStream stream = requireNonNull(byName.remove(name));
+            lanes -= stream.logIds().length;
+            long version = ++counters.lastLanesVersion;
+            for (int logId : stream.laneCountsByLog().keySet()) {
+                Log log = logs.get(logId);
+                log.broker.watchVersion++;
+                if (log.slot.isShared()) {
+                    log.lanes.remove(stream, version);
+                } else {
+                    logs.removeUnshared(log);
+                }
+            }
+        }
+        return Done.DONE;
+    }
+
+    private void checkRoom(List<String> names, StreamSpec spec) {
+        for (String name : names) {
+            if (byName.containsKey(name)) {
+                throw new Refused(
+                        ErrorCode.STREAM_EXISTS,
+                        "A stream named '" + name + "' already exists. Choose another name, or delete it first.");
+            }
+        }
+        int backups = nodes.withRole(Role.BACKUP).size();
+        if (spec.replicas() > backups) {
+            throw new Refused(
+                    ErrorCode.NOT_ENOUGH_BACKUPS,
+                    spec.replicas() + " replicas need as many backups, but the cluster has " + backups
+                            + ". Ask for fewer replicas, or add nodes with the backup role.");
+        }
+        if (byName.size() + names.size() > MAX_STREAMS || lanes + names.size() * spec.lanes() > MAX_LANES) {
+            throw new Refused(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "A cluster may have " + MAX_STREAMS + " streams and " + MAX_LANES + " lanes, and this one has "
+                            + byName.size() + " and " + lanes + ". Delete streams that are no longer needed.");
+        }
+    }
+
+    private void checkBrokers(Command.AddStreams command) {
+        Map<Integer, Integer> newLogsByBroker = new TreeMap<>();
+        Set<Slot> seen = new HashSet<>();
+        for (int i = 0; i < command.brokerIds().length; i++) {
+            Slot slot = command.slot(i);
+            if (!slot.isShared() || (seen.add(slot) && !nodes.get(slot.brokerId()).sharedLogs.containsKey(slot))) {
+                newLogsByBroker.merge(slot.brokerId(), 1, Integer::sum);
+            }
+        }
+        newLogsByBroker.forEach((brokerId, count) -> {
+            Node broker = nodes.get(brokerId);
+            if (!broker.has(Role.BROKER)) {
+                throw new Refused(ErrorCode.UNAVAILABLE, "Node " + brokerId + " has just stopped being a broker.");
+            }
+            if (broker.logs.size() + count > Node.MAX_LOGS) {
+ throw new Refused(ErrorCode.LIMIT_EXCEEDED, Node.TOO_MANY_LOGS);
+}
+        });
+    }
+}
