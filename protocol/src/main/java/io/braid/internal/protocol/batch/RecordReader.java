@@ -12,8 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A reusable cursor over the records of a chunk, in the layout of {@link RecordWriter}. It belongs to one thread, checks
- * no checksum, and throws {@link MalformedException} on bytes that are not the records that the header announces.
+ * A reusable cursor over the records of a chunk, in the layout of {@link RecordWriter}. It belongs to one thread,
+ * checks no checksum, and throws {@link MalformedException} on bytes that are not the records that the header
+ * announces.
  */
 public final class RecordReader implements AutoCloseable {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);

@@ -26,7 +26,8 @@ public final class ReservedHeaders {
     }
 
     public static RecordHeader version(long version) {
-        return new RecordHeader(VERSION, ByteBuffer.allocate(Long.BYTES).putLong(version).array());
+        return new RecordHeader(
+                VERSION, ByteBuffer.allocate(Long.BYTES).putLong(version).array());
     }
 
     /** The keys after the first. */

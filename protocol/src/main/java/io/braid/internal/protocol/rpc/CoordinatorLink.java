@@ -1,7 +1,6 @@
 package io.braid.internal.protocol.rpc;
 
 import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.Request;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
@@ -36,7 +35,7 @@ public final class CoordinatorLink implements Endpoint {
                             int next = (voter + 1) % voters.size();
                             boolean didNothing = failure.is(ErrorCode.NOT_LEADER)
                                     || failure.is(ErrorCode.UNREACHABLE)
-                                    || (failure.is(ErrorCode.WRONG_CLUSTER) && !(request instanceof Register));
+                                    || failure.is(ErrorCode.WRONG_CLUSTER);
                             if (presumedLeader == voter && (didNothing || failure.is(ErrorCode.DISCONNECTED))) {
                                 presumedLeader = next;
                             }

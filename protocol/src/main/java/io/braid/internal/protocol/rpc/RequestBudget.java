@@ -12,22 +12,23 @@ import java.util.Set;
 public final class RequestBudget {
     private final long limitBytes;
     private final Set<ServerConnection> held = new LinkedHashSet<>();
-    private long usedBytes;
+    private volatile long usedBytes;
 
     public RequestBudget(long limitBytes) {
         this.limitBytes = limitBytes;
     }
 
+    /** Any thread may ask. */
     public long usedBytes() {
         return usedBytes;
     }
 
     void take(int bytes) {
-        usedBytes += bytes;
+        usedBytes = usedBytes() + bytes;
     }
 
     void giveBack(int bytes) {
-        usedBytes -= bytes;
+        take(-bytes);
         if (usedBytes < limitBytes && !held.isEmpty()) {
             List<ServerConnection> resumed = List.copyOf(held);
             held.clear();

@@ -64,7 +64,9 @@ public final class Sections {
             }
             boolean mandatory = (in.getShort(start + FLAGS) & MANDATORY) != 0;
             sections.add(new Section(
-                    in.getUnsignedShort(start + TAG), mandatory, in.skipBytes(HEADER_BYTES).readSlice(length)));
+                    in.getUnsignedShort(start + TAG),
+                    mandatory,
+                    in.skipBytes(HEADER_BYTES).readSlice(length)));
         }
         return sections;
     }
@@ -85,7 +87,8 @@ public final class Sections {
 
     /** The body of the one section with {@code tag}. Throws {@link MalformedException} unless there is exactly one. */
     public static ByteBuf only(List<Section> sections, int tag) {
-        List<Section> found = sections.stream().filter(section -> section.tag() == tag).toList();
+        List<Section> found =
+                sections.stream().filter(section -> section.tag() == tag).toList();
         if (found.size() != 1) {
             throw new MalformedException("it has " + found.size() + " sections with tag " + tag + " instead of one");
         }

@@ -36,7 +36,9 @@ class KafkaCompatibilityTest {
             ByteBuf chunk = Sample.write(samples, codec, Unpooled.buffer());
             Batch.stamp(chunk, Chunk.ENVELOPE_BYTES, 500, 3);
 
-            RecordBatch batch = MemoryRecords.readableRecords(Entry.body(chunk, 0).nioBuffer()).firstBatch();
+            RecordBatch batch = MemoryRecords.readableRecords(
+                            Entry.body(chunk, 0).nioBuffer())
+                    .firstBatch();
             batch.ensureValid();
             codecsSeen.add((int) batch.compressionType().id);
             List<Sample> read = new ArrayList<>();
@@ -46,7 +48,9 @@ class KafkaCompatibilityTest {
                         record.timestamp(),
                         Utils.toNullableArray(record.key()),
                         Utils.toNullableArray(record.value()),
-                        Stream.of(record.headers()).map(h -> new RecordHeader(h.key(), h.value())).toList()));
+                        Stream.of(record.headers())
+                                .map(h -> new RecordHeader(h.key(), h.value()))
+                                .toList()));
             });
             assertThat(read).isEqualTo(samples);
             assertThat(batch.lastOffset()).isEqualTo(499 + samples.size());
@@ -66,7 +70,8 @@ class KafkaCompatibilityTest {
             List<Sample> samples = Sample.random(new Random(seed));
             ByteBuf chunk = writtenByKafka(codec, samples);
 
-            assertThat(validator.validate(chunk, 0, chunk.writerIndex(), 1 << 20)).isNull();
+            assertThat(validator.validate(chunk, 0, chunk.writerIndex(), 1 << 20))
+                    .isNull();
             assertThat(validator.highestTimestamp()).isEqualTo(Sample.highest(samples));
             assertThat(Sample.read(new RecordReader(), chunk, 0)).isEqualTo(samples);
         }
@@ -101,7 +106,8 @@ class KafkaCompatibilityTest {
             byte[] key = new byte[random.nextInt(40)];
             random.nextBytes(key);
             int streamlets = 1 + random.nextInt(1000);
-            ByteBuffer buffer = ByteBuffer.allocateDirect(50).position(3).put(key).flip().position(3);
+            ByteBuffer buffer =
+                    ByteBuffer.allocateDirect(50).position(3).put(key).flip().position(3);
             buffer.order(random.nextBoolean() ? java.nio.ByteOrder.BIG_ENDIAN : java.nio.ByteOrder.LITTLE_ENDIAN);
 
             assertThat(KeyHash.streamlet(buffer, streamlets))
@@ -111,13 +117,14 @@ class KafkaCompatibilityTest {
     }
 
     private static ByteBuf writtenByKafka(String codec, List<Sample> samples) {
-        return writtenByKafka(codec, samples.stream().map(KafkaCompatibilityTest::toKafka).toArray(SimpleRecord[]::new));
+        return writtenByKafka(
+                codec, samples.stream().map(KafkaCompatibilityTest::toKafka).toArray(SimpleRecord[]::new));
     }
 
     private static ByteBuf writtenByKafka(String codec, SimpleRecord[] records) {
         var compression = org.apache.kafka.common.compress.Compression.of(codec).build();
-        MemoryRecords batch =
-                MemoryRecords.withIdempotentRecords(compression, Sample.PRODUCER_ID, (short) 0, Sample.SEQUENCE, records);
+        MemoryRecords batch = MemoryRecords.withIdempotentRecords(
+                compression, Sample.PRODUCER_ID, (short) 0, Sample.SEQUENCE, records);
         return Sample.envelop(Unpooled.wrappedBuffer(batch.buffer()));
     }
 

@@ -22,7 +22,9 @@ record Sample(long timestamp, String key, String value, List<RecordHeader> heade
 
     static List<Sample> random(Random random) {
         int maxBytes = random.nextInt(10) == 0 ? 40_000 : 200;
-        return Stream.generate(() -> random(random, maxBytes)).limit(1 + random.nextInt(12)).toList();
+        return Stream.generate(() -> random(random, maxBytes))
+                .limit(1 + random.nextInt(12))
+                .toList();
     }
 
     static Sample of(long timestamp, byte[] key, byte[] value, List<RecordHeader> headers) {
@@ -59,7 +61,8 @@ record Sample(long timestamp, String key, String value, List<RecordHeader> heade
     /** Puts an envelope before a batch, and makes its lengths and checksums right whatever it holds. */
     static ByteBuf envelop(ByteBuf batch) {
         int length = batch.readableBytes();
-        ByteBuf chunk = Unpooled.buffer().writeZero(Chunk.ENVELOPE_BYTES).writeBytes(batch, batch.readerIndex(), length);
+        ByteBuf chunk =
+                Unpooled.buffer().writeZero(Chunk.ENVELOPE_BYTES).writeBytes(batch, batch.readerIndex(), length);
         chunk.setInt(Chunk.ENVELOPE_BYTES + Batch.LENGTH, length - Batch.LEADER_EPOCH);
         chunk.setInt(
                 Chunk.ENVELOPE_BYTES + Batch.CHECKSUM,
