@@ -1,0 +1,95 @@
+package io.braid.internal.broker;
+
+import io.braid.internal.broker.core.Core;
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.message.FindOffsets;
+import io.braid.internal.protocol.message.Produce;
+import io.braid.internal.protocol.message.WatchLogs;
+import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The logs of one core. Everything here runs on that core's loop. */
+final class CoreLogs {
+    private final Core core;
+    private final Set<Integer> serving;
+    private final Map<Integer, OwnedLog> logs = new TreeMap<>();
+
+    /** {@code serving} is shared by all cores, and is touched only when a log starts or stops serving. */
+    CoreLogs(Core core, Set<Integer> serving) {
+        this.core = core;
+        this.serving = serving;
+    }
+
+    Core core() {
+        return core;
+    }
+
+    /** Makes these the core's logs. One that comes with a higher epoch is recovered anew. */
+    void assign(List<WatchLogs.Assignment> assignments) {
+        Map<Integer, Integer> epochs = assignments.stream()
+                .collect(Collectors.toMap(WatchLogs.Assignment::logId, WatchLogs.Assignment::epoch));
+        for (OwnedLog log : List.copyOf(logs.values())) {
+            Tenure tenure = log.tenure();
+            if (epochs.getOrDefault(tenure.logId(), Integer.MAX_VALUE) > tenure.epoch()) {
+                logs.remove(tenure.logId());
+                tenure.end();
+            }
+        }
+        for (WatchLogs.Assignment assignment : assignments) {
+            int logId = assignment.logId();
+            OwnedLog log = logs.get(logId);
+            if (log == null) {
+                log = new OwnedLog(core, assignment);
+                logs.put(logId, log);
+                log.tenure().onEnd(() -> serving.remove(logId));
+                log.recover(assignment.durability(), () -> serving.add(logId));
+            }
+            log.announceLanes(assignment.lanesVersion());
+        }
+    }
+
+    /** Takes over {@code chunks}. */
+    void produce(Produce.Section section, ByteBuf chunks, Reply<Produce.Result> reply) {
+        OwnedLog.Services services = servicesOrFail(section.logId(), reply);
+        if (services == null) {
+            chunks.release();
+        } else {
+            services.appender().append(chunks, section.chunks(), reply);
+        }
+    }
+
+    void fetch(Fetch fetch, Reply<Fetch.Result> reply) {
+        OwnedLog.Services services = servicesOrFail(fetch.logId(), reply);
+        if (services != null) {
+            services.sessions().fetch(fetch, reply);
+        }
+    }
+
+    void findOffsets(FindOffsets request, Reply<FindOffsets.Result> reply) {
+        OwnedLog.Services services = servicesOrFail(request.logId(), reply);
+        if (services != null) {
+            services.finder().find(request, reply);
+        }
+    }
+
+    void close() {
+        assign(List.of());
+        core.memory().close();
+    }
+
+    private OwnedLog.@Nullable Services servicesOrFail(int logId, Reply<?> reply) {
+        OwnedLog log = logs.get(logId);
+        OwnedLog.Services services = log == null ? null : log.services();
+        if (services == null) {
+            reply.fail(Tenure.notOwner(logId));
+        }
+        return services;
+    }
+}

@@ -1,0 +1,90 @@
+package io.braid.internal.broker;
+
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Produce;
+import io.braid.internal.protocol.message.Refusal;
+import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One produce request: hands each core its sections in one message, and joins their answers into one response. */
+final class ProduceCall {
+    private final Cores cores;
+    private final int origin;
+    private final Reply<Produce.Result> reply;
+    private final List<Refusal> refusals = new ArrayList<>();
+    private final long[] offsets;
+    private int unanswered;
+
+    private ProduceCall(Cores cores, int origin, int chunks, Reply<Produce.Result> reply) {
+        this.cores = cores;
+        this.origin = origin;
+        this.offsets = new long[chunks];
+        this.reply = reply;
+    }
+
+    /** Called on core {@code origin}. Takes over {@code payload}. */
+    static void start(Cores cores, int origin, Produce request, ByteBuf payload, Reply<Produce.Result> reply) {
+        long chunks = 0;
+        long bytes = 0;
+        boolean possible = !request.sections().isEmpty();
+        for (Produce.Section section : request.sections()) {
+            possible &= section.chunks() > 0 && section.bytes() > 0;
+            chunks += section.chunks();
+            bytes += section.bytes();
+        }
+        if (!possible || bytes != payload.readableBytes()) {
+            reply.fail(ErrorCode.INVALID_REQUEST.because("The request's sections do not describe its payload."));
+        } else if (chunks > Limits.MAX_CHUNKS_PER_REQUEST) {
+            reply.fail(ErrorCode.LIMIT_EXCEEDED.because("A request may have " + Limits.MAX_CHUNKS_PER_REQUEST
+                    + " chunks, but this one has " + chunks + "."));
+        } else {
+            new ProduceCall(cores, origin, (int) chunks, reply).split(request.sections(), payload);
+        }
+        payload.release();
+    }
+
+    private void split(List<Produce.Section> sections, ByteBuf payload) {
+        unanswered = sections.size();
+        Map<Integer, List<Runnable>> byCore = new TreeMap<>();
+        int firstChunk = 0;
+        for (Produce.Section section : sections) {
+            int owner = cores.ownerOf(section.logId(), origin);
+            ByteBuf chunks = payload.readRetainedSlice(section.bytes());
+            Reply<Produce.Result> answer = cores.replyFrom(owner, origin, answerFor(firstChunk, section.chunks()));
+            byCore.computeIfAbsent(owner, core -> new ArrayList<>())
+                    .add(() -> cores.get(owner).produce(section, chunks, answer));
+            firstChunk += section.chunks();
+        }
+        byCore.forEach((owner, work) -> cores.run(origin, owner, () -> work.forEach(Runnable::run)));
+    }
+
+    private Reply<Produce.Result> answerFor(int firstChunk, int chunks) {
+        return Reply.of(
+                result -> {
+                    System.arraycopy(result.offsets(), 0, offsets, firstChunk, chunks);
+                    for (Refusal refusal : result.refusals()) {
+                        refusals.add(new Refusal(firstChunk + refusal.index(), refusal.count(), refusal.failure()));
+                    }
+                    answered();
+                },
+                failure -> {
+                    Arrays.fill(offsets, firstChunk, firstChunk + chunks, -1);
+                    refusals.add(new Refusal(firstChunk, chunks, failure));
+                    answered();
+                });
+    }
+
+    private void answered() {
+        if (--unanswered == 0) {
+            refusals.sort(Comparator.comparingInt(Refusal::index));
+            reply.ok(new Produce.Result(offsets, refusals));
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.braid.internal.broker;
+
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.message.FindOffsets;
+import io.braid.internal.protocol.message.MessageType;
+import io.braid.internal.protocol.message.Produce;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.ByteBuf;
+import java.util.function.BiConsumer;
+
+/** Takes the requests that arrive on one core to the cores that own their logs. */
+final class Router implements Endpoint {
+    private final Cores cores;
+    private final int origin;
+
+    Router(Cores cores, int origin) {
+        this.cores = cores;
+        this.origin = origin;
+    }
+
+    @Override
+    public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+        if (request instanceof Produce produce) {
+            ProduceCall.start(cores, origin, produce, payload, reply.to(produce));
+            return;
+        }
+        payload.release();
+        if (request instanceof Fetch fetch) {
+            route(fetch.logId(), reply.to(fetch), (logs, answer) -> logs.fetch(fetch, answer));
+        } else if (request instanceof FindOffsets find) {
+            route(find.logId(), reply.to(find), (logs, answer) -> logs.findOffsets(find, answer));
+        } else {
+            reply.fail(ErrorCode.UNSUPPORTED.because("A broker does not answer " + MessageType.of(request) + "."));
+        }
+    }
+
+    private <R> void route(int logId, Reply<R> reply, BiConsumer<CoreLogs, Reply<R>> handler) {
+        int owner = cores.ownerOf(logId, origin);
+        Reply<R> answer = cores.replyFrom(owner, origin, reply);
+        cores.run(origin, owner, () -> handler.accept(cores.get(owner), answer));
+    }
+}

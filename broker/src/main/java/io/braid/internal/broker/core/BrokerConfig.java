@@ -1,0 +1,16 @@
+package io.braid.internal.broker.core;
+
+/**
+ * A broker's settings. The two memories are for the whole broker, and are split evenly over its cores.
+ *
+ * @param segmentBytes what a busy lane's segments grow to
+ * @param checkpointIntervalBytes how much is written to a log between two checkpoints
+ */
+public record BrokerConfig(
+        int nodeId,
+        long segmentMemoryBytes,
+        int segmentBytes,
+        long groupBytes,
+        long readAheadMemoryBytes,
+        int virtualSegmentBytes,
+        long checkpointIntervalBytes) {}

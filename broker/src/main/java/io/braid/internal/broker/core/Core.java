@@ -1,0 +1,42 @@
+package io.braid.internal.broker.core;
+
+import io.braid.internal.broker.lane.Budget;
+import io.braid.internal.broker.lane.SegmentMemory;
+import io.braid.internal.protocol.batch.ChunkValidator;
+import io.braid.internal.protocol.runtime.Loop;
+
+/**
+ * What the logs of one core share. Only the core's loop touches any of it.
+ *
+ * @param readAhead bytes read from replicas and not yet fetched
+ * @param producerStates pairs of producer and lane that are remembered
+ * @param cursors fetch sessions and the lanes in them
+ */
+public record Core(
+        Loop loop,
+        BrokerConfig config,
+        Peers peers,
+        BrokerMeters meters,
+        ChunkValidator validator,
+        SegmentMemory memory,
+        Budget readAhead,
+        Budget producerStates,
+        Budget cursors) {
+    private static final int MAX_PRODUCER_STATES_PER_BROKER = 4_000_000;
+    private static final int MAX_CURSORS_PER_BROKER = 4_000_000;
+
+    /** One of {@code cores} equal shares of a broker. */
+    public static Core of(Loop loop, BrokerConfig config, Peers peers, BrokerMeters meters, int cores) {
+        Budget segmentBytes = new Budget(config.segmentMemoryBytes() / cores);
+        return new Core(
+                loop,
+                config,
+                peers,
+                meters,
+                new ChunkValidator(),
+                new SegmentMemory(loop.allocator(), segmentBytes, config.segmentBytes()),
+                new Budget(config.readAheadMemoryBytes() / cores),
+                new Budget(MAX_PRODUCER_STATES_PER_BROKER / cores),
+                new Budget(MAX_CURSORS_PER_BROKER / cores));
+    }
+}

@@ -1,0 +1,98 @@
+package io.braid.internal.broker.lane;
+
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.entry.Sequence;
+import java.util.Arrays;
+
+/**
+ * What a lane remembers of one producer: the sequence that comes next, and the offsets of the records that the producer
+ * may still send again.
+ *
+ * <p>Those are kept as runs within which sequence and offset rise together, so a producer that has a lane to itself
+ * needs one. Every chunk says which sequences the producer is done with, and frees the runs below them.
+ */
+public final class ProducerState {
+    private static final int MAX_RUNS = Limits.MAX_UNACKNOWLEDGED_CHUNKS_PER_LANE + 1;
+
+    /** A producer's state in a checkpoint. {@code runs} has the first sequence and first offset of each, in turn. */
+    public record Row(long laneId, long producerId, int nextSequence, long lastWriteMillis, long[] runs) {}
+
+    private long[] runs;
+    private int runCount;
+    private int nextSequence;
+    private long lastWriteMillis;
+
+    ProducerState() {
+        runs = new long[2];
+    }
+
+    ProducerState(Row row) {
+        runs = row.runs();
+        runCount = runs.length / 2;
+        nextSequence = row.nextSequence();
+        lastWriteMillis = row.lastWriteMillis();
+    }
+
+    public int nextSequence() {
+        return nextSequence;
+    }
+
+    /** The offset that a sequence before the next one was given, or -1 when the producer was done with it. */
+    public long offsetOf(int sequence) {
+        for (int run = runCount - 1; run >= 0; run--) {
+            int distance = Sequence.distance(firstSequence(run), sequence);
+            if (distance >= 0) {
+                return firstOffset(run) + distance;
+            }
+        }
+        return -1;
+    }
+
+    long lastWriteMillis() {
+        return lastWriteMillis;
+    }
+
+    void record(int sequence, int records, long offset, int lowestUnacknowledged, long nowMillis) {
+        if (runCount == 0 || sequence != nextSequence || offsetOf(sequence) != offset) {
+            addRun(sequence, offset);
+        }
+        nextSequence = Sequence.add(sequence, records);
+        lastWriteMillis = nowMillis;
+        forgetBefore(lowestUnacknowledged);
+    }
+
+    Row toRow(long laneId, long producerId) {
+        return new Row(laneId, producerId, nextSequence, lastWriteMillis, Arrays.copyOf(runs, 2 * runCount));
+    }
+
+    private void addRun(int sequence, long offset) {
+        if (2 * runCount == runs.length) {
+            runs = Arrays.copyOf(runs, 2 * runs.length);
+        }
+        runs[2 * runCount] = sequence;
+        runs[2 * runCount + 1] = offset;
+        runCount++;
+    }
+
+    private void forgetBefore(int sequence) {
+        int dropped = Math.max(0, runCount - MAX_RUNS);
+        while (dropped + 1 < runCount && Sequence.distance(firstSequence(dropped + 1), sequence) >= 0) {
+            dropped++;
+        }
+        runCount -= dropped;
+        System.arraycopy(runs, 2 * dropped, runs, 0, 2 * runCount);
+        int distance = Sequence.distance(firstSequence(0), sequence);
+        if (distance > 0) {
+            runs[0] = sequence;
+            runs[1] += distance;
+        }
+    }
+
+    private int firstSequence(int run) {
+        return (int) runs[2 * run];
+    }
+
+    private long firstOffset(int run) {
+        return runs[2 * run + 1];
+    }
+}

@@ -1,0 +1,176 @@
+package io.braid.internal.broker.log;
+
+import io.braid.internal.broker.core.Core;
+import io.braid.internal.broker.core.Refusals;
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.lane.Lane;
+import io.braid.internal.broker.lane.Lanes;
+import io.braid.internal.broker.lane.ProducerState;
+import io.braid.internal.broker.lane.Segment;
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.entry.Batch;
+import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Produce;
+import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayDeque;
+
+/** Takes producers' chunks for one log, in order: checks each, drops duplicates, and appends the rest. */
+public final class Appender {
+    /** Memory can come free without this log hearing of it: through another log, or when a socket lets go of it. */
+    private static final int MEMORY_RETRY_MILLIS = 2;
+
+    private final Tenure tenure;
+    private final Core core;
+    private final Lanes lanes;
+    private final VirtualLog log;
+    private final ArrayDeque<Section> waiting = new ArrayDeque<>();
+    private boolean retryScheduled;
+
+    public Appender(Tenure tenure, Lanes lanes, VirtualLog log) {
+        this.tenure = tenure;
+        this.core = tenure.core();
+        this.lanes = lanes;
+        this.log = log;
+        log.onProgress(this::drain);
+        tenure.onEnd(this::abandon);
+    }
+
+    /** Takes over {@code chunks}, which should be {@code count} of them. */
+    public void append(ByteBuf chunks, int count, Reply<Produce.Result> reply) {
+        if (!holdsExactly(chunks, count)) {
+            chunks.release();
+            reply.fail(ErrorCode.CORRUPT_CHUNK.because("The chunks' lengths do not add up to their section's."));
+            return;
+        }
+        waiting.add(new Section(chunks, count, reply));
+        if (waiting.size() == 1) {
+            drain();
+        }
+    }
+
+    private static boolean holdsExactly(ByteBuf chunks, int count) {
+        int chunk = chunks.readerIndex();
+        for (int i = 0; i < count; i++) {
+            int left = chunks.writerIndex() - chunk;
+            int length = left < Chunk.MIN_BYTES ? 0 : Entry.length(chunks, chunk);
+            if (length < Chunk.MIN_BYTES || length > left) {
+                return false;
+            }
+            chunk += length;
+        }
+        return chunk == chunks.writerIndex();
+    }
+
+    private void drain() {
+        while (!waiting.isEmpty() && appendRest(waiting.element())) {
+            Section section = waiting.remove();
+            section.chunks.release();
+            // A duplicate waits too: its original may be among the unconfirmed, and may yet fail.
+            log.whenDurable(Reply.of(
+                    done -> section.reply.ok(new Produce.Result(section.offsets, section.refusals.toList())),
+                    section.reply::fail));
+        }
+    }
+
+    /** Returns false when it has to stop for room. */
+    private boolean appendRest(Section section) {
+        long nowMillis = core.loop().currentTimeMillis();
+        long bytesBefore = log.appendedBytes();
+        int chunksBefore = section.done;
+        ByteBuf chunks = section.chunks;
+        while (chunks.isReadable() && log.hasRoom() && appendNext(section, nowMillis)) {
+            chunks.skipBytes(Entry.length(chunks, chunks.readerIndex()));
+            section.done++;
+        }
+        core.meters().chunks().increment(section.done - chunksBefore);
+        core.meters().bytes().increment((double) (log.appendedBytes() - bytesBefore));
+        return !chunks.isReadable();
+    }
+
+    private boolean appendNext(Section section, long nowMillis) {
+        ByteBuf chunks = section.chunks;
+        int chunk = chunks.readerIndex();
+        Lane lane = lanes.get(Chunk.laneId(chunks, chunk));
+        if (section.validated <= section.done) {
+            int maxRecordBytes = lane == null ? Limits.MAX_RECORD_BYTES : lane.maxRecordBytes();
+            Failure invalid = core.validator().validate(chunks, chunk, chunks.writerIndex(), maxRecordBytes);
+            if (invalid != null) {
+                return section.refuse(invalid);
+            }
+            section.validated = section.done + 1;
+            section.timestamp = core.validator().highestTimestamp();
+        }
+        if (lane == null) {
+            return section.refuse(Lanes.UNKNOWN_LANE);
+        }
+        ProducerState producer = lane.producer(Batch.producerId(chunks, Chunk.batch(chunks, chunk)));
+        Failure misplaced = SequenceRules.fault(producer, chunks, chunk);
+        if (misplaced != null) {
+            return section.refuse(misplaced);
+        }
+        if (producer == null && !core.producerStates().hasRoom(1)) {
+            return section.refuse(ErrorCode.UNAVAILABLE.because("The broker's core remembers "
+                    + core.producerStates().limit() + " pairs of producer and lane, and has no room for more."
+                    + " Keep producers open instead of making new ones."));
+        }
+        long original = SequenceRules.originalOffset(producer, chunks, chunk);
+        if (original >= 0) {
+            core.meters().duplicates().increment();
+            section.offsets[section.done] = original;
+            return true;
+        }
+        section.offsets[section.done] = lane.nextOffset();
+        Segment segment = lanes.append(lane, chunks, chunk, section.timestamp, tenure.epoch(), nowMillis);
+        if (segment == null) {
+            retryForMemory();
+            return false;
+        }
+        log.appendChunk(segment, Entry.length(chunks, chunk));
+        return true;
+    }
+
+    private void retryForMemory() {
+        if (!retryScheduled) {
+            retryScheduled = true;
+            tenure.schedule(MEMORY_RETRY_MILLIS, () -> {
+                retryScheduled = false;
+                drain();
+            });
+        }
+    }
+
+    private void abandon() {
+        while (!waiting.isEmpty()) {
+            Section section = waiting.remove();
+            section.chunks.release();
+            section.reply.fail(Tenure.notOwner(tenure.logId()));
+        }
+    }
+
+    /** One request's chunks for this log. The reader index of {@code chunks} is at chunk number {@code done}. */
+    private static final class Section {
+        final ByteBuf chunks;
+        final Reply<Produce.Result> reply;
+        final long[] offsets;
+        final Refusals refusals = new Refusals();
+        int done;
+        int validated;
+        long timestamp;
+
+        Section(ByteBuf chunks, int count, Reply<Produce.Result> reply) {
+            this.chunks = chunks;
+            this.reply = reply;
+            this.offsets = new long[count];
+        }
+
+        boolean refuse(Failure failure) {
+            offsets[done] = -1;
+            refusals.add(done, 1, failure);
+            return true;
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package io.braid.internal.broker.log;
+
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.lane.CheckpointSlice;
+import io.braid.internal.broker.lane.Lane;
+import io.braid.internal.broker.lane.Lanes;
+import io.braid.internal.broker.lane.ProducerState;
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.message.AwaitSync;
+import io.braid.internal.protocol.message.CommitCheckpoint;
+import io.braid.internal.protocol.message.LogPosition;
+import io.braid.internal.protocol.message.VirtualSegment;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/**
+ * Writes a log's checkpoints, which bound what a recovery has to replay.
+ *
+ * <p>A checkpoint is written a slice at a time, between producers' chunks. Each row is true at its own place in the
+ * log, so replaying chunks and rows in order from the checkpoint's start ends in the right state. The coordinator hears
+ * of it only when all of it is synced.
+ */
+public final class Checkpointer {
+    private static final int ROWS_PER_SLICE = 2048;
+
+    /** Keeps checkpoints from taking more than a fifth of a log, however many lanes it has. */
+    private static final int MIN_SPACING_FACTOR = 4;
+
+    /** Checkpoints also expire producers and let the coordinator forget removed lanes, so a quiet log needs some. */
+    private static final long QUIET_INTERVAL_MILLIS = Limits.PRODUCER_EXPIRY.toMillis() / 2;
+
+    private final Tenure tenure;
+    private final Lanes lanes;
+    private final VirtualLog log;
+    private final LongSupplier lanesVersion;
+    private final EntryChecksum checksum = new EntryChecksum();
+    private long dueAtBytes;
+    private long committedLanesVersion;
+    private Loop.Timer quietTimer;
+    private boolean writing;
+
+    public Checkpointer(Tenure tenure, Lanes lanes, VirtualLog log, LongSupplier lanesVersion) {
+        this.tenure = tenure;
+        this.lanes = lanes;
+        this.log = log;
+        this.lanesVersion = lanesVersion;
+        this.quietTimer = tenure.schedule(QUIET_INTERVAL_MILLIS, this::onQuietInterval);
+        tenure.onEnd(() -> quietTimer.cancel());
+    }
+
+    /** {@code replayedBytes} count towards the first checkpoint, so that restarts cannot put it off for ever. */
+    public void start(long replayedBytes) {
+        dueAtBytes = tenure.core().config().checkpointIntervalBytes() - replayedBytes;
+        log.onProgress(() -> {
+            if (log.appendedBytes() >= dueAtBytes) {
+                begin();
+            }
+        });
+    }
+
+    private void onQuietInterval() {
+        quietTimer = tenure.schedule(QUIET_INTERVAL_MILLIS, this::onQuietInterval);
+        if (lanes.hasProducers() || lanesVersion.getAsLong() != committedLanesVersion) {
+            begin();
+        }
+    }
+
+    private void begin() {
+        if (!writing) {
+            writing = true;
+            new Checkpoint().writeSlices();
+        }
+    }
+
+    /** One checkpoint, from its first slice to its commit. */
+    private final class Checkpoint {
+        private final LogPosition start = log.chain().durableHead();
+        private final long startBytes = log.appendedBytes();
+        private final long version = lanesVersion.getAsLong();
+        private final Iterator<Lane> remaining = lanes.snapshot().iterator();
+        private long sizeBytes;
+        private int unsynced;
+        private boolean syncFailed;
+
+        void writeSlices() {
+            long expiryMillis = tenure.core().loop().currentTimeMillis() - Limits.PRODUCER_EXPIRY.toMillis();
+            List<Lane.Row> laneRows = new ArrayList<>();
+            List<ProducerState.Row> producerRows = new ArrayList<>();
+            while (remaining.hasNext() && laneRows.size() + producerRows.size() < ROWS_PER_SLICE) {
+                lanes.save(remaining.next(), expiryMillis, laneRows, producerRows);
+            }
+            int from = 0;
+            do {
+                int to = Math.min(producerRows.size(), from + ROWS_PER_SLICE);
+                append(new CheckpointSlice(from == 0 ? laneRows : List.of(), producerRows.subList(from, to)));
+                from = to;
+            } while (from < producerRows.size());
+            log.whenDurable(Reply.of(
+                    done -> {
+                        if (remaining.hasNext()) {
+                            writeSlices();
+                        } else {
+                            awaitSync();
+                        }
+                    },
+                    failure -> finish()));
+        }
+
+        private void append(CheckpointSlice slice) {
+            ByteBuf entry = slice.toEntry(tenure.core().loop().allocator(), checksum);
+            sizeBytes += entry.readableBytes();
+            log.appendEntry(entry);
+        }
+
+        private void awaitSync() {
+            Chain chain = log.chain();
+            unsynced = 1;
+            for (int i = chain.indexFrom(start.segmentId()); i < chain.size(); i++) {
+                VirtualSegment segment = chain.get(i);
+                for (int nodeId : segment.replicas()) {
+                    unsynced++;
+                    tenure.backupReader(nodeId)
+                            .call(
+                                    new AwaitSync(tenure.logId(), segment.segmentId(), segment.length()),
+                                    done -> onSyncAnswer(true),
+                                    failure -> onSyncAnswer(false));
+                }
+            }
+            onSyncAnswer(true);
+        }
+
+        private void onSyncAnswer(boolean synced) {
+            syncFailed |= !synced;
+            if (--unsynced > 0) {
+                return;
+            }
+            if (syncFailed) {
+                finish();
+                return;
+            }
+            tenure.insist(new CommitCheckpoint(tenure.logId(), tenure.epoch(), start, version), done -> {
+                committedLanesVersion = version;
+                finish();
+            });
+        }
+
+        private void finish() {
+            writing = false;
+            dueAtBytes = startBytes
+                    + Math.max(tenure.core().config().checkpointIntervalBytes(), (1 + MIN_SPACING_FACTOR) * sizeBytes);
+        }
+    }
+}

@@ -1,0 +1,248 @@
+package io.braid.internal.broker.log;
+
+import io.braid.internal.broker.core.Core;
+import io.braid.internal.broker.core.Gather;
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.lane.Segment;
+import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.entry.SegmentStart;
+import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.Durability;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.LogPosition;
+import io.braid.internal.protocol.message.Replicate;
+import io.braid.internal.protocol.message.VirtualSegment;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Backoff;
+import io.braid.internal.protocol.runtime.OncePerTurn;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Pushes a log's entries to its backups, and moves the durable head as they confirm.
+ *
+ * <p>An entry gets its place in a virtual segment only when it is sent. A segment is always sealed at the durable head,
+ * be it full or failed, and whatever lay beyond is simply sent again. So the first entry of the next segment states a
+ * length that every replica already has.
+ */
+public final class VirtualLog {
+    private static final Logger LOG = LoggerFactory.getLogger(VirtualLog.class);
+    private static final int MAX_WRITE_BYTES = 1 << 20;
+    private static final int MAX_WRITES_IN_FLIGHT = 8;
+    private static final int MAX_UNCONFIRMED_BYTES = 16 << 20;
+
+    private record Waiter(long endReference, Reply<Done> reply) {}
+
+    private final Tenure tenure;
+    private final Core core;
+    private final boolean sync;
+    private final Chain chain;
+    private final SegmentSupply supply;
+    private final References references = new References();
+    private final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
+    private final List<Runnable> progressListeners = new ArrayList<>();
+    private final EntryChecksum checksum = new EntryChecksum();
+    private final Gather gather;
+    private final OncePerTurn push;
+    private final Backoff backoff;
+    private final long maxUnconfirmedBytes;
+    private @Nullable OpenSegment open;
+    private LogPosition predecessor = LogPosition.START;
+    private long sentReferences;
+    private long appendedBytes;
+    private boolean failing;
+    private boolean backingOff;
+
+    /** {@code allocated} are the open segments of this epoch, whose ids are above {@code highestOldId}. */
+    public VirtualLog(
+            Tenure tenure, Durability durability, Chain chain, List<VirtualSegment> allocated, long highestOldId) {
+        this.tenure = tenure;
+        this.core = tenure.core();
+        this.sync = durability == Durability.FSYNC;
+        this.chain = chain;
+        this.gather = new Gather(core.loop().allocator());
+        this.push = new OncePerTurn(core.loop(), tenure.guard(this::push));
+        this.supply = new SegmentSupply(tenure, allocated, highestOldId, push::request);
+        this.backoff = tenure.newBackoff();
+        this.maxUnconfirmedBytes =
+                Math.min(MAX_UNCONFIRMED_BYTES, core.memory().budget().limit() / 2);
+        tenure.onEnd(this::abandon);
+    }
+
+    /** How many segments a new owner should have allocated. */
+    public static int segmentsAhead() {
+        return SegmentSupply.AHEAD;
+    }
+
+    public Chain chain() {
+        return chain;
+    }
+
+    /**
+     * Replies once every replica has confirmed a write sent after this call. That proves that no other broker had taken
+     * the log over at the time of the call, so that what this one knows of its lanes' ends is current.
+     */
+    public void proveOwnership(Reply<Done> reply) {
+        appendEntry(Unpooled.EMPTY_BUFFER);
+        whenDurable(reply);
+    }
+
+    /** False while so much is unconfirmed that a stalled backup would otherwise take the memory of the other logs. */
+    boolean hasRoom() {
+        return references.bytes() < maxUnconfirmedBytes;
+    }
+
+    long appendedBytes() {
+        return appendedBytes;
+    }
+
+    /** Runs {@code listener} whenever the durable head has moved. */
+    void onProgress(Runnable listener) {
+        progressListeners.add(listener);
+    }
+
+    void appendChunk(Segment segment, int length) {
+        references.addChunk(segment, length);
+        appendedBytes += length;
+        push.request();
+    }
+
+    /** Takes over {@code entry}. */
+    void appendEntry(ByteBuf entry) {
+        appendedBytes += entry.readableBytes();
+        references.addEntry(entry);
+        push.request();
+    }
+
+    /** Replies once everything appended so far is durable. */
+    void whenDurable(Reply<Done> reply) {
+        if (references.first() == references.end()) {
+            reply.ok(Done.DONE);
+        } else {
+            waiters.add(new Waiter(references.end(), reply));
+        }
+    }
+
+    private void push() {
+        while (sentReferences < references.end() && !backingOff) {
+            if (open == null) {
+                VirtualSegment next = supply.take();
+                if (next == null) {
+                    return;
+                }
+                open = new OpenSegment(next, core.config().virtualSegmentBytes());
+            }
+            boolean fits = open.hasRoom(references.get(sentReferences).length);
+            if (!fits && open.writes.isEmpty()) {
+                sealAtDurableHead(open);
+            } else if (fits && open.writes.size() < MAX_WRITES_IN_FLIGHT) {
+                send(open);
+            } else {
+                return;
+            }
+        }
+    }
+
+    private void send(OpenSegment target) {
+        int position = target.sentBytes;
+        ByteBuf payload = nextPayload(target);
+        int[] replicas = target.segment.replicas();
+        OpenSegment.Write write = new OpenSegment.Write(sentReferences, target.sentBytes, replicas.length);
+        target.writes.add(write);
+        Replicate request =
+                new Replicate(tenure.logId(), tenure.epoch(), target.segment.segmentId(), position, sync, false);
+        for (int nodeId : replicas) {
+            Reply<Done> reply =
+                    Reply.of(done -> onConfirmed(target, write), failure -> onFailed(target, nodeId, failure));
+            tenure.backup(nodeId).call(request, payload.retainedDuplicate(), reply);
+        }
+        payload.release();
+        core.meters().replicationWrites().increment();
+    }
+
+    private ByteBuf nextPayload(OpenSegment target) {
+        ByteBuf start = Unpooled.EMPTY_BUFFER;
+        while (sentReferences < references.end() && gather.bytes() < MAX_WRITE_BYTES) {
+            References.Reference reference = references.get(sentReferences);
+            if (!target.hasRoom(reference.length)) {
+                break;
+            }
+            if (reference.length > 0) {
+                if (target.sentBytes == 0) {
+                    start = core.loop().allocator().buffer(SegmentStart.BYTES);
+                    new SegmentStart(target.segment.segmentId(), predecessor.segmentId(), predecessor.position())
+                            .write(start, checksum);
+                    gather.add(start, 0, SegmentStart.BYTES);
+                    target.add(SegmentStart.BYTES);
+                }
+                gather.add(reference.buffer, reference.index, reference.length);
+                target.add(reference.length);
+            }
+            sentReferences++;
+        }
+        ByteBuf payload = gather.share();
+        start.release();
+        return payload;
+    }
+
+    private void onConfirmed(OpenSegment target, OpenSegment.Write write) {
+        write.unconfirmedReplicas--;
+        if (target != open || target.writes.element().unconfirmedReplicas > 0) {
+            return;
+        }
+        while (!target.writes.isEmpty() && target.writes.element().unconfirmedReplicas == 0) {
+            OpenSegment.Write durable = target.writes.remove();
+            target.durableBytes = durable.endPosition;
+            references.confirmBefore(durable.endReference, target.segment.segmentId());
+        }
+        chain.extend(target.segment, target.durableBytes);
+        failing = false;
+        backoff.reset();
+        while (!waiters.isEmpty() && waiters.element().endReference <= references.first()) {
+            waiters.remove().reply.ok(Done.DONE);
+        }
+        progressListeners.forEach(Runnable::run);
+        push.request();
+    }
+
+    private void onFailed(OpenSegment target, int nodeId, Failure failure) {
+        if (target != open) {
+            return;
+        }
+        supply.avoid(nodeId);
+        sealAtDurableHead(target);
+        if (failing) {
+            backingOff = true;
+            backoff.retry(() -> {
+                backingOff = false;
+                push.request();
+            });
+        } else {
+            LOG.warn("Backup {} failed a write of log {}. {}", nodeId, tenure.logId(), failure.message());
+            failing = true;
+            push.request();
+        }
+    }
+
+    private void sealAtDurableHead(OpenSegment target) {
+        open = null;
+        sentReferences = references.first();
+        if (target.durableBytes > 0) {
+            predecessor = new LogPosition(target.segment.segmentId(), target.durableBytes);
+        }
+        supply.seal(target.segment.segmentId(), target.durableBytes);
+    }
+
+    private void abandon() {
+        references.discardAll();
+        while (!waiters.isEmpty()) {
+            waiters.remove().reply.fail(Tenure.notOwner(tenure.logId()));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package io.braid.internal.broker.read;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.broker.lane.Lane;
+import io.braid.internal.broker.lane.Segment;
+import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.message.Failure;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A fetch session's place in one lane. */
+final class Cursor implements Runnable {
+    final Lane lane;
+    private final Consumer<Cursor> onNews;
+
+    /** The next offset to send. */
+    long offset;
+
+    /** Chunks read from a replica and not yet sent, and the virtual segment that they came from. */
+    ByteBuf readAhead = Unpooled.EMPTY_BUFFER;
+
+    long segmentId = LaneSearch.UNKNOWN_SEGMENT;
+
+    @Nullable
+    Failure failure;
+
+    boolean closed;
+
+    /** Where in memory the next chunk lies or will lie, which spares a search while the segment is resident. */
+    private @Nullable Segment segment;
+
+    private int index;
+
+    Cursor(Lane lane, long offset, Consumer<Cursor> onNews) {
+        this.lane = lane;
+        this.offset = offset;
+        this.onNews = onNews;
+    }
+
+    /** The lane has news. */
+    @Override
+    public void run() {
+        onNews.accept(this);
+    }
+
+    /** Whether the durable chunk that comes next is in memory. */
+    boolean findInMemory() {
+        if (segment != null && segment.isResident()) {
+            return true;
+        }
+        Segment found = lane.oldestSegment();
+        if (found == null || Chunk.baseOffset(found.buffer(), found.start()) > offset) {
+            segment = null;
+            return false;
+        }
+        while (found.nextOffset() <= offset) {
+            found = requireNonNull(found.next());
+        }
+        index = found.start();
+        while (Chunk.nextOffset(found.buffer(), index) <= offset) {
+            index += Entry.length(found.buffer(), index);
+        }
+        segment = found;
+        return true;
+    }
+
+    /** Adds durable chunks from memory, after {@link #findInMemory}, for as long as {@code response} takes them. */
+    void sendFromMemory(FetchResponse response) {
+        Segment current = requireNonNull(segment);
+        while (offset < lane.durableOffset()) {
+            if (index == current.end()) {
+                current = requireNonNull(current.next());
+                index = current.start();
+            }
+            if (!send(current.buffer(), index, response)) {
+                break;
+            }
+            index += Entry.length(current.buffer(), index);
+        }
+        segment = current;
+        segmentId = LaneSearch.UNKNOWN_SEGMENT;
+    }
+
+    /** Adds chunks that were read ahead, for as long as {@code response} takes them. */
+    void sendReadAhead(FetchResponse response) {
+        while (readAhead.isReadable() && send(readAhead, readAhead.readerIndex(), response)) {
+            readAhead.skipBytes(Entry.length(readAhead, readAhead.readerIndex()));
+        }
+    }
+
+    private boolean send(ByteBuf buffer, int chunk, FetchResponse response) {
+        if (!response.offer(buffer, chunk)) {
+            return false;
+        }
+        offset = Chunk.nextOffset(buffer, chunk);
+        return true;
+    }
+}

@@ -1,0 +1,79 @@
+package io.braid.internal.broker.read;
+
+import io.braid.internal.broker.core.Gather;
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One response being filled, lane by lane. It copies its chunks, so that a consumer that is slow to read never keeps
+ * segments from eviction.
+ */
+final class FetchResponse {
+    /** Lanes share a response in turns of at least this much. */
+    private static final int MIN_TURN_BYTES = 128 << 10;
+
+    private final Gather chunks;
+    private final List<Fetch.LaneFailure> failures = new ArrayList<>();
+    private final List<ByteBuf> sources = new ArrayList<>();
+    private int maxBytes;
+    private int turnBytes;
+    private int turnStart;
+    private boolean full;
+
+    FetchResponse(ByteBufAllocator allocator) {
+        chunks = new Gather(allocator);
+    }
+
+    void begin(int limitBytes, int lanes) {
+        maxBytes = limitBytes;
+        turnBytes = Math.max(MIN_TURN_BYTES, limitBytes / Math.max(1, lanes));
+        full = false;
+    }
+
+    void beginTurn() {
+        turnStart = chunks.bytes();
+    }
+
+    boolean isFull() {
+        return full;
+    }
+
+    boolean isEmpty() {
+        return chunks.bytes() == 0 && failures.isEmpty();
+    }
+
+    /** The first chunk is taken whatever its size. */
+    boolean offer(ByteBuf buffer, int chunk) {
+        int length = Entry.length(buffer, chunk);
+        full = chunks.bytes() > 0 && chunks.bytes() + length > maxBytes;
+        if (full || chunks.bytes() - turnStart >= turnBytes) {
+            return false;
+        }
+        chunks.add(buffer, chunk, length);
+        return true;
+    }
+
+    /** Keeps {@code source} alive until its chunks have been copied. */
+    void hold(ByteBuf source) {
+        sources.add(source.retain());
+    }
+
+    void addFailure(long laneId, Failure failure) {
+        failures.add(new Fetch.LaneFailure(laneId, failure));
+    }
+
+    void send(Reply<Fetch.Result> reply) {
+        Fetch.Result result = new Fetch.Result(List.copyOf(failures));
+        ByteBuf payload = chunks.copy();
+        failures.clear();
+        sources.forEach(ByteBuf::release);
+        sources.clear();
+        reply.ok(result, payload);
+    }
+}

@@ -1,0 +1,208 @@
+package io.braid.internal.broker.read;
+
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.lane.Lane;
+import io.braid.internal.broker.lane.Lanes;
+import io.braid.internal.broker.log.VirtualLog;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.OncePerTurn;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One consumer's cursors over the lanes of one log.
+ *
+ * <p>A cursor is in one place at a time: in the ready queue, watching its lane, or waiting for a replica. Answering a
+ * fetch looks only at the ready queue, so idle lanes cost nothing.
+ */
+final class FetchSession {
+    private static final int MAX_RESPONSE_BYTES = 4 << 20;
+
+    private record Waiting(Reply<Fetch.Result> reply, int maxBytes) {}
+
+    private final Tenure tenure;
+    private final Lanes lanes;
+    private final VirtualLog log;
+    private final ReadAhead readAhead;
+    private final FetchResponse response;
+    private final OncePerTurn wake;
+    private final Consumer<Cursor> onNews = this::onNews;
+    private final Long2ObjectHashMap<Cursor> cursors = new Long2ObjectHashMap<>();
+    private final ArrayDeque<Cursor> ready = new ArrayDeque<>();
+    private @Nullable Waiting waiting;
+    private Loop.@Nullable Timer deadline;
+    private int nextSequence;
+    private long lastActiveNanos;
+
+    FetchSession(Tenure tenure, Lanes lanes, VirtualLog log) {
+        this.tenure = tenure;
+        this.lanes = lanes;
+        this.log = log;
+        this.readAhead = new ReadAhead(tenure, log.chain());
+        this.response = new FetchResponse(tenure.core().loop().allocator());
+        this.wake = new OncePerTurn(tenure.core().loop(), this::answerIfReady);
+        tenure.core().cursors().add(1);
+    }
+
+    int nextSequence() {
+        return nextSequence;
+    }
+
+    boolean isEmpty() {
+        return cursors.isEmpty();
+    }
+
+    long idleNanos() {
+        return waiting != null ? 0 : tenure.core().loop().nanoTime() - lastActiveNanos;
+    }
+
+    void fetch(Fetch fetch, Reply<Fetch.Result> reply) {
+        answer();
+        nextSequence++;
+        for (int i = 0; i < fetch.laneIds().length; i++) {
+            move(fetch.laneIds()[i], fetch.offsets()[i]);
+        }
+        waiting = new Waiting(reply, Math.min(fetch.maxBytes(), MAX_RESPONSE_BYTES));
+        answerIfReady();
+        if (fetch.waitMillis() == 0 || cursors.isEmpty()) {
+            answer();
+        } else if (waiting != null) {
+            deadline = tenure.schedule(fetch.waitMillis(), this::answer);
+        }
+    }
+
+    /** Gives back what was read ahead for a consumer that has stopped fetching. It is read again if need be. */
+    void dropReadAhead() {
+        ready.forEach(readAhead::release);
+    }
+
+    /** A fetch that is waiting gets {@code failure}, or without one an empty response. */
+    void close(@Nullable Failure failure) {
+        if (waiting != null && failure != null) {
+            takeWaiting(waiting).fail(failure);
+        }
+        answer();
+        List.copyOf(cursors.values()).forEach(this::remove);
+        readAhead.close();
+        tenure.core().cursors().add(-1);
+    }
+
+    private void move(long laneId, long offset) {
+        Cursor old = cursors.get(laneId);
+        if (old != null) {
+            remove(old);
+        }
+        if (offset == Fetch.REMOVE) {
+            return;
+        }
+        Lane lane = lanes.get(laneId);
+        if (lane == null) {
+            response.addFailure(laneId, Lanes.UNKNOWN_LANE);
+            return;
+        }
+        Cursor cursor = new Cursor(lane, offset, onNews);
+        cursors.put(laneId, cursor);
+        tenure.core().cursors().add(1);
+        if (offset <= lane.durableOffset()) {
+            ready.add(cursor);
+        } else {
+            log.proveOwnership(Reply.of(done -> checkRange(cursor), failure -> {}));
+        }
+    }
+
+    /** Only the proven owner may call an offset out of range: a later one might have written that far. */
+    private void checkRange(Cursor cursor) {
+        long end = cursor.lane.durableOffset();
+        if (cursor.offset > end) {
+            cursor.failure = ErrorCode.OFFSET_OUT_OF_RANGE.because(
+                    "Offset " + cursor.offset + " is past the end of the lane, which is at " + end + ".");
+        }
+        onNews(cursor);
+    }
+
+    private void remove(Cursor cursor) {
+        cursors.remove(cursor.lane.id());
+        tenure.core().cursors().add(-1);
+        cursor.closed = true;
+        cursor.lane.unwatch(cursor);
+        readAhead.release(cursor);
+    }
+
+    private void onNews(Cursor cursor) {
+        if (!cursor.closed) {
+            ready.add(cursor);
+            wake.request();
+        }
+    }
+
+    private void answerIfReady() {
+        if (waiting == null) {
+            return;
+        }
+        response.begin(waiting.maxBytes, ready.size());
+        while (!ready.isEmpty() && !response.isFull()) {
+            Cursor cursor = ready.remove();
+            if (!cursor.closed) {
+                serve(cursor);
+            }
+        }
+        readAhead.startReads();
+        if (!response.isEmpty()) {
+            answer();
+        }
+    }
+
+    /** Gives the cursor one turn, and puts it where it belongs next. */
+    private void serve(Cursor cursor) {
+        Failure failure = cursor.lane.isRemoved() ? Lanes.UNKNOWN_LANE : cursor.failure;
+        if (failure != null) {
+            response.addFailure(cursor.lane.id(), failure);
+            remove(cursor);
+            return;
+        }
+        long before = cursor.offset;
+        response.beginTurn();
+        if (cursor.readAhead.isReadable()) {
+            response.hold(cursor.readAhead);
+            cursor.sendReadAhead(response);
+            if (!cursor.readAhead.isReadable()) {
+                readAhead.release(cursor);
+            }
+        } else if (cursor.offset < cursor.lane.durableOffset() && cursor.findInMemory()) {
+            cursor.sendFromMemory(response);
+        }
+        if (cursor.offset >= cursor.lane.durableOffset()) {
+            cursor.lane.watch(cursor);
+        } else if (!cursor.readAhead.isReadable() && !cursor.findInMemory()) {
+            readAhead.fill(cursor);
+        } else if (cursor.offset == before) {
+            // Its chunk did not fit. It goes first next time, or small chunks could keep a large one out for ever.
+            ready.addFirst(cursor);
+        } else {
+            ready.addLast(cursor);
+        }
+    }
+
+    private void answer() {
+        if (waiting != null) {
+            response.send(takeWaiting(waiting));
+        }
+    }
+
+    private Reply<Fetch.Result> takeWaiting(Waiting fetch) {
+        waiting = null;
+        lastActiveNanos = tenure.core().loop().nanoTime();
+        if (deadline != null) {
+            deadline.cancel();
+            deadline = null;
+        }
+        return fetch.reply;
+    }
+}

@@ -1,0 +1,112 @@
+package io.braid.internal.broker.read;
+
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.lane.Budget;
+import io.braid.internal.broker.log.Chain;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.ArrayDeque;
+
+/**
+ * Reads from the replicas for those cursors of a session that are behind what memory holds. It keeps a few reads ahead
+ * of the consumer, within the session's share and the core's budget, and never touches the segments of the tail.
+ */
+final class ReadAhead {
+    private static final int MAX_READ_BYTES = 1 << 20;
+    private static final int MAX_READS_PER_SESSION = 8;
+    private static final int BUDGET_RETRY_MILLIS = 10;
+
+    private final Tenure tenure;
+    private final Chain chain;
+    private final Budget budget;
+    private final int readBytes;
+    private final ArrayDeque<Cursor> waiting = new ArrayDeque<>();
+    private long heldBytes;
+    private boolean retryScheduled;
+    private boolean closed;
+
+    ReadAhead(Tenure tenure, Chain chain) {
+        this.tenure = tenure;
+        this.chain = chain;
+        this.budget = tenure.core().readAhead();
+        this.readBytes = (int) Math.min(MAX_READ_BYTES, budget.limit() / (2 * MAX_READS_PER_SESSION));
+    }
+
+    /** Runs the cursor once it has chunks read ahead, or a failure. */
+    void fill(Cursor cursor) {
+        waiting.add(cursor);
+        startReads();
+    }
+
+    /** Frees what the cursor has read ahead, whether it was sent or not. */
+    void release(Cursor cursor) {
+        hold(-cursor.readAhead.writerIndex());
+        cursor.readAhead.release();
+        cursor.readAhead = Unpooled.EMPTY_BUFFER;
+    }
+
+    void startReads() {
+        while (!closed && !waiting.isEmpty() && heldBytes + readBytes <= (long) MAX_READS_PER_SESSION * readBytes) {
+            if (!budget.hasRoom(readBytes)) {
+                retryForBudget();
+                return;
+            }
+            Cursor cursor = waiting.remove();
+            if (!cursor.closed) {
+                read(cursor);
+            }
+        }
+    }
+
+    /** Gives the whole share back, that of reads under way too: when a tenure ends, they never return. */
+    void close() {
+        hold(-heldBytes);
+        closed = true;
+    }
+
+    private void read(Cursor cursor) {
+        hold(readBytes);
+        Reply<LaneSearch.Found> reply = Reply.withPayload(
+                (found, chunks) -> {
+                    cursor.segmentId = found.segmentId();
+                    onRead(cursor, chunks.slice(), ErrorCode.DAMAGED.because("No replica has them."));
+                },
+                failure -> onRead(cursor, Unpooled.EMPTY_BUFFER, failure));
+        new LaneSearch(tenure, chain, cursor.lane, cursor.offset, LaneSearch.ANY_TIME, readBytes, reply)
+                .run(cursor.segmentId);
+    }
+
+    private void onRead(Cursor cursor, ByteBuf chunks, Failure ifNone) {
+        hold(chunks.writerIndex() - (long) readBytes);
+        cursor.readAhead = chunks;
+        if (!chunks.isReadable()) {
+            cursor.failure = ifNone.error()
+                    .because("Cannot read the records from offset " + cursor.offset + ". " + ifNone.message());
+        }
+        if (cursor.closed || cursor.failure != null) {
+            release(cursor);
+        }
+        cursor.run();
+        startReads();
+    }
+
+    private void hold(long bytes) {
+        if (!closed) {
+            heldBytes += bytes;
+            budget.add(bytes);
+        }
+    }
+
+    private void retryForBudget() {
+        if (!retryScheduled) {
+            retryScheduled = true;
+            tenure.schedule(BUDGET_RETRY_MILLIS, () -> {
+                retryScheduled = false;
+                startReads();
+            });
+        }
+    }
+}
