@@ -104,6 +104,13 @@
         <scope>test</scope>
       </dependency>
       <dependency>
+        <groupId>io.braid</groupId>
+        <artifactId>braid-backup</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
         <version>${netty.version}</version>

@@ -1,0 +1,196 @@
+package io.braid.internal.backup;
+
+import io.braid.internal.protocol.message.AwaitSync;
+import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Fence;
+import io.braid.internal.protocol.message.Replicate;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a backup holds of one virtual log. It belongs to that log's writer, and its replies may be used there. */
+final class Log {
+    private final Storage storage;
+    private final int logId;
+    private final Loop writer;
+    private final LogFence fence;
+    private final LogQueue queue;
+    private final Long2ObjectHashMap<OpenReplica> open = new Long2ObjectHashMap<>();
+
+    Log(Storage storage, int logId) {
+        this.storage = storage;
+        this.logId = logId;
+        this.writer = storage.threads().writerOf(logId);
+        this.fence = new LogFence(storage, writer, logId);
+        this.queue = new LogQueue(writer, storage.threads().reader(logId));
+    }
+
+    /** Before the backup serves. */
+    void loadFence() throws IOException {
+        fence.load();
+    }
+
+    /** Takes over an open replica of an earlier run, which may have been killed before it had synced it. */
+    void adopt(Replica replica) {
+        OpenReplica adopted = new OpenReplica(storage, writer, replica, true);
+        open.put(replica.id().segmentId(), adopted);
+        adopted.sync().now();
+    }
+
+    /** Calls {@code release} as soon as it is done with the payload. */
+    void replicate(Write write, Runnable release, Reply<Done> reply) {
+        Replicate request = write.request();
+        queue.submit(
+                request.settling() ? unloaded(request.segmentId()) : List.of(),
+                () -> {
+                    Failure failure = append(write);
+                    release.run();
+                    if (failure == null) {
+                        confirm(write, reply);
+                    } else {
+                        reply.fail(failure);
+                    }
+                },
+                failure -> {
+                    release.run();
+                    reply.fail(failure);
+                });
+    }
+
+    void awaitSync(AwaitSync request, Reply<Done> reply) {
+        queue.submit(
+                unloaded(request.segmentId()),
+                () -> replyWhenSynced(request.segmentId(), request.length(), false, ErrorCode.DAMAGED, reply),
+                reply::fail);
+    }
+
+    void fence(Fence request, Reply<Fence.Result> reply) {
+        Runnable raise = () -> {
+            Failure refusal = fence.refusal(request.epoch());
+            if (refusal == null) {
+                fence.raise(request.epoch(), () -> describe(request.segmentIds(), reply), reply::fail);
+            } else {
+                reply.fail(refusal);
+            }
+        };
+        queue.submit(unloaded(request.segmentIds()), raise, reply::fail);
+    }
+
+    /** Seals a replica at {@code sealedLength}, or deletes it when that is 0. */
+    void resolve(Replica replica, int sealedLength) {
+        long segmentId = replica.id().segmentId();
+        OpenReplica target = open.get(segmentId);
+        if (target == null || !replica.equals(replica(segmentId))) {
+            return;
+        }
+        if (replica.isLoaded() || sealedLength == 0) {
+            target.resolve(sealedLength, () -> open.remove(segmentId));
+        } else {
+            queue.load(List.of(replica), () -> resolve(replica, sealedLength), replica::report);
+        }
+    }
+
+    /** Once the loops have stopped. */
+    void close() {
+        queue.close();
+        open.values().forEach(replica -> replica.sync().close());
+    }
+
+    private @Nullable Failure append(Write write) {
+        Replicate request = write.request();
+        Failure refusal = fence.refusal(request.epoch());
+        if (refusal != null || write.entries().count() == 0) {
+            return refusal;
+        }
+        OpenReplica target = open.get(request.segmentId());
+        if (target == null) {
+            ReplicaId id = write.replicaId();
+            Replica sealed = replica(request.segmentId());
+            if (sealed != null) {
+                boolean held = request.settling() && write.end() <= sealed.length();
+                return held ? null : id.failure(ErrorCode.REPLICA_CLOSED, "is sealed");
+            }
+            if (request.position() != 0) {
+                return id.failure(ErrorCode.REPLICA_CLOSED, "is not on this backup, so it can only start at 0");
+            }
+            target = new OpenReplica(storage, writer, storage.catalog().addEmpty(id), false);
+            open.put(request.segmentId(), target);
+        }
+        return target.append(write);
+    }
+
+    private void confirm(Write write, Reply<Done> reply) {
+        Replicate request = write.request();
+        OpenReplica target = open.get(request.segmentId());
+        if (target == null || write.entries().count() == 0) {
+            reply.ok(Done.DONE);
+        } else if (request.sync()) {
+            replyWhenSynced(request.segmentId(), write.end(), true, ErrorCode.REPLICA_CLOSED, reply);
+        } else {
+            target.sync().soon();
+            reply.ok(Done.DONE);
+        }
+    }
+
+    private void replyWhenSynced(long segmentId, int length, boolean urgent, ErrorCode ifShorter, Reply<Done> reply) {
+        Replica replica = replica(segmentId);
+        whenSynced(segmentId, length, urgent, reply::fail, syncedLength -> {
+            if (syncedLength >= length) {
+                reply.ok(Done.DONE);
+            } else if (replica == null) {
+                reply.fail(new ReplicaId(logId, segmentId).missing());
+            } else {
+                reply.fail(replica.id().failure(ifShorter, "ends at " + replica.length() + ", before " + length));
+            }
+        });
+    }
+
+    /** Syncs the replicas side by side. One that cannot be synced fails the answer, as it must not pass for absent. */
+    private void describe(long[] segmentIds, Reply<Fence.Result> reply) {
+        FenceAnswer answer = new FenceAnswer(segmentIds.length, reply);
+        for (int i = 0; i < segmentIds.length; i++) {
+            int slot = i;
+            Replica replica = replica(segmentIds[i]);
+            int length = replica == null ? 0 : replica.length();
+            whenSynced(segmentIds[i], length, true, answer::fail, synced -> answer.set(slot, replica, synced));
+        }
+    }
+
+    /** {@code then} gets the synced length, which is below {@code length} when the replica is or becomes shorter. */
+    private void whenSynced(long segmentId, int length, boolean urgent, Consumer<Failure> onFailure, IntConsumer then) {
+        OpenReplica target = open.get(segmentId);
+        if (target == null) {
+            Replica sealed = replica(segmentId);
+            then.accept(sealed == null ? 0 : sealed.length());
+            return;
+        }
+        ReplicaSync sync = target.sync();
+        sync.await(length, urgent, () -> {
+            Failure failure = sync.failure();
+            if (failure == null) {
+                then.accept(sync.syncedLength());
+            } else {
+                onFailure.accept(failure);
+            }
+        });
+    }
+
+    private List<Replica> unloaded(long... segmentIds) {
+        return Arrays.stream(segmentIds)
+                .mapToObj(this::replica)
+                .filter(replica -> replica != null && !replica.isLoaded())
+                .toList();
+    }
+
+    private @Nullable Replica replica(long segmentId) {
+        return storage.catalog().get(new ReplicaId(logId, segmentId));
+    }
+}

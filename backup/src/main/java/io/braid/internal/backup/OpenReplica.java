@@ -1,0 +1,185 @@
+package io.braid.internal.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.runtime.Loop;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The life of a replica until it is sealed or deleted. It belongs to the log's writer. */
+final class OpenReplica {
+    private static final Logger LOG = LoggerFactory.getLogger(OpenReplica.class);
+
+    private final Storage storage;
+    private final Loop writer;
+    private final Replica replica;
+    private final ReplicaSync sync;
+    private boolean exists;
+    private boolean closed;
+    private @Nullable Failure writeFailure;
+
+    /** Whether the coordinator's verdict has fixed the length. */
+    private boolean decided;
+
+    private boolean resolving;
+    private boolean warned;
+
+    /** @param found whether an earlier run left it, which may have lost or forgotten some of it */
+    OpenReplica(Storage storage, Loop writer, Replica replica, boolean found) {
+        this.storage = storage;
+        this.writer = writer;
+        this.replica = replica;
+        this.sync = new ReplicaSync(storage, writer, replica);
+        this.exists = found;
+        this.closed = found;
+    }
+
+    ReplicaSync sync() {
+        return sync;
+    }
+
+    /** Hands what is new in {@code write} to the operating system, or says why not. */
+    @Nullable
+    Failure append(Write write) {
+        Failure refusal = refusal(write);
+        if (refusal != null) {
+            return refusal;
+        }
+        Entries entries = write.entries();
+        OpenIndex index = replica.openIndex();
+        int known = write.request().settling() ? index.overlap(entries, write.request().position()) : 0;
+        if (known < 0) {
+            return replica.id().failure(ErrorCode.REPLICA_CLOSED, "has other entries at that position");
+        }
+        if (index.entries() + entries.count() - known > OpenIndex.MAX_ENTRIES) {
+            return replica.id().failure(ErrorCode.LIMIT_EXCEEDED, "may have " + OpenIndex.MAX_ENTRIES + " entries");
+        }
+        closed |= write.request().settling();
+        return known == entries.count() ? null : write(write, known);
+    }
+
+    /** Carries out the coordinator's verdict on the syncer. When that fails, the next poll brings another try. */
+    void resolve(int sealedLength, Runnable onResolved) {
+        if (resolving || (sealedLength > 0 && !canSealAt(sealedLength))) {
+            return;
+        }
+        resolving = true;
+        decided = true;
+        closed = true;
+        replica.cut(sealedLength);
+        sync.update(0);
+        storage.threads().syncer().execute(() -> {
+            if (sealedLength == 0) {
+                delete(onResolved);
+            } else {
+                seal(sealedLength, onResolved);
+            }
+        });
+    }
+
+    private @Nullable Failure refusal(Write write) {
+        Failure failure = writeFailure == null ? sync.failure() : writeFailure;
+        if (failure != null) {
+            return failure;
+        }
+        boolean settling = write.request().settling();
+        int position = write.request().position();
+        int length = replica.length();
+        if ((closed && !settling) || (decided && write.end() > length)) {
+            return replica.id().failure(ErrorCode.REPLICA_CLOSED, "takes no more appends");
+        }
+        if (settling ? position > length : position != length) {
+            return replica.id().failure(ErrorCode.REPLICA_CLOSED, "ends at " + length + ", not at " + position);
+        }
+        return null;
+    }
+
+    private @Nullable Failure write(Write write, int first) {
+        int length = replica.length();
+        try {
+            DiskFile file = sync.hold(!exists);
+            exists = true;
+            file.write(length == 0 ? 0 : (long) FileHeader.BYTES + length, write.from(length));
+        } catch (IOException e) {
+            // What was confirmed before is unharmed, and is still synced, reported to a fence and sealed.
+            writeFailure = replica.report(replica.id().failure(ErrorCode.DISK_FAILED, "could not be written: " + e));
+            sync.update(0);
+            return writeFailure;
+        }
+        replica.append(write.entries(), first);
+        sync.onWritten(write.end() - length);
+        storage.writtenBytes().increment(write.end() - length);
+        return null;
+    }
+
+    private boolean canSealAt(int sealedLength) {
+        if (replica.length() < sealedLength) {
+            replica.report(replica.id().shorterThan(sealedLength, replica.length()));
+            return false;
+        }
+        if (replica.openIndex().entriesBefore(sealedLength) < 0) {
+            replica.report(replica.id()
+                    .failure(ErrorCode.DAMAGED, "has no entry that ends at its sealed length of " + sealedLength));
+            return false;
+        }
+        return sync.failure() == null;
+    }
+
+    /** On the syncer. The rename is not synced: should it be lost, the replica is found open and sealed again. */
+    private void seal(int length, Runnable onSealed) {
+        OpenIndex index = replica.openIndex();
+        Trailer trailer = new Trailer(
+                requireNonNull(replica.start()), length, index.checksumOfChecksums(length), index.seal(length));
+        try (ReplicaFile.Lease lease = replica.file().lease()) {
+            trailer.write(lease.file());
+            if (!sync.sync()) {
+                writer.execute(this::giveUp);
+                return;
+            }
+            replica.file().rename(replica.id().fileName(true));
+        } catch (IOException e) {
+            postpone("seal", e);
+            return;
+        }
+        writer.execute(() -> {
+            sync.update(length);
+            replica.seal(trailer.index());
+            replica.clearDamage();
+            storage.catalog().onSealed(replica);
+            onSealed.run();
+        });
+    }
+
+    /** On the syncer. Should the deletion be lost, the replica is found open and deleted again. */
+    private void delete(Runnable onDeleted) {
+        try {
+            replica.file().delete();
+        } catch (IOException e) {
+            postpone("delete", e);
+            return;
+        }
+        writer.execute(() -> {
+            storage.catalog().onDeleted(replica);
+            onDeleted.run();
+        });
+    }
+
+    private void postpone(String action, IOException cause) {
+        writer.execute(() -> {
+            if (!warned) {
+                warned = true;
+                LOG.warn("Cannot {} the replica of {}, and will keep trying: {}", action, replica.id(), cause.toString());
+            }
+            giveUp();
+        });
+    }
+
+    private void giveUp() {
+        resolving = false;
+        sync.update(0);
+    }
+}

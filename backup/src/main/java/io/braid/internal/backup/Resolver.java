@@ -1,0 +1,82 @@
+package io.braid.internal.backup;
+
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.ResolveReplicas;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Asks the coordinator what became of the open replicas, for as long as there are any. It belongs to one loop. */
+final class Resolver {
+    private static final Logger LOG = LoggerFactory.getLogger(Resolver.class);
+    private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final Loop loop;
+    private final Endpoint coordinator;
+    private final Storage storage;
+    private final Logs logs;
+    private boolean polling;
+
+    Resolver(Loop loop, Endpoint coordinator, Storage storage, Logs logs) {
+        this.loop = loop;
+        this.coordinator = coordinator;
+        this.storage = storage;
+        this.logs = logs;
+    }
+
+    /** May be called on any thread. */
+    void wake() {
+        loop.execute(() -> {
+            if (!polling) {
+                polling = true;
+                pollLater();
+            }
+        });
+    }
+
+    private void pollLater() {
+        loop.schedule(INTERVAL_NANOS, this::poll);
+    }
+
+    private void poll() {
+        List<Replica> replicas = List.copyOf(storage.catalog().openReplicas());
+        polling = !replicas.isEmpty();
+        if (polling) {
+            ask(replicas);
+        }
+    }
+
+    private void ask(List<Replica> replicas) {
+        List<Replica> page = replicas.subList(0, Math.min(replicas.size(), Limits.MAX_NAMES_PER_REQUEST));
+        long[] segmentIds = page.stream().mapToLong(replica -> replica.id().segmentId()).toArray();
+        coordinator.call(
+                new ResolveReplicas(storage.config().nodeId(), segmentIds),
+                result -> {
+                    if (result.lengths().length == page.size()) {
+                        apply(page, result.lengths());
+                    }
+                    if (page.size() < replicas.size()) {
+                        ask(replicas.subList(page.size(), replicas.size()));
+                    } else {
+                        pollLater();
+                    }
+                },
+                failure -> {
+                    LOG.debug("Cannot learn which segments are sealed: {}", failure);
+                    pollLater();
+                });
+    }
+
+    private void apply(List<Replica> replicas, int[] lengths) {
+        for (int i = 0; i < lengths.length; i++) {
+            Replica replica = replicas.get(i);
+            int length = lengths[i];
+            if (length >= 0) {
+                logs.execute(replica.id().logId(), log -> log.resolve(replica, length));
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package io.braid.internal.backup;
+
+import io.micrometer.core.instrument.Counter;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What the parts of one backup share. */
+record Storage(
+        BackupConfig config,
+        Disk disk,
+        BackupThreads threads,
+        Catalog catalog,
+        Counter writtenBytes,
+        AtomicLong unsyncedBytes) {}
