@@ -1,0 +1,56 @@
+package io.braid.internal.broker.lane;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.internal.protocol.entry.Sequence;
+import java.util.ArrayDeque;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class ProducerStateTest {
+    private record Sent(int sequence, long offset) {}
+
+    @Test
+    void everyUnacknowledgedChunkKeepsItsOffsetInLittleSpace() {
+        for (int seed = 0; seed < 50; seed++) {
+            Random random = new Random(seed);
+            ProducerState state = new ProducerState();
+            ArrayDeque<Sent> unacknowledged = new ArrayDeque<>();
+            int sequence = Integer.MAX_VALUE - random.nextInt(5000);
+            long offset = 0;
+            for (int i = 0; i < 300; i++) {
+                while (!unacknowledged.isEmpty() && random.nextInt(2) == 0) {
+                    unacknowledged.remove();
+                }
+                int records = 1 + random.nextInt(50);
+                offset += random.nextBoolean() ? 0 : random.nextInt(100);
+                unacknowledged.add(new Sent(sequence, offset));
+                int lowest = unacknowledged.element().sequence;
+                state.record(sequence, records, offset, lowest, i);
+                sequence = Sequence.add(sequence, records);
+                offset += records;
+
+                ProducerState.Row row = state.toRow(1, 1);
+                state = random.nextBoolean() ? state : new ProducerState(row);
+                assertThat(row.runs().length).isLessThanOrEqualTo(2 * unacknowledged.size());
+                assertThat(state.nextSequence()).isEqualTo(sequence);
+                assertThat(state.offsetOf(Sequence.add(lowest, -1))).isEqualTo(-1);
+                for (Sent sent : unacknowledged) {
+                    assertThat(state.offsetOf(sent.sequence)).isEqualTo(sent.offset);
+                }
+            }
+        }
+    }
+
+    @Test
+    void aProducerAloneOnItsLaneNeedsOneRunForBillionsOfRecords() {
+        ProducerState state = new ProducerState();
+        int sequence = 0;
+        for (long offset = 0; offset < 5_000_000_000L; offset += 1_000_000) {
+            state.record(sequence, 1_000_000, offset, sequence, 0);
+            assertThat(state.offsetOf(sequence)).isEqualTo(offset);
+            sequence = Sequence.add(sequence, 1_000_000);
+        }
+        assertThat(state.toRow(1, 1).runs()).hasSize(2);
+    }
+}
