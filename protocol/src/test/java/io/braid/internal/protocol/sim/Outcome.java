@@ -49,6 +49,10 @@ public final class Outcome<R> implements Reply<R> {
         return response != null || failure != null;
     }
 
+    public boolean succeeded() {
+        return response != null;
+    }
+
     /** Runs the simulation until the reply has come. */
     public Outcome<R> in(Simulator simulator) {
         simulator.runUntil("a reply", this::isDone);

@@ -1,0 +1,97 @@
+package io.braid.internal.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.broker.core.Peers;
+import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.NodeAddress;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.rpc.Connection;
+import io.braid.internal.protocol.rpc.CoordinatorLink;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import io.netty.buffer.ByteBuf;
+import java.time.Duration;
+import java.util.List;
+import org.agrona.collections.Int2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One loop's connections to the other nodes. Roles in this same process are reached without a socket. */
+final class ClusterPeers implements Peers {
+    private static final Duration COORDINATOR_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration BACKUP_TIMEOUT = Duration.ofSeconds(10);
+
+    private record Backup(Connection writes, Connection reads) {}
+
+    private final Station station;
+    private final int nodeId;
+    private final String clusterId;
+    private final Endpoint coordinator;
+    private final @Nullable Endpoint localBackup;
+    private final Int2ObjectHashMap<Backup> backups = new Int2ObjectHashMap<>();
+
+    ClusterPeers(
+            Station station,
+            NodePlan plan,
+            String clusterId,
+            @Nullable Endpoint localCoordinator,
+            @Nullable Endpoint localBackup) {
+        this.station = station;
+        this.nodeId = plan.nodeId();
+        this.clusterId = clusterId;
+        this.localBackup = localBackup == null ? null : replyingLater(localBackup, station.loop());
+        this.coordinator = new CoordinatorLink(plan.voters().stream()
+                .map(voter -> voter.nodeId() == nodeId
+                        ? requireNonNull(localCoordinator)
+                        : connect(voter, COORDINATOR_TIMEOUT))
+                .toList());
+    }
+
+    @Override
+    public Endpoint coordinator() {
+        return coordinator;
+    }
+
+    @Override
+    public Endpoint backup(int backupId) {
+        return backupId == nodeId ? requireNonNull(localBackup) : remote(backupId).writes;
+    }
+
+    @Override
+    public Endpoint backupReader(int backupId) {
+        return backupId == nodeId ? requireNonNull(localBackup) : remote(backupId).reads;
+    }
+
+    @Override
+    public void learn(List<NodeAddress> nodes) {
+        for (NodeAddress node : nodes) {
+            Backup known = backups.get(node.nodeId());
+            if (known == null || !known.writes.address().equals(node.address())) {
+                backups.put(node.nodeId(), new Backup(connect(node, BACKUP_TIMEOUT), connect(node, BACKUP_TIMEOUT)));
+                if (known != null) {
+                    known.writes.close();
+                    known.reads.close();
+                }
+            }
+        }
+    }
+
+    private static Endpoint replyingLater(Endpoint service, Loop loop) {
+        return new Endpoint() {
+            @Override
+            public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+                service.call(request, payload, reply.on(loop));
+            }
+        };
+    }
+
+    private Backup remote(int backupId) {
+        return requireNonNull(backups.get(backupId), "the coordinator names every backup's address with its segments");
+    }
+
+    private Connection connect(NodeAddress node, Duration timeout) {
+        Hello hello = new Hello(true, clusterId, node.nodeId());
+        return new Connection(station.loop(), station.network(), node.address(), hello, timeout);
+    }
+}

@@ -1,0 +1,230 @@
+package io.braid.internal.node;
+
+import io.braid.internal.backup.Backup;
+import io.braid.internal.backup.FileDisk;
+import io.braid.internal.coordinator.Coordinator;
+import io.braid.internal.coordinator.CoordinatorConfig;
+import io.braid.internal.coordinator.RatisConfig;
+import io.braid.internal.coordinator.RatisConsensus;
+import io.braid.internal.node.settings.NodeSettings;
+import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.netty.NettyListener;
+import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.runtime.Loop;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.net.BindException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A running node: real threads, sockets and files around its {@link Roles}.
+ *
+ * <p>One thread leads it through its whole life, from joining to closing, so those steps never race. A fault on any
+ * other thread stops the node: its state can no longer be trusted, and its logs can be recovered.
+ */
+public final class Node implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    private static final int POLL_MILLIS = 50;
+    private static final int POLL_WHILE_JOINING_MILLIS = 500;
+
+    private final NodeSettings settings;
+    private final NodePlan plan;
+    private final DataDirectory directory;
+    private final Threads threads;
+    private final MeterRegistry meters = new SimpleMeterRegistry();
+    private final Reception reception;
+    private final CompletableFuture<Void> ready = new CompletableFuture<>();
+    private final CompletableFuture<Void> stopping = new CompletableFuture<>();
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+
+    /** What has been started, the last first. */
+    private final ArrayDeque<AutoCloseable> started = new ArrayDeque<>();
+
+    private @Nullable Backup backup;
+
+    private Node(NodeSettings settings, DataDirectory directory) {
+        this.settings = settings;
+        this.plan = NodePlan.of(settings);
+        this.directory = directory;
+        this.threads = new Threads(plan.nodeId(), settings.cores(), this::fail);
+        this.reception = new Reception(threads.coreLoops(), directory::identity, settings.requestMemoryBytes(), meters);
+    }
+
+    /** Returns once the node holds its folder and its port. Throws {@link NodeException} when it cannot have them. */
+    public static Node start(NodeSettings settings) {
+        Node node;
+        try {
+            node = new Node(settings, DataDirectory.open(settings.dataDirectory(), settings.nodeId()));
+        } catch (IOException e) {
+            throw new NodeException(
+                    "Cannot use " + settings.dataDirectory() + " as the data folder: " + describe(e)
+                            + ". Set data.dir to a folder that this user can write.",
+                    e);
+        }
+        node.listen();
+        new Thread(node::live, "braid-" + settings.nodeId() + "-main").start();
+        return node;
+    }
+
+    /** Completes when the node has joined its cluster, and fails when it stops before that. */
+    public CompletableFuture<Void> ready() {
+        return ready;
+    }
+
+    /** Completes when all is closed: with a {@link NodeException} when the node stopped by itself. */
+    public CompletableFuture<Void> stopped() {
+        return stopped;
+    }
+
+    /** Stops the node, and returns when what it confirmed is synced. */
+    @Override
+    public void close() {
+        stopping.complete(null);
+        stopped.handle((done, failure) -> true).join();
+    }
+
+    private static String describe(IOException e) {
+        return e instanceof FileSystemException file && file.getReason() == null
+                ? e.getClass().getSimpleName().replace("Exception", "").replaceAll("(?<=.)[A-Z]", " $0").toLowerCase(Locale.ROOT)
+                : String.valueOf(e.getMessage());
+    }
+
+    private void listen() {
+        try {
+            started.push(new NettyListener(settings.listen(), threads.coreLoops(), reception::accept));
+        } catch (IOException e) {
+            closeAll();
+            boolean inUse = e instanceof BindException && String.valueOf(e.getMessage()).contains("in use");
+            throw new NodeException(
+                    "Cannot listen on " + settings.listen() + ": "
+                            + (inUse
+                                    ? "the port is in use. Stop what is using it, or choose another port."
+                                    : e.getMessage() + ". Set listen to an address of this machine."),
+                    e);
+        }
+    }
+
+    private void live() {
+        try (VoterPoll voters = new VoterPoll(threads.control(), plan)) {
+            join(voters);
+        } catch (IOException e) {
+            fail(new NodeException("Node " + plan.nodeId() + " cannot start: " + describe(e), e));
+        } catch (RuntimeException | Error e) {
+            fail(e instanceof CompletionException && e.getCause() != null ? e.getCause() : e);
+        }
+        Throwable failure = stopping.handle((done, fault) -> fault).join();
+        closeAll();
+        ready.completeExceptionally(failure != null ? failure : new NodeException("The node was closed."));
+        if (failure != null) {
+            stopped.completeExceptionally(failure);
+        }
+        stopped.complete(null);
+    }
+
+    /** Goes on asking after the roles have started: a node with another cluster's folder would wait for ever. */
+    private void join(VoterPoll voters) throws IOException {
+        boolean running = false;
+        while (!ready.isDone() && !stopping.isDone()) {
+            Formation.Step step = Formation.next(
+                    directory.identity(), plan.voterIds(), voters.ask(), () -> UUID.randomUUID().toString());
+            if (step instanceof Formation.Refuse refuse) {
+                throw directory.refusal(refuse.fault());
+            } else if (step instanceof Formation.Adopt adopt) {
+                directory.store(directory.identity().inCluster(adopt.clusterId()));
+                continue;
+            } else if (step instanceof Formation.Proceed && !running) {
+                startRoles();
+                running = true;
+            }
+            stopping.handle((done, fault) -> true)
+                    .completeOnTimeout(false, running ? POLL_WHILE_JOINING_MILLIS : POLL_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
+        }
+    }
+
+    private void startRoles() throws IOException {
+        Roles.LocalCoordinator coordinator = plan.has(Role.COORDINATOR) ? startCoordinator() : null;
+        if (plan.has(Role.BACKUP)) {
+            FileDisk disk = new FileDisk(directory.create(directory.replicas()));
+            backup = Backup.open(plan.backup(), disk, threads.newBackupThreads(), meters);
+        }
+        Identity identity = directory.identity();
+        Roles roles = new Roles(plan, identity, threads.cores(), threads.control(), coordinator, backup, meters);
+        started.push(roles::closeBroker);
+        reception.open(roles);
+        roles.start(
+                () -> {
+                    LOG.info("Node {} at {} has joined cluster {}.", plan.nodeId(), plan.advertise(), identity.clusterId());
+                    ready.complete(null);
+                },
+                reason -> fail(new NodeException(reason)));
+    }
+
+    private Roles.LocalCoordinator startCoordinator() throws IOException {
+        Identity identity = directory.identity();
+        Map<Integer, Address> voters = new TreeMap<>();
+        settings.coordinators().forEach(voter -> voters.put(voter.nodeId(), voter.raftAddress()));
+        String group = voters.entrySet().stream()
+                .map(voter -> voter.getKey() + (voters.size() == 1 ? "" : "@" + voter.getValue()))
+                .collect(Collectors.joining(","));
+        if (identity.hasVoted() && !identity.voters().equals(group)) {
+            throw directory.refusal("belongs to a cluster whose coordinators, with their Raft ports, are "
+                    + identity.voters() + ", not " + group + ". Set coordinators as it was.");
+        }
+        if (identity.hasVoted() && !Files.isDirectory(directory.coordinator())) {
+            throw directory.refusal("has lost its coordinator folder. Restore it.");
+        }
+        Loop loop = threads.newCoordinatorLoop();
+        Path storage = directory.create(directory.coordinator());
+        RatisConsensus consensus = new RatisConsensus(
+                new RatisConfig(identity.clusterId(), plan.nodeId(), voters, settings.listen().host(), storage),
+                loop,
+                this::fail);
+        started.push(consensus);
+        Coordinator coordinator =
+                new Coordinator(new CoordinatorConfig(identity.clusterId(), plan.nodeId(), plan.voterIds()), loop, consensus);
+        CompletableFuture.runAsync(coordinator::start, loop).join();
+        consensus.start();
+        directory.store(identity.votingWith(group));
+        return new Roles.LocalCoordinator(coordinator, loop);
+    }
+
+    private void fail(Throwable fault) {
+        NodeException reason = fault instanceof NodeException known
+                ? known
+                : new NodeException("Node " + plan.nodeId() + " stopped after an internal fault: " + fault, fault);
+        if (stopping.completeExceptionally(reason) && reason != fault) {
+            LOG.error("Node {} is stopping.", plan.nodeId(), fault);
+        }
+    }
+
+    private void closeAll() {
+        started.add(threads::close);
+        if (backup != null) {
+            started.add(backup::close);
+        }
+        started.add(directory);
+        for (AutoCloseable part : started) {
+            try {
+                part.close();
+            } catch (Exception e) {
+                LOG.warn("Node {} did not close cleanly: {}", plan.nodeId(), e.toString());
+            }
+        }
+    }
+}

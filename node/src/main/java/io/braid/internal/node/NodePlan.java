@@ -1,0 +1,50 @@
+package io.braid.internal.node;
+
+import io.braid.internal.backup.BackupConfig;
+import io.braid.internal.broker.core.BrokerConfig;
+import io.braid.internal.node.settings.NodeSettings;
+import io.braid.internal.protocol.message.NodeAddress;
+import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.runtime.Address;
+import java.util.List;
+import java.util.Set;
+
+/** What a node is to run, in the terms of its roles. */
+public record NodePlan(
+        int nodeId,
+        Set<Role> roles,
+        String rack,
+        Address advertise,
+        List<NodeAddress> voters,
+        int sharedLogs,
+        BrokerConfig broker,
+        BackupConfig backup) {
+    static NodePlan of(NodeSettings settings) {
+        return new NodePlan(
+                settings.nodeId(),
+                settings.roles(),
+                settings.rack(),
+                settings.advertise(),
+                settings.coordinators().stream()
+                        .map(voter -> new NodeAddress(voter.nodeId(), voter.address()))
+                        .toList(),
+                settings.virtualLogs(),
+                new BrokerConfig(
+                        settings.nodeId(),
+                        settings.segmentMemoryBytes(),
+                        settings.segmentBytes(),
+                        settings.groupBytes(),
+                        settings.readAheadMemoryBytes(),
+                        settings.virtualSegmentBytes(),
+                        settings.checkpointIntervalBytes()),
+                new BackupConfig(settings.nodeId(), settings.syncWindow()));
+    }
+
+    public boolean has(Role role) {
+        return roles.contains(role);
+    }
+
+    public List<Integer> voterIds() {
+        return voters.stream().map(NodeAddress::nodeId).toList();
+    }
+}

@@ -1,0 +1,120 @@
+package io.braid.internal.node;
+
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.Identify;
+import io.braid.internal.protocol.message.MessageType;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.rpc.RequestBudget;
+import io.braid.internal.protocol.rpc.Server;
+import io.braid.internal.protocol.rpc.ServerConnection;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.Socket;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Welcomes a node's connections, and passes each request to the role that answers it. */
+public final class Reception {
+    private final List<? extends Loop> cores;
+    private final Supplier<Identity> identity;
+    private final List<RequestBudget> budgets;
+    private volatile @Nullable Roles roles;
+
+    public Reception(
+            List<? extends Loop> cores, Supplier<Identity> identity, long requestMemoryBytes, MeterRegistry meters) {
+        this.cores = cores;
+        this.identity = identity;
+        this.budgets = cores.stream()
+                .map(core -> new RequestBudget(requestMemoryBytes / cores.size()))
+                .toList();
+        Gauge.builder(
+                        "braid.node.request.bytes",
+                        () -> budgets.stream().mapToLong(RequestBudget::usedBytes).sum())
+                .register(meters);
+    }
+
+    /** Before this, the node answers only who it is. */
+    public void open(Roles started) {
+        roles = started;
+    }
+
+    /** Called on the core that has the new socket. */
+    public Socket.Listener accept(int core, Socket socket) {
+        return new ServerConnection(cores.get(core), socket, new Desk(core), budgets.get(core));
+    }
+
+    /** The reception as one core runs it. */
+    private final class Desk implements Server {
+        private final int core;
+
+        Desk(int core) {
+            this.core = core;
+        }
+
+        @Override
+        public @Nullable Failure refusal(Hello hello) {
+            Identity self = identity.get();
+            if (!hello.clusterId().isEmpty() && self.clusterId().isEmpty()) {
+                return ErrorCode.UNREACHABLE.because("Node " + self.nodeId() + " has not joined a cluster yet.");
+            }
+            if (!hello.clusterId().isEmpty() && !hello.clusterId().equals(self.clusterId())) {
+                return ErrorCode.WRONG_CLUSTER.because("The node at that address belongs to cluster " + self.clusterId()
+                        + ", not to the one that the caller was using.");
+            }
+            if (hello.nodeId() != Hello.ANY_NODE && hello.nodeId() != self.nodeId()) {
+                return ErrorCode.WRONG_CLUSTER.because(
+                        "Node " + self.nodeId() + " has the address that was given for node " + hello.nodeId() + ".");
+            }
+            return null;
+        }
+
+        @Override
+        public Endpoint endpoint(Hello hello) {
+            return new Endpoint() {
+                @Override
+                public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+                    dispatch(hello.fromNode(), request, payload, reply);
+                }
+            };
+        }
+
+        private <R> void dispatch(boolean fromNode, Request<R> request, ByteBuf payload, Reply<R> reply) {
+            Role role = MessageType.of(request).role();
+            Endpoint target = role == null ? null : target(role, fromNode);
+            if (target != null) {
+                target.call(request, payload, reply);
+                return;
+            }
+            payload.release();
+            Identity self = identity.get();
+            if (request instanceof Identify identify) {
+                reply.to(identify).ok(new Identify.Result(self.clusterId(), self.nodeId(), self.hasVoted()));
+            } else {
+                ErrorCode error = role == Role.COORDINATOR && fromNode ? ErrorCode.NOT_LEADER : ErrorCode.UNAVAILABLE;
+                reply.fail(error.because("Node " + self.nodeId() + " is still starting, or is not a "
+                        + String.valueOf(role).toLowerCase(Locale.ROOT) + "."));
+            }
+        }
+
+        /** Clients may ask any node for metadata. Nodes find the leader themselves, so nothing is forwarded twice. */
+        private @Nullable Endpoint target(Role role, boolean fromNode) {
+            Roles running = roles;
+            if (running == null) {
+                return null;
+            }
+            if (role == Role.COORDINATOR) {
+                return fromNode ? running.endpoint(core, role) : running.leader(core);
+            }
+            return running.hasJoined() ? running.endpoint(core, role) : null;
+        }
+    }
+}

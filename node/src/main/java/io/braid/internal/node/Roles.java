@@ -1,0 +1,159 @@
+package io.braid.internal.node;
+
+import io.braid.internal.backup.Backup;
+import io.braid.internal.broker.Broker;
+import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.Metric;
+import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's broker, backup and coordinator, wired to each other and to the cluster. It is handed all of its threads,
+ * sockets and storage, so a simulation runs the same wiring as a real node.
+ */
+public final class Roles {
+    /** The coordinator's logic, and the loop that it runs on. */
+    public record LocalCoordinator(Endpoint service, Loop loop) {
+        Endpoint seenFrom(Loop caller) {
+            return new Endpoint() {
+                @Override
+                public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+                    loop.execute(() -> service.call(request, payload, reply.on(caller)));
+                }
+            };
+        }
+    }
+
+    /** What one loop can reach. */
+    private record Reach(ClusterPeers peers, @Nullable Endpoint coordinator, @Nullable Endpoint backup) {}
+
+    private final NodePlan plan;
+    private final Identity identity;
+    private final Station control;
+    private final MeterRegistry meters;
+    private final @Nullable Backup backup;
+    private final @Nullable Broker broker;
+    private final Reach controlReach;
+    private final List<Reach> coreReach;
+    private final List<Endpoint> brokerEndpoints = new ArrayList<>();
+    private volatile boolean joined;
+
+    /** {@code control} carries the heartbeats, so that a busy core does not make the node look dead. */
+    public Roles(
+            NodePlan plan,
+            Identity identity,
+            List<Station> cores,
+            Station control,
+            @Nullable LocalCoordinator coordinator,
+            @Nullable Backup backup,
+            MeterRegistry meters) {
+        this.plan = plan;
+        this.identity = identity;
+        this.control = control;
+        this.meters = meters;
+        this.backup = backup;
+        Function<Station, Reach> reach = station -> {
+            Endpoint ownCoordinator = coordinator == null ? null : coordinator.seenFrom(station.loop());
+            Endpoint ownBackup = backup == null ? null : backup.endpoint(station.loop());
+            ClusterPeers peers = new ClusterPeers(station, plan, identity.clusterId(), ownCoordinator, ownBackup);
+            return new Reach(peers, ownCoordinator, ownBackup);
+        };
+        controlReach = reach.apply(control);
+        coreReach = cores.stream().map(reach).toList();
+        broker = plan.has(Role.BROKER)
+                ? new Broker(
+                        plan.broker(),
+                        cores.stream().map(Station::loop).toList(),
+                        coreReach.stream().map(Reach::peers).toList(),
+                        meters)
+                : null;
+        for (int core = 0; broker != null && core < cores.size(); core++) {
+            brokerEndpoints.add(broker.endpoint(core));
+        }
+    }
+
+    /** Joins the cluster. Both callbacks run on the control loop; {@code onRefused} gets the coordinator's reason. */
+    public void start(Runnable onJoined, Consumer<String> onRefused) {
+        control.loop().execute(() -> {
+            long incarnation = control.loop().random().nextLong();
+            Endpoint coordinator = controlReach.peers.coordinator();
+            new Membership(control.loop(), coordinator, register(incarnation), () -> heartbeat(incarnation), onRefused)
+                    .join(() -> {
+                        joined = true;
+                        if (backup != null) {
+                            backup.start(control.loop(), coordinator);
+                        }
+                        if (broker != null) {
+                            broker.start(incarnation);
+                        }
+                        onJoined.run();
+                    });
+        });
+    }
+
+    /** Has the cores give up their logs. */
+    void closeBroker() {
+        if (broker != null) {
+            broker.close();
+        }
+    }
+
+    /** Until then the coordinator has not agreed that this folder is the node's, so its replicas are not to be used. */
+    boolean hasJoined() {
+        return joined;
+    }
+
+    /** What answers for {@code role} on a core, or null when the node does not have it. */
+    @Nullable Endpoint endpoint(int core, Role role) {
+        return switch (role) {
+            case BROKER -> broker == null ? null : brokerEndpoints.get(core);
+            case BACKUP -> coreReach.get(core).backup;
+            case COORDINATOR -> coreReach.get(core).coordinator;
+        };
+    }
+
+    /** The way from a core to whichever coordinator leads. */
+    Endpoint leader(int core) {
+        return coreReach.get(core).peers.coordinator();
+    }
+
+    private Register register(long incarnation) {
+        return new Register(
+                identity.clusterId(),
+                plan.nodeId(),
+                identity.directoryId(),
+                incarnation,
+                plan.advertise(),
+                plan.rack(),
+                plan.roles().stream().sorted().toList(),
+                plan.sharedLogs(),
+                freeBytes());
+    }
+
+    private Heartbeat heartbeat(long incarnation) {
+        List<Metric> metrics = new ArrayList<>();
+        for (Meter meter : meters.getMeters()) {
+            metrics.add(new Metric(meter.getId().getName(), (long) meter.measure().iterator().next().getValue()));
+        }
+        metrics.sort(Comparator.comparing(Metric::name));
+        int[] serving = broker == null ? new int[0] : broker.servingLogs();
+        return new Heartbeat(plan.nodeId(), incarnation, freeBytes(), serving, metrics);
+    }
+
+    private long freeBytes() {
+        return backup == null ? 0 : backup.freeBytes();
+    }
+}

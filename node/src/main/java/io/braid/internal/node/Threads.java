@@ -1,0 +1,71 @@
+package io.braid.internal.node;
+
+import io.braid.internal.backup.BackupThreads;
+import io.braid.internal.protocol.netty.NettyLoop;
+import io.braid.internal.protocol.netty.NettyNetwork;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A real node's loops. */
+final class Threads {
+    private static final int READERS = 2;
+
+    private final String prefix;
+    private final Consumer<Throwable> onFault;
+    private final List<NettyLoop> cores = new ArrayList<>();
+    private final List<NettyLoop> others = new ArrayList<>();
+    private final Station control;
+
+    Threads(int nodeId, int coreCount, Consumer<Throwable> onFault) {
+        this.prefix = "braid-" + nodeId + "-";
+        this.onFault = onFault;
+        for (int i = 0; i < coreCount; i++) {
+            cores.add(NettyLoop.forSockets(prefix + "core", onFault));
+        }
+        NettyLoop controlLoop = NettyLoop.forSockets(prefix + "control", onFault);
+        others.add(controlLoop);
+        control = station(controlLoop);
+    }
+
+    List<NettyLoop> coreLoops() {
+        return cores;
+    }
+
+    List<Station> cores() {
+        return cores.stream().map(Threads::station).toList();
+    }
+
+    Station control() {
+        return control;
+    }
+
+    Loop newCoordinatorLoop() {
+        return newLoop("coordinator");
+    }
+
+    BackupThreads newBackupThreads() {
+        return new BackupThreads(
+                Stream.generate(() -> newLoop("writer")).limit(cores.size()).toList(),
+                newLoop("syncer"),
+                Stream.generate(() -> newLoop("reader")).limit(READERS).toList());
+    }
+
+    /** The cores stop first, so that the disk threads finish every write that was handed to them. */
+    void close() {
+        cores.forEach(NettyLoop::close);
+        others.forEach(NettyLoop::close);
+    }
+
+    private static Station station(NettyLoop loop) {
+        return new Station(loop, new NettyNetwork(loop));
+    }
+
+    private Loop newLoop(String job) {
+        NettyLoop loop = NettyLoop.forTasks(prefix + job, onFault);
+        others.add(loop);
+        return loop;
+    }
+}

@@ -1,0 +1,5 @@
+/** A real Braid cluster inside the calling process, for tests. */
+@NullMarked
+package io.braid.node;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,61 @@
+package io.braid.internal.node.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.client.Position;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** All that producers were told and consumers were shown. It fails at the first thing that breaks a guarantee. */
+final class History {
+    /** A record, named by its producer and its place in what that producer sent. */
+    record Sent(int producer, int number) {
+        static Sent parse(byte[] value) {
+            String[] parts = new String(value, StandardCharsets.US_ASCII).split(":", -1);
+            Sent sent = new Sent(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]));
+            assertThat(value).as("the value of %s", sent).isEqualTo(sent.value());
+            return sent;
+        }
+
+        /** Mostly small, and now and then larger than a virtual segment. */
+        byte[] value() {
+            int padding = number % 97 == 96 ? 6000 : number * 31 % 200;
+            return (producer + ":" + number + ":" + "x".repeat(padding)).getBytes(StandardCharsets.US_ASCII);
+        }
+    }
+
+    private final Map<Position, Sent> byPosition = new HashMap<>();
+    private final Map<Sent, Position> byRecord = new HashMap<>();
+    private final Set<Sent> neverStored = new HashSet<>();
+
+    /** A producer was told this position, or a consumer saw the record there. */
+    void observe(Sent record, Position position) {
+        Sent other = byPosition.putIfAbsent(position, record);
+        if (other != null && !other.equals(record)) {
+            throw new AssertionError(position + " names both " + other + " and " + record);
+        }
+        Position elsewhere = byRecord.putIfAbsent(record, position);
+        if (elsewhere != null && !elsewhere.equals(position)) {
+            throw new AssertionError(record + " is at both " + elsewhere + " and " + position);
+        }
+        if (neverStored.contains(record)) {
+            throw new AssertionError(record + " is at " + position + ", but its producer was told that it is not stored");
+        }
+    }
+
+    void refused(Sent record) {
+        assertThat(byRecord.get(record)).as("the position of %s, which was refused", record).isNull();
+        neverStored.add(record);
+    }
+
+    int size() {
+        return byPosition.size();
+    }
+
+    int fingerprint() {
+        return byPosition.hashCode();
+    }
+}

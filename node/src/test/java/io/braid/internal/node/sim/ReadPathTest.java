@@ -1,0 +1,129 @@
+package io.braid.internal.node.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.internal.protocol.batch.TestChunks;
+import io.braid.internal.protocol.message.DeleteStreams;
+import io.braid.internal.protocol.message.Durability;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.message.FindOffsets;
+import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.sim.Outcome;
+import io.braid.internal.protocol.sim.Simulator;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ReadPathTest {
+    private static final long[] NO_MOVE = {};
+
+    private final SimCluster cluster = SimCluster.start(layout -> layout.cores = 2);
+    private final Simulator simulator = cluster.simulator;
+    private final SimLane lane = cluster.createLane("s");
+
+    @Test
+    void theTailComesFromMemoryAndWhatWasEvictedFromAReplica() {
+        List<String> values = lane.fill(400);
+        assertThat(lane.read(395)).isEqualTo(values.subList(395, 400));
+        assertThat(cluster.metric("braid.broker.replica.reads")).isZero();
+
+        for (int offset : new int[] {0, 1, 52, 53, 199, 350}) {
+            assertThat(lane.read(offset)).isEqualTo(values.subList(offset, 400));
+        }
+        assertThat(cluster.metric("braid.broker.replica.reads")).isPositive();
+        assertThat(cluster.metric("braid.broker.read.ahead.bytes")).isZero();
+    }
+
+    @Test
+    void aSparseLaneIsFoundBetweenTheSegmentsOfABusyOne() {
+        List<SimLane> lanes = cluster.createLanes("t", new StreamSpec(2, 1, 3, Durability.REPLICATED, 1, 1 << 20));
+        SimLane sparse = lanes.get(1);
+        List<String> values = new ArrayList<>();
+        for (int i = 0; i < 1500; i++) {
+            lanes.get(0).store(lanes.get(0).chunk(i, ".".repeat(500)));
+            if (simulator.random().nextInt(120) == 0) {
+                sparse.store(TestChunks.chunk(sparse.laneId(), 1, values.size(), values.size(), 10L * values.size(), "v" + i));
+                values.add("v" + i);
+            }
+        }
+        assertThat(values).hasSizeGreaterThan(5);
+        for (int offset = 0; offset < values.size(); offset++) {
+            assertThat(sparse.read(offset)).isEqualTo(values.subList(offset, values.size()));
+            assertThat(sparse.offsetAt(10L * offset)).isEqualTo(offset);
+        }
+    }
+
+    @Test
+    void aTimeLeadsToTheFirstRecordThatReachesIt() {
+        lane.fill(300);
+        lane.store(TestChunks.chunk(lane.laneId(), 1, 0, 0, 5, "out of order"));
+        assertThat(Stream.of(0L, 1000L, 1001L, 2500L, 3990L, 3991L).map(lane::offsetAt))
+                .containsExactly(0L, 0L, 1L, 150L, 299L, 301L);
+        assertThat(lane.offsetAt(FindOffsets.EARLIEST)).isZero();
+        assertThat(lane.offsetAt(FindOffsets.LATEST)).isEqualTo(301);
+    }
+
+    @Test
+    void aFetchWaitsForDataAndItsSessionRemembersThePosition() {
+        Outcome<Fetch.Result> first = lane.fetch(1, 0, new long[] {0}, 5000);
+        simulator.runFor(Duration.ofSeconds(1));
+        assertThat(first.isDone()).isFalse();
+        lane.store(lane.chunk(0, "a"));
+        assertThat(TestChunks.values(first.in(simulator).payload())).containsExactly("a");
+
+        lane.store(lane.chunk(1, "b"));
+        assertThat(TestChunks.values(lane.fetch(1, 1, NO_MOVE, 5000).in(simulator).payload())).containsExactly("b");
+        assertThat(lane.fetch(1, 2, NO_MOVE, 100).in(simulator).payload().readableBytes()).isZero();
+    }
+
+    @Test
+    void aSessionThatMissedAFetchOrWasLeftAloneIsLost() {
+        lane.fetch(1, 0, new long[] {0}, 0).in(simulator);
+        assertThat(lane.fetch(1, 2, NO_MOVE, 0).in(simulator).failure().error()).isEqualTo(ErrorCode.SESSION_LOST);
+
+        lane.fill(400);
+        lane.fetch(2, 0, new long[] {0}, 1000).in(simulator);
+        simulator.runFor(Duration.ofSeconds(40));
+        assertThat(cluster.metric("braid.broker.cursors")).isZero();
+        assertThat(cluster.metric("braid.broker.read.ahead.bytes")).isZero();
+        assertThat(lane.fetch(2, 1, NO_MOVE, 0).in(simulator).failure().error()).isEqualTo(ErrorCode.SESSION_LOST);
+    }
+
+    @Test
+    void anOffsetPastTheEndIsRefusedWithTheEnd() {
+        lane.store(lane.chunk(0, "a"));
+        assertThat(lane.fetch(2, 1000).in(simulator).response().failures().get(0).failure())
+                .isEqualTo(ErrorCode.OFFSET_OUT_OF_RANGE.because("Offset 2 is past the end of the lane, which is at 1."));
+    }
+
+    @Test
+    void deletingAStreamEndsItsWaitingFetchAndFreesItsState() {
+        lane.store(lane.chunk(0, "a"));
+        Outcome<Fetch.Result> waiting = lane.fetch(1, 5000);
+        cluster.insist(0, new DeleteStreams(1, List.of("s"))).response();
+        assertThat(waiting.in(simulator).response().failures()).hasSize(1);
+        assertThat(lane.refusalOf(lane.chunk(1, "b")).error()).isEqualTo(ErrorCode.NOT_OWNER);
+        assertThat(cluster.metric("braid.broker.producer.states")).isZero();
+    }
+
+    @Test
+    void damagedBytesComeFromAnotherReplicaOrNotAtAll() {
+        List<String> values = lane.fill(400);
+        simulator.runFor(Duration.ofSeconds(5));
+        String oldest = lane.broker().disk.list().stream().filter(name -> name.endsWith(".sealed")).findFirst().orElseThrow();
+        lane.broker().disk.flipBit(oldest, 400, 0);
+        assertThat(lane.read(0)).isEqualTo(values);
+
+        cluster.nodes.stream().filter(node -> node != lane.broker()).forEach(node -> node.disk.flipBit(oldest, 400, 0));
+        Outcome<Fetch.Result> fetched = lane.fetch(0, 1000).in(simulator);
+        assertThat(fetched.payload().readableBytes()).isZero();
+        Failure failure = fetched.response().failures().get(0).failure();
+        assertThat(failure.error()).isEqualTo(ErrorCode.DAMAGED);
+        assertThat(failure.message()).contains("from offset 0");
+        assertThat(lane.read(1)).isEqualTo(values.subList(1, 400));
+    }
+}

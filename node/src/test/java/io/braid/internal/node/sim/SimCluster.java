@@ -1,0 +1,136 @@
+package io.braid.internal.node.sim;
+
+import io.braid.internal.coordinator.SimConsensus;
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.Durability;
+import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.LookupStreams;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.rpc.Connection;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.sim.Outcome;
+import io.braid.internal.protocol.sim.SimLoop;
+import io.braid.internal.protocol.sim.Simulator;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** A whole cluster on one thread, and a caller that speaks its protocol directly. */
+final class SimCluster {
+    static final String CLUSTER_ID = "00000000-0000-0000-0000-000000000001";
+
+    final Simulator simulator;
+    final SimLayout layout;
+    final SimConsensus consensus;
+    final List<SimNode> nodes;
+    private final SimLoop caller;
+    private final Map<Integer, Connection> connections = new HashMap<>();
+
+    SimCluster(Simulator simulator, SimLayout layout) {
+        this.simulator = simulator;
+        this.layout = layout;
+        this.consensus = new SimConsensus(simulator, layout.voters());
+        this.caller = simulator.newProcess("caller").newLoop();
+        this.nodes = IntStream.range(0, layout.nodes())
+                .mapToObj(id -> new SimNode(simulator, consensus, layout, id))
+                .toList();
+        nodes.forEach(SimNode::start);
+        awaitHealthy();
+    }
+
+    /** A cluster of the default layout as changed by {@code change}. */
+    static SimCluster start(Consumer<SimLayout> change) {
+        SimLayout layout = new SimLayout();
+        change.accept(layout);
+        return new SimCluster(new Simulator(1), layout);
+    }
+
+    static StreamSpec spec(int streamlets, int replicas, Durability durability) {
+        return new StreamSpec(streamlets, 1, replicas, durability, 0, Limits.DEFAULT_MAX_RECORD_BYTES);
+    }
+
+    Endpoint endpoint(int nodeId) {
+        return connections.computeIfAbsent(nodeId, id -> connect(id, false));
+    }
+
+    Connection connect(int nodeId, boolean asNode) {
+        Hello hello = new Hello(asNode, CLUSTER_ID, nodeId);
+        return new Connection(caller, caller, SimLayout.address(nodeId), hello, Duration.ofSeconds(60));
+    }
+
+    /** Asks until the answer is no passing failure. */
+    <R> Outcome<R> insist(int nodeId, Request<R> request) {
+        for (int attempt = 0; attempt < 1000; attempt++) {
+            Outcome<R> outcome = Outcome.of(endpoint(nodeId), request).in(simulator);
+            if (outcome.succeeded() || !outcome.failure().retriable()) {
+                return outcome;
+            }
+            simulator.runFor(Duration.ofMillis(100));
+        }
+        throw new AssertionError("Never answered: " + request);
+    }
+
+    <T> T await(String what, CompletableFuture<T> future) {
+        simulator.runUntil(what, future::isDone);
+        return future.join();
+    }
+
+    /** Creates a stream with three replicas and one lane. */
+    SimLane createLane(String name) {
+        return createLanes(name, spec(1, 3, Durability.REPLICATED)).get(0);
+    }
+
+    List<SimLane> createLanes(String name, StreamSpec spec) {
+        insist(0, new CreateStreams(simulator.random().nextLong(), List.of(name), spec)).response();
+        LookupStreams.Result routes = insist(0, new LookupStreams(List.of(name))).response();
+        LookupStreams.StreamRoute route = routes.streams().get(0);
+        List<SimLane> lanes = new ArrayList<>();
+        for (int logId : route.logIds()) {
+            int brokerId = routes.logs().stream().filter(log -> log.logId() == logId).findAny().orElseThrow().brokerId();
+            lanes.add(new SimLane(this, LaneId.of(route.stream().streamId(), lanes.size()), logId, brokerId));
+        }
+        simulator.runFor(Duration.ofSeconds(1));
+        return lanes;
+    }
+
+    void killAll() {
+        nodes.forEach(node -> node.process().kill());
+    }
+
+    /** Starts the nodes that are dead, and waits until every log is served again. */
+    void startAll() {
+        nodes.stream().filter(node -> !node.process().isAlive()).forEach(SimNode::start);
+        awaitHealthy();
+    }
+
+    void awaitHealthy() {
+        simulator.runUntil("every node has joined", () -> nodes.stream().allMatch(SimNode::hasJoined));
+        List<String> problems = List.of();
+        for (int attempt = 0; attempt < 200; attempt++) {
+            simulator.runFor(Duration.ofMillis(600));
+            problems = insist(0, new DescribeCluster()).response().problems();
+            if (problems.isEmpty()) {
+                return;
+            }
+        }
+        throw new AssertionError("The cluster stays unhealthy: " + problems);
+    }
+
+    long metric(String name) {
+        return nodes.stream().mapToLong(node -> node.metric(name)).sum();
+    }
+
+    /** A backup of the lane's log that is not on its broker's node. It has a replica whenever R is all the backups. */
+    SimNode remoteBackup(SimLane lane) {
+        return nodes.get(lane.brokerId() == nodes.size() - 1 ? 0 : nodes.size() - 1);
+    }
+}

@@ -1,0 +1,79 @@
+package io.braid.internal.node.sim;
+
+import io.braid.internal.backup.BackupConfig;
+import io.braid.internal.broker.core.BrokerConfig;
+import io.braid.internal.node.NodePlan;
+import io.braid.internal.protocol.message.NodeAddress;
+import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.runtime.Address;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** The shape of a simulated cluster. Its sizes are tiny, so that a few records roll, evict and checkpoint. */
+final class SimLayout {
+    int brokers = 3;
+
+    /** Processes that are only backups. With none, every broker's process has one. */
+    int separateBackups;
+
+    int cores = 1;
+    int sharedLogs = 1;
+    int segmentMemoryBytes = 64 << 10;
+    int groupBytes = 16 << 10;
+    int virtualSegmentBytes = 32 << 10;
+    int checkpointIntervalBytes = 24 << 10;
+    int requestMemoryBytes = 256 << 10;
+
+    static SimLayout random(Random random) {
+        SimLayout layout = new SimLayout();
+        layout.brokers = random.nextInt(1, 6);
+        layout.separateBackups = random.nextInt(4) == 0 ? random.nextInt(1, 6) : 0;
+        layout.cores = random.nextInt(1, 4);
+        layout.sharedLogs = random.nextInt(1, 4);
+        layout.segmentMemoryBytes = (8 << 10 << random.nextInt(5)) * layout.cores;
+        layout.groupBytes = 1 << 10 << random.nextInt(6);
+        layout.virtualSegmentBytes = 2 << 10 << random.nextInt(7);
+        layout.checkpointIntervalBytes = 2 << 10 << random.nextInt(6);
+        layout.requestMemoryBytes = 8 << 10 << random.nextInt(6);
+        return layout;
+    }
+
+    int nodes() {
+        return brokers + separateBackups;
+    }
+
+    int backups() {
+        return separateBackups > 0 ? separateBackups : brokers;
+    }
+
+    int voters() {
+        return brokers < 3 ? 1 : 3;
+    }
+
+    static Address address(int nodeId) {
+        return new Address("node" + nodeId, 7400);
+    }
+
+    NodePlan plan(int nodeId) {
+        Set<Role> roles = EnumSet.of(nodeId < brokers ? Role.BROKER : Role.BACKUP);
+        if (separateBackups == 0) {
+            roles.add(Role.BACKUP);
+        }
+        if (nodeId < voters()) {
+            roles.add(Role.COORDINATOR);
+        }
+        return new NodePlan(
+                nodeId,
+                roles,
+                "",
+                address(nodeId),
+                IntStream.range(0, voters()).mapToObj(id -> new NodeAddress(id, address(id))).toList(),
+                sharedLogs,
+                new BrokerConfig(
+                        nodeId, segmentMemoryBytes, 4 << 10, groupBytes, 256 << 10, virtualSegmentBytes, checkpointIntervalBytes),
+                new BackupConfig(nodeId, Duration.ofMillis(200)));
+    }
+}

@@ -1,0 +1,115 @@
+package io.braid.internal.node.sim;
+
+import io.braid.internal.backup.Backup;
+import io.braid.internal.backup.BackupThreads;
+import io.braid.internal.backup.SimDisk;
+import io.braid.internal.coordinator.Coordinator;
+import io.braid.internal.coordinator.CoordinatorConfig;
+import io.braid.internal.coordinator.SimConsensus;
+import io.braid.internal.node.Identity;
+import io.braid.internal.node.NodePlan;
+import io.braid.internal.node.Reception;
+import io.braid.internal.node.Roles;
+import io.braid.internal.node.Station;
+import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.sim.SimLoop;
+import io.braid.internal.protocol.sim.SimProcess;
+import io.braid.internal.protocol.sim.Simulator;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A machine in the simulation: a disk, and the production roles in a process that can be killed and started again. */
+final class SimNode {
+    private static final long DISK_DELAY_NANOS = 500_000;
+    private static final long SYNC_DELAY_NANOS = 5_000_000;
+
+    final SimDisk disk = new SimDisk();
+    private final Simulator simulator;
+    private final SimConsensus consensus;
+    private final SimLayout layout;
+    private final NodePlan plan;
+    private SimProcess process;
+    private MeterRegistry meters;
+    private boolean joined;
+
+    SimNode(Simulator simulator, SimConsensus consensus, SimLayout layout, int nodeId) {
+        this.simulator = simulator;
+        this.consensus = consensus;
+        this.layout = layout;
+        this.plan = layout.plan(nodeId);
+    }
+
+    int id() {
+        return plan.nodeId();
+    }
+
+    String host() {
+        return plan.advertise().host();
+    }
+
+    SimProcess process() {
+        return process;
+    }
+
+    boolean hasJoined() {
+        return joined;
+    }
+
+    /** A counter or gauge of the present process, or 0 when the node has no such role. */
+    long metric(String name) {
+        return meters.find(name).meters().stream()
+                .mapToLong(meter -> (long) meter.measure().iterator().next().getValue())
+                .sum();
+    }
+
+    void start() {
+        process = simulator.newProcess(host());
+        meters = new SimpleMeterRegistry();
+        joined = false;
+        Identity identity = new Identity(id(), "directory-" + id(), SimCluster.CLUSTER_ID, "");
+        List<SimLoop> cores = Stream.generate(process::newLoop).limit(layout.cores).toList();
+        SimLoop control = process.newLoop();
+        Roles roles = new Roles(
+                plan,
+                identity,
+                cores.stream().map(core -> new Station(core, core)).toList(),
+                new Station(control, control),
+                plan.has(Role.COORDINATOR) ? startCoordinator() : null,
+                plan.has(Role.BACKUP) ? openBackup() : null,
+                meters);
+        Reception reception = new Reception(cores, () -> identity, layout.requestMemoryBytes, meters);
+        reception.open(roles);
+        for (int i = 0; i < cores.size(); i++) {
+            int core = i;
+            simulator.network().listen(cores.get(core), plan.advertise(), socket -> reception.accept(core, socket));
+        }
+        roles.start(() -> joined = true, reason -> {
+            throw new AssertionError("Node " + id() + " was refused: " + reason);
+        });
+    }
+
+    private Roles.LocalCoordinator startCoordinator() {
+        SimLoop loop = process.newLoop();
+        Coordinator coordinator = new Coordinator(
+                new CoordinatorConfig(SimCluster.CLUSTER_ID, id(), plan.voterIds()), loop, consensus.join(id(), loop));
+        coordinator.start();
+        return new Roles.LocalCoordinator(coordinator, loop);
+    }
+
+    private Backup openBackup() {
+        BackupThreads threads = new BackupThreads(
+                Stream.<Loop>generate(() -> process.newLoop(DISK_DELAY_NANOS)).limit(layout.cores).toList(),
+                process.newLoop(SYNC_DELAY_NANOS),
+                List.of(process.newLoop(DISK_DELAY_NANOS), process.newLoop(DISK_DELAY_NANOS)));
+        try {
+            return Backup.open(plan.backup(), disk, threads, meters);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
