@@ -1,5 +1,6 @@
 package io.braid.client;
 
+import io.braid.internal.client.BraidClient;
 import java.time.Duration;
 
 /**
@@ -21,7 +22,7 @@ public interface Braid extends AutoCloseable {
 
     /** As {@link #connect(String)}, trying for {@code timeout}. */
     static Braid connect(String servers, Duration timeout) {
-        throw new BraidException(BraidException.Reason.UNAVAILABLE, "This build cannot connect to " + servers + ".");
+        return BraidClient.connect(servers, timeout);
     }
 
     Admin admin();

@@ -54,12 +54,12 @@ public interface Producer extends AutoCloseable {
         Builder compression(Compression compression);
 
         /**
-         * How many bytes of records make a chunk full, before compression: 64 B to 1 MiB, by default 64 KiB. A larger
-         * record gets a chunk of its own.
+         * The size of a full chunk before compression, counted as Kafka's {@code batch.size} is: 64 B to 1 MiB, by default
+         * 64 KiB. A larger record gets a chunk of its own.
          */
         Builder chunkBytes(int bytes);
 
-        /** How long a chunk that is not full waits for more records: up to a minute, by default 1 ms. */
+        /** How long a chunk that is not full may wait for more records: up to a minute, by default 1 ms. */
         Builder linger(Duration time);
 
         /** The memory for records that have no outcome yet: at least 1 KiB, by default 32 MiB. */

@@ -4,9 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.Units;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
 
 /** Checks of what users pass in. Each throws an {@link IllegalArgumentException} that names the allowed values. */
 public final class Arguments {
+    private static final Duration LONGEST_WAIT = Duration.ofDays(365);
+
     private Arguments() {}
 
     public static String streamName(String name) {
@@ -34,6 +39,37 @@ public final class Arguments {
         if (bytes < lowest || bytes > highest) {
             throw outOfRange(what, bytes + " B", Units.formatBytes(lowest), Units.formatBytes(highest));
         }
+    }
+
+    public static long bufferBytes(long bytes) {
+        bytesInRange("The buffer size", bytes, 1 << 10, 1L << 40);
+        return bytes;
+    }
+
+    public static Duration timeInRange(String what, Duration time, Duration shortest, Duration longest) {
+        if (time.compareTo(shortest) < 0 || time.compareTo(longest) > 0) {
+            throw outOfRange(what, format(time), format(shortest), format(longest));
+        }
+        return time;
+    }
+
+    public static Duration timeout(Duration time) {
+        return timeInRange("A time-out", time, Duration.ofMillis(1), LONGEST_WAIT);
+    }
+
+    /** A time to wait, in nanoseconds. One too long to count, such as {@code ChronoUnit.FOREVER}, is cut to a year. */
+    public static long waitNanos(String what, Duration time) {
+        return timeInRange(what, time.compareTo(LONGEST_WAIT) > 0 ? LONGEST_WAIT : time, Duration.ZERO, LONGEST_WAIT)
+                .toNanos();
+    }
+
+    public static String format(Duration time) {
+        if (time.getNano() != 0) {
+            return TimeUnit.MILLISECONDS.convert(time) + " ms";
+        }
+        return time.toDays() > 0 && time.truncatedTo(ChronoUnit.DAYS).equals(time)
+                ? time.toDays() + " d"
+                : time.toSeconds() + " s";
     }
 
     private static IllegalArgumentException outOfRange(String what, Object value, Object lowest, Object highest) {

@@ -1,4 +1,4 @@
-/** What the parts of the client share: the I/O loop, connections, lookups and the checking of arguments. */
+/** The client's entry point, and the checking of users' arguments. */
 @NullMarked
 package io.braid.internal.client;
 

@@ -1,0 +1,111 @@
+package io.braid.internal.client.admin;
+
+import io.braid.client.ClusterStatus;
+import io.braid.client.NodeStatus;
+import io.braid.client.StreamConfig;
+import io.braid.client.StreamInfo;
+import io.braid.client.StreamLane;
+import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.Durability;
+import io.braid.internal.protocol.message.StreamEntry;
+import io.braid.internal.protocol.message.StreamSpec;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Translates between the public descriptions of streams and clusters and those on the wire. */
+final class Descriptions {
+    private Descriptions() {}
+
+    static StreamSpec specOf(StreamConfig config) {
+        return new StreamSpec(
+                config.streamlets(),
+                config.activeGroups(),
+                config.replicas(),
+                Durability.valueOf(config.durability().name()),
+                config.virtualLogs(),
+                config.maxRecordBytes());
+    }
+
+    static StreamInfo of(StreamEntry stream) {
+        return new KnownStream(stream);
+    }
+
+    static ClusterStatus of(DescribeCluster.Result cluster) {
+        return new KnownCluster(
+                cluster.clusterId(),
+                cluster.leaderId(),
+                cluster.streams(),
+                cluster.logs(),
+                cluster.nodes().stream().map(Descriptions::of).toList(),
+                cluster.problems());
+    }
+
+    private static NodeStatus of(DescribeCluster.NodeStatus node) {
+        Map<String, Long> metrics = new TreeMap<>();
+        node.metrics().forEach(metric -> metrics.put(metric.name(), metric.value()));
+        return new KnownNode(
+                node.nodeId(),
+                node.address().toString(),
+                node.rack(),
+                node.roles().stream()
+                        .map(role -> role.name().toLowerCase(Locale.ROOT))
+                        .toList(),
+                node.up(),
+                node.logs(),
+                node.freeBytes(),
+                Collections.unmodifiableMap(metrics));
+    }
+
+    private record KnownStream(StreamEntry entry) implements StreamInfo {
+        @Override
+        public String name() {
+            return entry.name();
+        }
+
+        @Override
+        public long id() {
+            return entry.streamId();
+        }
+
+        @Override
+        public StreamConfig config() {
+            StreamSpec spec = entry.spec();
+            return StreamConfig.defaults()
+                    .withStreamlets(spec.streamlets())
+                    .withActiveGroups(spec.activeGroups())
+                    .withReplicas(spec.replicas())
+                    .withDurability(io.braid.client.Durability.valueOf(spec.durability().name()))
+                    .withVirtualLogs(spec.virtualLogs())
+                    .withMaxRecordBytes(spec.maxRecordBytes());
+        }
+
+        @Override
+        public List<StreamLane> lanes() {
+            return Route.lanesOf(entry);
+        }
+
+        @Override
+        public String toString() {
+            return name() + " " + config();
+        }
+    }
+
+    private record KnownCluster(
+            String clusterId, int leaderId, int streams, int virtualLogs, List<NodeStatus> nodes, List<String> problems)
+            implements ClusterStatus {}
+
+    private record KnownNode(
+            int id,
+            String address,
+            String rack,
+            List<String> roles,
+            boolean isUp,
+            int virtualLogs,
+            long freeBytes,
+            Map<String, Long> metrics)
+            implements NodeStatus {}
+}

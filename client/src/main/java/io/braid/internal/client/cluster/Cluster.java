@@ -1,0 +1,138 @@
+package io.braid.internal.client.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.client.BraidException.Reason;
+import io.braid.client.BraidException;
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.LookupStreams;
+import io.braid.internal.protocol.message.NodeAddress;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.runtime.Network;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** The nodes that a client knows, and its requests to the coordinator, which any of them passes on. Owned by the loop. */
+public final class Cluster {
+    /** How long a node may be silent before its connection is given up, and the request tried again. */
+    public static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(15);
+
+    private final IoThread io;
+    private final Network network;
+    private final String clusterId;
+    private final List<Address> servers;
+    private final Map<Integer, NodeAddress> nodes = new TreeMap<>();
+    private final Connections connections;
+    private Address contact;
+    private boolean closed;
+
+    Cluster(IoThread io, Network network, String clusterId, Address contact, List<Address> servers) {
+        this.io = io;
+        this.network = network;
+        this.clusterId = clusterId;
+        this.contact = contact;
+        this.servers = servers;
+        this.connections = newConnections(REQUEST_TIMEOUT);
+    }
+
+    /** For any thread. */
+    public IoThread io() {
+        return io;
+    }
+
+    /** A node that holds a producer back stops reading its socket, so producers and consumers each have their own. */
+    public Connections newConnections(Duration timeout) {
+        return new Connections(io.loop(), network, clusterId, timeout);
+    }
+
+    /** Asks the coordinator once. */
+    public <R> CompletableFuture<R> ask(Request<R> request) {
+        Address asked = contact;
+        return ask(new NodeAddress(Hello.ANY_NODE, asked), request).whenComplete((response, thrown) -> {
+            if (thrown != null && asked.equals(contact) && Errors.copyOf(thrown).reason() == Reason.UNAVAILABLE) {
+                contactNext();
+            }
+        });
+    }
+
+    /** Asks the coordinator until it answers or {@code timeout} has passed. */
+    public <R> CompletableFuture<R> ask(Request<R> request, Duration timeout) {
+        return Retry.within(io.loop(), timeout, () -> ask(request));
+    }
+
+    /** The routes of streams that must all exist. */
+    public CompletableFuture<Map<String, Route>> routes(List<String> names, Duration timeout) {
+        return Retry.within(io.loop(), timeout, () -> lookUp(names)).thenApply(routes -> {
+            for (String name : names) {
+                if (!routes.containsKey(name)) {
+                    throw Errors.unknownStream(name);
+                }
+            }
+            return routes;
+        });
+    }
+
+    public void learn(NodeAddress node) {
+        nodes.put(node.nodeId(), node);
+    }
+
+    public void close() {
+        closed = true;
+        connections.close();
+    }
+
+    /** Asks one node once. */
+    <R> CompletableFuture<R> ask(NodeAddress node, Request<R> request) {
+        return closed
+                ? CompletableFuture.failedFuture(Errors.closed("client"))
+                : Futures.call(connections.to(node), request);
+    }
+
+    /** One attempt. A name that is not a stream has no route. */
+    CompletableFuture<Map<String, Route>> lookUp(List<String> names) {
+        return lookUp(names, new LinkedHashMap<>());
+    }
+
+    private CompletableFuture<Map<String, Route>> lookUp(List<String> names, Map<String, Route> routes) {
+        if (names.isEmpty()) {
+            return CompletableFuture.completedFuture(routes);
+        }
+        List<String> page = names.subList(0, Math.min(names.size(), Limits.MAX_NAMES_PER_REQUEST));
+        return ask(new LookupStreams(page)).thenCompose(result -> {
+            result.nodes().forEach(this::learn);
+            Map<Integer, Route.Log> logs = new HashMap<>();
+            result.logs().forEach(log -> logs.put(log.logId(), new Route.Log(log.logId(), brokerOf(log))));
+            for (LookupStreams.StreamRoute stream : result.streams()) {
+                List<Route.Log> byLane = Arrays.stream(stream.logIds())
+                        .mapToObj(logId -> requireNonNull(logs.get(logId)))
+                        .toList();
+                routes.put(stream.stream().name(), new Route(stream.stream(), byLane));
+            }
+            return lookUp(names.subList(result.answered(), names.size()), routes);
+        });
+    }
+
+    private NodeAddress brokerOf(LookupStreams.LogRoute log) {
+        NodeAddress broker = nodes.get(log.brokerId());
+        if (broker == null) {
+            throw new BraidException(Reason.UNAVAILABLE, "Virtual log " + log.logId() + " has no broker.");
+        }
+        return broker;
+    }
+
+    private void contactNext() {
+        List<Address> known = Stream.concat(servers.stream(), nodes.values().stream().map(NodeAddress::address))
+                .distinct()
+                .toList();
+        contact = known.get((known.indexOf(contact) + 1) % known.size());
+    }
+}

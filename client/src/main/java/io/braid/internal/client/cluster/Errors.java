@@ -1,0 +1,76 @@
+package io.braid.internal.client.cluster;
+
+import io.braid.client.BraidException.Reason;
+import io.braid.client.BraidException;
+import io.braid.client.SendException;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+
+/** Turns the protocol's failures into the exceptions that users see. {@link Reason#UNAVAILABLE} means "try again". */
+public final class Errors {
+    private Errors() {}
+
+    /** A node of another cluster at a known address is as good as none: the right one may come back, or move. */
+    public static boolean isRetriable(Failure failure) {
+        return failure.retriable() || failure.is(ErrorCode.WRONG_CLUSTER);
+    }
+
+    public static BraidException of(Failure failure) {
+        return new BraidException(reasonOf(failure), failure.message());
+    }
+
+    public static Reason reasonOf(Failure failure) {
+        return switch (failure.error()) {
+            case UNKNOWN_STREAM -> Reason.UNKNOWN_STREAM;
+            case STREAM_EXISTS -> Reason.STREAM_EXISTS;
+            case INVALID_REQUEST, INVALID_NAME, INVALID_CONFIG, UNSUPPORTED -> Reason.INVALID_REQUEST;
+            case NOT_ENOUGH_BACKUPS -> Reason.NOT_ENOUGH_BACKUPS;
+            case LIMIT_EXCEEDED -> Reason.LIMIT_EXCEEDED;
+            case RECORD_TOO_LARGE -> Reason.RECORD_TOO_LARGE;
+            case OFFSET_OUT_OF_RANGE -> Reason.OFFSET_OUT_OF_RANGE;
+            case CORRUPT_CHUNK, DAMAGED -> Reason.DAMAGED;
+            default -> isRetriable(failure) ? Reason.UNAVAILABLE : Reason.OTHER;
+        };
+    }
+
+    public static BraidException unknownStream(String name) {
+        return new BraidException(
+                Reason.UNKNOWN_STREAM, "There is no stream named '" + name + "'. Create it, or check the name.");
+    }
+
+    public static BraidException deletedStream(String name) {
+        return new BraidException(Reason.UNKNOWN_STREAM, "The stream '" + name + "' has been deleted.");
+    }
+
+    public static BraidException closed(String what) {
+        return new BraidException(Reason.CLOSED, "The " + what + " is closed.");
+    }
+
+    /** Also sets the thread's interrupt flag again. */
+    public static BraidException interrupted() {
+        Thread.currentThread().interrupt();
+        return new BraidException(Reason.INTERRUPTED, "The thread was interrupted while it waited for Braid.");
+    }
+
+    /** The same failure, with the calling thread's stack. */
+    public static BraidException copyOf(Throwable thrown) {
+        Throwable cause = unwrap(thrown);
+        if (cause instanceof BraidException failure) {
+            return new BraidException(failure.reason(), String.valueOf(failure.getMessage()));
+        }
+        BraidException fault = new BraidException(Reason.OTHER, "A fault in the Braid client: " + cause + ".");
+        fault.initCause(cause);
+        return fault;
+    }
+
+    public static SendException ofSend(BraidException failure, boolean mayHaveBeenStored) {
+        return new SendException(failure.reason(), String.valueOf(failure.getMessage()), mayHaveBeenStored);
+    }
+
+    static Throwable unwrap(Throwable thrown) {
+        boolean wrapper = thrown instanceof CompletionException || thrown instanceof ExecutionException;
+        return wrapper && thrown.getCause() != null ? thrown.getCause() : thrown;
+    }
+}

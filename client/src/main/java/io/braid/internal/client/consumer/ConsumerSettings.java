@@ -1,0 +1,16 @@
+package io.braid.internal.client.consumer;
+
+import io.braid.internal.client.cluster.Cluster;
+import java.time.Duration;
+
+/** What a {@link ConsumerBuilder} was told, and what follows from it. */
+record ConsumerSettings(long bufferBytes, Duration timeout) {
+    /** How long a fetch waits at the broker. With {@link #silenceTimeout}, a hung broker is noticed in good time. */
+    int fetchWaitMillis() {
+        return (int) Math.max(100, Math.min(5000, timeout.toMillis() / 4));
+    }
+
+    Duration silenceTimeout() {
+        return Duration.ofMillis(Math.max(1000, Math.min(Cluster.REQUEST_TIMEOUT.toMillis(), timeout.toMillis() / 2)));
+    }
+}

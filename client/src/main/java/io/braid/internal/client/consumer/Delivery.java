@@ -1,0 +1,21 @@
+package io.braid.internal.client.consumer;
+
+import io.braid.client.BraidException;
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the loop hands to the polling thread: verified chunks, or the end of some lanes.
+ *
+ * @param lastMove the number of the last move that the loop had heard of
+ * @param chunks on the heap, so that a view which a user keeps too long cannot reach freed memory
+ */
+record Delivery(long lastMove, ByteBuf chunks, List<Cursor> failedLanes, @Nullable BraidException failure) {
+    private static final int OVERHEAD_BYTES = 128;
+
+    /** What it takes from the budget. */
+    int heapBytes() {
+        return chunks.capacity() + OVERHEAD_BYTES;
+    }
+}

@@ -1,0 +1,204 @@
+package io.braid.internal.client.consumer;
+
+import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lanes that a consumer reads from one log, with a fetch for them waiting at the broker. A change of lanes sends a
+ * second fetch, which ends the wait of the first. Owned by the loop.
+ */
+final class FetchSession {
+    private static final int NOT_SENT = Integer.MAX_VALUE;
+    /** A session is replaced long before its sequence could overflow. */
+    private static final int LAST_SEQUENCE = 1 << 30;
+
+    private final Fetcher fetcher;
+    private final Loop loop;
+    private final Route.Log log;
+    private final Endpoint broker;
+    private final long sessionId;
+    private final Set<FetchLane> lanes = new LinkedHashSet<>();
+    private final Set<FetchLane> changed = new LinkedHashSet<>();
+    private int sent;
+    private int answered;
+    private boolean ended;
+
+    FetchSession(Fetcher fetcher, Loop loop, Route.Log log, Endpoint broker) {
+        this.fetcher = fetcher;
+        this.loop = loop;
+        this.log = log;
+        this.broker = broker;
+        this.sessionId = loop.random().nextLong();
+    }
+
+    Route.Log log() {
+        return log;
+    }
+
+    boolean isEmpty() {
+        return lanes.isEmpty();
+    }
+
+    /** Reads the lane from its offset, also if it is here already. */
+    void add(FetchLane lane) {
+        lane.session = this;
+        lane.firstSequence = NOT_SENT;
+        lanes.add(lane);
+        changed.add(lane);
+        fetcher.wake(this);
+    }
+
+    void remove(FetchLane lane) {
+        lane.session = null;
+        lanes.remove(lane);
+        if (sent == 0) {
+            changed.remove(lane);
+        } else {
+            changed.add(lane);
+        }
+        fetcher.wake(this);
+    }
+
+    /** Sends a fetch unless one is waiting that will do. */
+    void fetch(int maxBytes, int waitMillis) {
+        if (sent - answered >= (changed.isEmpty() ? 1 : 2)) {
+            return;
+        }
+        int sequence = sent++;
+        int count = Math.min(changed.size(), Limits.MAX_LANES_PER_REQUEST);
+        long[] laneIds = new long[count];
+        long[] offsets = new long[count];
+        Iterator<FetchLane> changes = changed.iterator();
+        for (int i = 0; i < count; i++) {
+            FetchLane lane = changes.next();
+            changes.remove();
+            laneIds[i] = fetcher.laneId(lane);
+            offsets[i] = Fetch.REMOVE;
+            if (lane.session == this) {
+                offsets[i] = lane.offset;
+                lane.firstSequence = sequence;
+            }
+        }
+        // A fetch with changes does not wait: its answer shows that the broker serves those lanes.
+        Fetch fetch = new Fetch(log.logId(), sessionId, sequence, laneIds, offsets, maxBytes, count > 0 ? 0 : waitMillis);
+        broker.call(
+                fetch,
+                Unpooled.EMPTY_BUFFER,
+                Reply.withPayload((result, payload) -> onAnswer(fetch, result, payload), this::onFailure));
+    }
+
+    /** Tells the broker to forget the session, and returns the lanes that it had. */
+    List<FetchLane> end() {
+        if (!ended && sent > 0) {
+            Fetch last = new Fetch(log.logId(), sessionId, sent, new long[0], new long[0], 0, 0);
+            broker.call(last, result -> {}, failure -> {});
+        }
+        ended = true;
+        List<FetchLane> had = List.copyOf(lanes);
+        had.forEach(lane -> lane.session = null);
+        lanes.clear();
+        return had;
+    }
+
+    private void onFailure(Failure failure) {
+        if (!ended) {
+            ended = true;
+            fetcher.onFailure(fetcher.end(this), failure);
+        }
+    }
+
+    private void onAnswer(Fetch fetch, Fetch.Result result, ByteBuf payload) {
+        try {
+            if (ended) {
+                return;
+            }
+            // An answer that overtook another would hide a gap.
+            if (fetch.sequence() != answered++ || !deliver(fetch.sequence(), payload) || sent > LAST_SEQUENCE) {
+                fetcher.renew(this);
+                return;
+            }
+        } finally {
+            payload.release();
+        }
+        for (Fetch.LaneFailure failure : result.failures()) {
+            FetchLane lane = current(failure.laneId(), fetch.sequence());
+            if (lane != null) {
+                lane.session = null;
+                lanes.remove(lane);
+                fetcher.onFailure(List.of(lane), failure.failure());
+            }
+        }
+        for (long laneId : fetch.laneIds()) {
+            FetchLane lane = current(laneId, fetch.sequence());
+            if (lane != null) {
+                fetcher.onServed(lane);
+            }
+        }
+        fetcher.wake(this);
+    }
+
+    /** Passes on the chunks that still count. Returns false when it had to stop at one that is not intact. */
+    private boolean deliver(int sequence, ByteBuf payload) {
+        if (!payload.isReadable()) {
+            return true;
+        }
+        ByteBuf chunks = loop.allocator().heapBuffer(payload.readableBytes());
+        String fault = null;
+        int entry = payload.readerIndex();
+        while (entry < payload.writerIndex()
+                && (fault = fetcher.checksum().fault(payload, entry, payload.writerIndex())) == null) {
+            int length = Entry.length(payload, entry);
+            FetchLane lane =
+                    Entry.type(payload, entry) == Entry.CHUNK ? current(Chunk.laneId(payload, entry), sequence) : null;
+            if (lane != null) {
+                chunks.writeBytes(payload, entry, length);
+                lane.offset = Math.max(lane.offset, Chunk.nextOffset(payload, entry));
+            }
+            entry += length;
+        }
+        fetcher.deliver(chunks);
+        if (fault != null) {
+            onDamage(sequence, payload, entry, fault);
+        }
+        return fault == null;
+    }
+
+    /** Fails the lane that the chunk names, or every lane when it names none of them. */
+    private void onDamage(int sequence, ByteBuf payload, int entry, String fault) {
+        FetchLane named = payload.writerIndex() - entry >= Chunk.ENVELOPE_BYTES
+                ? fetcher.lane(Chunk.laneId(payload, entry))
+                : null;
+        Failure failure = ErrorCode.DAMAGED.because(
+                log.broker().address() + " sent a chunk that is not intact: " + fault + ".");
+        if (named == null) {
+            fetcher.onFailure(List.copyOf(lanes), failure);
+        } else if (counts(named, sequence)) {
+            fetcher.onFailure(List.of(named), failure);
+        }
+    }
+
+    /** The lane, unless it has been moved or removed since fetch number {@code sequence} was sent. */
+    private @Nullable FetchLane current(long laneId, int sequence) {
+        FetchLane lane = fetcher.lane(laneId);
+        return lane != null && counts(lane, sequence) ? lane : null;
+    }
+
+    private boolean counts(FetchLane lane, int sequence) {
+        return lane.session == this && lane.firstSequence <= sequence;
+    }
+}

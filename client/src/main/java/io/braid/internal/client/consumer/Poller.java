@@ -1,0 +1,172 @@
+package io.braid.internal.client.consumer;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.client.BraidException.Reason;
+import io.braid.client.BraidException;
+import io.braid.client.RecordHandler;
+import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.protocol.batch.RecordReader;
+import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.wire.MalformedException;
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads deliveries record by record, and can stop anywhere. Owned by the polling thread.
+ *
+ * <p>Seeks and pauses are numbered moves. The loop marks each delivery with the last move that it knows, so whatever was
+ * on its way during a move is recognised and skipped.
+ */
+final class Poller {
+    private final Loop loop;
+    private final LaneTable table;
+    private final Fetcher fetcher;
+    private final DeliveryQueue deliveries;
+    private final RecordReader reader = new RecordReader();
+    private final ChunkView view = new ChunkView(reader);
+    private final AtomicBoolean polling = new AtomicBoolean();
+    private long moves;
+    private @Nullable Delivery delivery;
+    private int nextChunk;
+    /** The lane of the chunk that is being read. */
+    private @Nullable Cursor cursor;
+
+    private long chunkEndOffset;
+    private @Nullable BraidException failure;
+
+    Poller(Loop loop, LaneTable table, Fetcher fetcher) {
+        this.loop = loop;
+        this.table = table;
+        this.fetcher = fetcher;
+        this.deliveries = fetcher.deliveries();
+    }
+
+    /** Drops what has been fetched of these lanes, and fetches those that are not paused from their positions. */
+    void restart(List<Cursor> cursors) {
+        move(cursors, each -> each.paused ? Fetch.REMOVE : each.position);
+    }
+
+    int poll(long waitNanos, int maxRecords, RecordHandler handler) {
+        if (!polling.compareAndSet(false, true)) {
+            throw new IllegalStateException("A poll is already running. A consumer is for one thread at a time.");
+        }
+        try {
+            int records = readAvailable(waitNanos, maxRecords, handler);
+            BraidException met = failure;
+            if (records == 0 && met != null) {
+                failure = null;
+                throw Errors.copyOf(met);
+            }
+            return records;
+        } finally {
+            polling.set(false);
+        }
+    }
+
+    private int readAvailable(long waitNanos, int maxRecords, RecordHandler handler) {
+        long startNanos = loop.nanoTime();
+        int records = 0;
+        // Only what is queued when the first record is read, or a fast producer would keep the poll from returning.
+        int deliveriesLeft = deliveries.size();
+        while (records < maxRecords && failure == null) {
+            if (delivery == null) {
+                if (records == 0) {
+                    delivery = deliveries.await(waitNanos - (loop.nanoTime() - startNanos));
+                    deliveriesLeft = deliveries.size();
+                } else if (deliveriesLeft-- > 0) {
+                    delivery = deliveries.poll();
+                }
+                nextChunk = 0;
+            }
+            if (delivery == null) {
+                break;
+            }
+            if (cursor != null) {
+                records += readChunk(cursor, delivery.lastMove(), maxRecords - records, handler);
+            } else {
+                advance(delivery);
+            }
+        }
+        return records;
+    }
+
+    private int readChunk(Cursor lane, long lastMove, int maxRecords, RecordHandler handler) {
+        int records = 0;
+        while (lane.lastMove <= lastMove && nextRecord(lane)) {
+            if (reader.offset() >= lane.position) {
+                lane.position = reader.offset() + 1;
+                handler.onRecord(view);
+                if (++records == maxRecords) {
+                    return records;
+                }
+            }
+        }
+        if (lane.lastMove <= lastMove) {
+            lane.position = Math.max(lane.position, chunkEndOffset);
+        }
+        cursor = null;
+        return records;
+    }
+
+    private boolean nextRecord(Cursor lane) {
+        try {
+            return reader.next();
+        } catch (MalformedException e) {
+            onMalformed(lane, e);
+            return false;
+        }
+    }
+
+    /** Opens the delivery's next chunk, or ends the delivery. */
+    private void advance(Delivery current) {
+        ByteBuf chunks = current.chunks();
+        if (nextChunk == chunks.writerIndex()) {
+            if (current.failedLanes().stream().anyMatch(lane -> lane.lastMove <= current.lastMove())) {
+                failure = current.failure();
+            }
+            reader.close();
+            view.close();
+            delivery = null;
+            deliveries.release(current);
+            return;
+        }
+        int chunk = nextChunk;
+        nextChunk += Entry.length(chunks, chunk);
+        Cursor lane = requireNonNull(table.get(Chunk.laneId(chunks, chunk)));
+        if (lane.lastMove <= current.lastMove()) {
+            try {
+                reader.wrap(chunks, chunk);
+                view.open(lane.lane);
+                chunkEndOffset = Chunk.nextOffset(chunks, chunk);
+                cursor = lane;
+            } catch (MalformedException e) {
+                onMalformed(lane, e);
+            }
+        }
+    }
+
+    private void onMalformed(Cursor lane, MalformedException cause) {
+        failure = new BraidException(
+                Reason.DAMAGED,
+                "The chunk at " + lane.lane.at(lane.position) + " cannot be read: " + cause.getMessage() + ".");
+        move(List.of(lane), each -> Fetch.REMOVE);
+    }
+
+    private void move(List<Cursor> cursors, ToLongFunction<Cursor> offsetOf) {
+        if (cursors.isEmpty()) {
+            return;
+        }
+        long move = ++moves;
+        cursors.forEach(each -> each.lastMove = move);
+        List<FetchLane> lanes = cursors.stream().map(each -> each.fetched).toList();
+        long[] offsets = cursors.stream().mapToLong(offsetOf).toArray();
+        loop.execute(() -> fetcher.move(move, lanes, offsets));
+    }
+}

@@ -1,0 +1,128 @@
+package io.braid.internal.client.producer;
+
+import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.runtime.Backoff;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.OncePerTurn;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lanes that have something for one broker, and the choice of what goes into its next request. Owned by the loop.
+ *
+ * <p>A chunk stays open until the moment that it can leave, and a chunk that is not full can start a request only while
+ * the broker has little to do. So under load chunks fill up rather than multiply.
+ */
+final class BrokerQueue {
+    private static final int MAX_CALLS = 4;
+    private static final int MAX_CALLS_FOR_OPEN_CHUNKS = 2;
+
+    private final Loop loop;
+    private final Endpoint broker;
+    private final long lingerNanos;
+    private final OncePerTurn pump;
+    private final Backoff backoff;
+    private final LaneList ready = new LaneList();
+    private final LaneList lingering = new LaneList();
+    private final LaneList resting = new LaneList();
+    private boolean restEnding;
+    private int calls;
+
+    BrokerQueue(Loop loop, Endpoint broker, long lingerNanos, OncePerTurn pump) {
+        this.loop = loop;
+        this.broker = broker;
+        this.lingerNanos = lingerNanos;
+        this.pump = pump;
+        this.backoff = new Backoff(loop, 5, 250);
+    }
+
+    /** The lanes that have a closed chunk to send. */
+    LaneList ready() {
+        return ready;
+    }
+
+    /** The lanes that have only an open chunk to send. */
+    LaneList lingering() {
+        return lingering;
+    }
+
+    void rest(Lane lane) {
+        resting.add(lane);
+        if (!restEnding) {
+            restEnding = true;
+            backoff.retry(this::endRest);
+        }
+    }
+
+    void onRecovery() {
+        backoff.reset();
+    }
+
+    /**
+     * Sends what may leave now, and returns in how many nanoseconds more may, unless an answer or a record comes first.
+     *
+     * @param hurry whether senders wait for memory, which makes lingering pointless
+     */
+    long send(long nowNanos, boolean hurry) {
+        long lingeredNanos = hurry ? nowNanos : nowNanos - lingerNanos;
+        while (calls < MAX_CALLS) {
+            Lane open = calls < MAX_CALLS_FOR_OPEN_CHUNKS ? lingering.first() : null;
+            boolean noneReady = ready.first() == null;
+            if (noneReady && (open == null || !hasLingered(open, lingeredNanos))) {
+                return open == null ? Long.MAX_VALUE : open.waitingSinceNanos() - lingeredNanos;
+            }
+            // A request that leaves for one lingered chunk takes the younger ones too, and saves each its own.
+            ProduceCall call = fill(lingeredNanos, noneReady);
+            calls++;
+            call.send(broker, loop.allocator());
+        }
+        return Long.MAX_VALUE;
+    }
+
+    /** {@code failure} is that of the whole call, which the lanes that wait for this broker would meet as well. */
+    void onCallEnded(@Nullable Failure failure) {
+        calls--;
+        if (failure != null && Errors.isRetriable(failure)) {
+            for (LaneList waiting : List.of(ready, lingering)) {
+                for (Lane lane = waiting.first(); lane != null; lane = waiting.first()) {
+                    lane.pause(failure);
+                }
+            }
+        }
+        pump.request();
+    }
+
+    private ProduceCall fill(long lingeredNanos, boolean takeYounger) {
+        ProduceCall call = new ProduceCall(this);
+        Lane lane;
+        do {
+            lane = ready.first();
+            Lane open = lingering.first();
+            // An open chunk overtakes closed ones that were opened after it, or busy lanes would starve a slow one.
+            boolean openIsNext = open != null
+                    && (takeYounger || hasLingered(open, lingeredNanos))
+                    && (lane == null
+                            ? calls < MAX_CALLS_FOR_OPEN_CHUNKS
+                            : open.waitingSinceNanos() - lane.waitingSinceNanos() < 0);
+            if (open != null && openIsNext) {
+                open.collect(true);
+                lane = open;
+            }
+        } while (lane != null && lane.sendInto(call));
+        return call;
+    }
+
+    private static boolean hasLingered(Lane lane, long lingeredNanos) {
+        return lane.waitingSinceNanos() - lingeredNanos <= 0;
+    }
+
+    private void endRest() {
+        restEnding = false;
+        for (Lane lane = resting.first(); lane != null; lane = resting.first()) {
+            lane.endRest();
+        }
+        pump.request();
+    }
+}

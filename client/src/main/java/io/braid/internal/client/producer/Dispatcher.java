@@ -1,0 +1,150 @@
+package io.braid.internal.client.producer;
+
+import io.braid.client.BraidException.Reason;
+import io.braid.client.BraidException;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.Connections;
+import io.braid.internal.client.cluster.Futures;
+import io.braid.internal.protocol.batch.ChunkSealer;
+import io.braid.internal.protocol.message.NodeAddress;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.OncePerTurn;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A producer's work on the loop: it collects the senders' chunks, and gives each broker's queue its turn. */
+final class Dispatcher {
+    private static final long LONGEST_TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private final Loop loop;
+    private final ProducerSettings settings;
+    private final Inbox inbox;
+    private final Accumulator accumulator;
+    private final Router router;
+    private final Backlog backlog;
+    private final Connections connections;
+    private final OncePerTurn pump;
+    private final Outcomes outcomes = new Outcomes();
+    private final ChunkSealer sealer = new ChunkSealer();
+    private final Map<NodeAddress, BrokerQueue> queues = new LinkedHashMap<>();
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private Loop.@Nullable Timer timer;
+    private long timerNanos;
+
+    Dispatcher(Cluster cluster, ProducerSettings settings) {
+        this.loop = cluster.io().loop();
+        this.settings = settings;
+        this.connections = cluster.newConnections(Cluster.REQUEST_TIMEOUT);
+        this.pump = new OncePerTurn(loop, this::pump);
+        this.inbox = new Inbox(loop, this);
+        this.accumulator = new Accumulator(cluster.io(), settings, inbox);
+        this.router = new Router(cluster, this);
+        this.backlog = new Backlog(loop, settings.deliveryTimeout(), this);
+    }
+
+    void pump() {
+        if (ended.isDone()) {
+            return;
+        }
+        long dueNanos = collect() ? Math.min(settings.lingerNanos(), LONGEST_TICK_NANOS) : Long.MAX_VALUE;
+        long nowNanos = loop.nanoTime();
+        for (BrokerQueue queue : queues.values()) {
+            dueNanos = Math.min(dueNanos, queue.send(nowNanos, accumulator.pool().isExhausted()));
+        }
+        if (dueNanos != Long.MAX_VALUE && (timer == null || nowNanos + dueNanos - timerNanos < 0)) {
+            if (timer != null) {
+                timer.cancel();
+            }
+            timerNanos = nowNanos + dueNanos;
+            timer = loop.schedule(dueNanos, () -> {
+                timer = null;
+                pump();
+            });
+        }
+    }
+
+    /** Closes the open chunks of these lanes. The result completes when their records so far have been reported. */
+    CompletableFuture<Void> flush(List<Lane> lanes) {
+        pump.request();
+        return Futures.all(lanes.stream().map(Lane::flush).toList());
+    }
+
+    /** Fails when records have failed that no earlier flush has told of. */
+    CompletableFuture<Void> flush() {
+        long toldRecords = outcomes.toldRecords();
+        return drain().thenRun(() -> outcomes.tellSince(toldRecords));
+    }
+
+    /** Fails when any record has ever failed. */
+    CompletableFuture<Void> close(long timeoutNanos) {
+        Loop.Timer deadline = loop.schedule(timeoutNanos, this::abort);
+        drain().thenRunAsync(this::abort, loop);
+        return ended.thenRun(() -> {
+            deadline.cancel();
+            outcomes.tellSince(0);
+        });
+    }
+
+    /** Fails every record that has no outcome, and lets go of everything. */
+    void abort() {
+        if (ended.isDone()) {
+            return;
+        }
+        accumulator.close();
+        router.close(new BraidException(Reason.CLOSED, "The producer was closed before the cluster answered."));
+        connections.close();
+        accumulator.pool().dropFree();
+        ended.complete(null);
+    }
+
+    BrokerQueue queueOf(NodeAddress broker) {
+        return queues.computeIfAbsent(
+                broker, key -> new BrokerQueue(loop, connections.to(broker), settings.lingerNanos(), pump));
+    }
+
+    void finish(PendingChunk chunk, int sequence) {
+        chunk.finish(sealer, settings.codec(), router.producerId(), sequence);
+    }
+
+    /** For any thread. */
+    Accumulator accumulator() {
+        return accumulator;
+    }
+
+    Router router() {
+        return router;
+    }
+
+    Backlog backlog() {
+        return backlog;
+    }
+
+    Outcomes outcomes() {
+        return outcomes;
+    }
+
+    ChunkSealer sealer() {
+        return sealer;
+    }
+
+    private CompletableFuture<Void> drain() {
+        // The pump that the flush requests keeps any promise made to the inbox here.
+        collect();
+        return backlog.flush();
+    }
+
+    /** Returns whether the inbox has been promised another look. */
+    private boolean collect() {
+        boolean ticks = settings.lingerNanos() > 0;
+        List<Lane> lanes = inbox.take(ticks);
+        for (int i = 0; i < lanes.size(); i++) {
+            lanes.get(i).collect(false);
+            backlog.add(lanes.get(i));
+        }
+        return ticks && !lanes.isEmpty();
+    }
+}

@@ -1,0 +1,80 @@
+package io.braid.internal.client.producer;
+
+import io.braid.client.Compression;
+import io.braid.client.Producer;
+import io.braid.internal.client.Arguments;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.OpenParts;
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.batch.Codec;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** Checks a producer's settings. */
+public final class ProducerBuilder implements Producer.Builder {
+    private final Cluster cluster;
+    private final OpenParts parts;
+    private Codec codec = Codec.NONE;
+    private int chunkBytes = 64 << 10;
+    private Duration linger = Duration.ofMillis(1);
+    private long bufferBytes = 32 << 20;
+    private Duration deliveryTimeout = Duration.ofMinutes(2);
+    private long maxBlockNanos = TimeUnit.MINUTES.toNanos(1);
+
+    public ProducerBuilder(Cluster cluster, OpenParts parts) {
+        this.cluster = cluster;
+        this.parts = parts;
+    }
+
+    @Override
+    public ProducerBuilder compression(Compression compression) {
+        codec = Codec.valueOf(compression.name());
+        return this;
+    }
+
+    @Override
+    public ProducerBuilder chunkBytes(int bytes) {
+        Arguments.bytesInRange("The chunk size", bytes, 64, 1 << 20);
+        chunkBytes = bytes;
+        return this;
+    }
+
+    @Override
+    public ProducerBuilder linger(Duration time) {
+        linger = Arguments.timeInRange("The linger", time, Duration.ZERO, Duration.ofMinutes(1));
+        return this;
+    }
+
+    @Override
+    public ProducerBuilder bufferBytes(long bytes) {
+        bufferBytes = Arguments.bufferBytes(bytes);
+        return this;
+    }
+
+    @Override
+    public ProducerBuilder deliveryTimeout(Duration time) {
+        deliveryTimeout = Arguments.timeInRange(
+                "The delivery time-out", time, Duration.ofMillis(1), Limits.MAX_DELIVERY_TIMEOUT);
+        return this;
+    }
+
+    @Override
+    public ProducerBuilder maxBlock(Duration time) {
+        maxBlockNanos = Arguments.waitNanos("The time to wait for room", time);
+        return this;
+    }
+
+    @Override
+    public BraidProducer build() {
+        if (deliveryTimeout.compareTo(linger) <= 0) {
+            throw new IllegalArgumentException("The delivery time-out (" + Arguments.format(deliveryTimeout)
+                    + ") must be longer than the linger (" + Arguments.format(linger) + ").");
+        }
+        BraidProducer producer = new BraidProducer(
+                cluster,
+                parts,
+                new ProducerSettings(codec, chunkBytes, linger.toNanos(), bufferBytes, deliveryTimeout, maxBlockNanos));
+        parts.add(producer);
+        return producer;
+    }
+}

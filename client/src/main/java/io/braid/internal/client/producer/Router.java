@@ -1,0 +1,132 @@
+package io.braid.internal.client.producer;
+
+import io.braid.client.BraidException;
+import io.braid.client.SendException;
+import io.braid.client.StreamLane;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.client.cluster.Futures;
+import io.braid.internal.client.cluster.Route;
+import io.braid.internal.client.cluster.RouteFinder;
+import io.braid.internal.protocol.message.NewProducer;
+import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.runtime.Backoff;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gets the producer its id, and each of its streams its lanes and their brokers. Owned by the loop. */
+final class Router {
+    private static final long NO_ID = -1;
+
+    private final Cluster cluster;
+    private final Dispatcher dispatcher;
+    private final RouteFinder finder;
+    private final Backoff backoff;
+    /** A stream's lanes depend on the producer's id, so its lookup waits for that. */
+    private final Set<String> awaitingId = new LinkedHashSet<>();
+
+    private long producerId = NO_ID;
+    private String idTrouble = "";
+    private boolean closed;
+
+    Router(Cluster cluster, Dispatcher dispatcher) {
+        this.cluster = cluster;
+        this.dispatcher = dispatcher;
+        this.finder = new RouteFinder(cluster, this::onRoute);
+        this.backoff = new Backoff(cluster.io().loop(), 20, 1000);
+    }
+
+    long producerId() {
+        return producerId;
+    }
+
+    void onStaged(OutboundStream stream) {
+        dispatcher.backlog().add(stream);
+        if (producerId != NO_ID) {
+            finder.find(stream.name());
+        } else if (awaitingId.add(stream.name()) && awaitingId.size() == 1) {
+            askForId();
+        }
+    }
+
+    void refresh(String stream) {
+        finder.refresh(stream);
+    }
+
+    /** Why staged records are still waiting. */
+    String trouble() {
+        String trouble = producerId == NO_ID ? idTrouble : finder.trouble();
+        return trouble.isEmpty() ? "The coordinator was too slow." : trouble;
+    }
+
+    void fail(OutboundStream stream, List<StagedRecord> records, BraidException cause) {
+        SendException failure = Errors.ofSend(cause, false);
+        records.forEach(record -> record.refuse(failure));
+        release(stream, records);
+    }
+
+    void close(BraidException cause) {
+        closed = true;
+        finder.close();
+        dispatcher.accumulator().streams().forEach(stream -> retire(stream, cause));
+    }
+
+    private void askForId() {
+        if (closed) {
+            return;
+        }
+        Futures.then(
+                cluster.io().loop(),
+                cluster.ask(new NewProducer()),
+                result -> {
+                    producerId = result.producerId();
+                    awaitingId.forEach(finder::find);
+                    awaitingId.clear();
+                },
+                failure -> {
+                    idTrouble = String.valueOf(failure.getMessage());
+                    backoff.retry(this::askForId);
+                });
+    }
+
+    private void onRoute(String name, @Nullable Route route) {
+        OutboundStream stream = dispatcher.accumulator().find(name);
+        if (stream == null) {
+            return;
+        }
+        List<Lane> lanes = stream.lanes();
+        if (route == null) {
+            retire(stream, lanes.isEmpty() ? Errors.unknownStream(name) : Errors.deletedStream(name));
+        } else if (lanes.isEmpty()) {
+            resolve(stream, route);
+        } else if (lanes.get(0).streamId() != route.stream().streamId()) {
+            retire(stream, Errors.deletedStream(name));
+        } else {
+            lanes.forEach(lane -> lane.follow(route));
+            dispatcher.accumulator().inbox().wake();
+        }
+    }
+
+    private void resolve(OutboundStream stream, Route route) {
+        StreamSpec spec = route.stream().spec();
+        int number = Math.floorMod(producerId, spec.activeGroups());
+        Lane[] lanes = new Lane[spec.streamlets()];
+        Arrays.setAll(
+                lanes,
+                streamlet -> new Lane(dispatcher, stream, new StreamLane(stream.name(), streamlet, number), route));
+        release(stream, stream.resolve(lanes, spec.maxRecordBytes()));
+    }
+
+    private void retire(OutboundStream stream, BraidException cause) {
+        List<Lane> lanes = stream.lanes();
+        fail(stream, stream.retire(), cause);
+        lanes.forEach(lane -> lane.retire(cause));
+    }
+
+    private void release(OutboundStream stream, List<StagedRecord> records) {
+        records.forEach(record -> record.leave(stream.name(), dispatcher.accumulator().pool(), dispatcher.outcomes()));
+    }
+}
