@@ -69,7 +69,8 @@ public final class EmbeddedCluster implements AutoCloseable {
      */
     public static EmbeddedCluster start(int nodes, Map<String, String> settings) {
         if (nodes < 1 || nodes > MAX_NODES) {
-            throw new IllegalArgumentException("An embedded cluster has 1 to " + MAX_NODES + " nodes, not " + nodes + ".");
+            throw new IllegalArgumentException(
+                    "An embedded cluster has 1 to " + MAX_NODES + " nodes, not " + nodes + ".");
         }
         for (String key : settings.keySet()) {
             if (OWN_SETTINGS.contains(key)) {

@@ -130,7 +130,8 @@ final class DataDirectory implements Closeable {
             stored.load(in);
             String version = stored.getProperty("version");
             if (version != null && !version.equals(VERSION)) {
-                throw refusal("has format version " + version + ", which only a later release reads. Upgrade this node.");
+                throw refusal(
+                        "has format version " + version + ", which only a later release reads. Upgrade this node.");
             }
             return new Identity(
                     Integer.parseInt(stored.getProperty("node", "")),

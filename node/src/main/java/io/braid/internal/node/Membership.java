@@ -21,7 +21,11 @@ final class Membership {
 
     /** {@code onRefused} gets the reason when the coordinator will never take this node. */
     Membership(
-            Loop loop, Endpoint coordinator, Register register, Supplier<Heartbeat> heartbeat, Consumer<String> onRefused) {
+            Loop loop,
+            Endpoint coordinator,
+            Register register,
+            Supplier<Heartbeat> heartbeat,
+            Consumer<String> onRefused) {
         this.loop = loop;
         this.coordinator = coordinator;
         this.register = register;

@@ -100,7 +100,11 @@ public final class Node implements AutoCloseable {
 
     private static String describe(IOException e) {
         return e instanceof FileSystemException file && file.getReason() == null
-                ? e.getClass().getSimpleName().replace("Exception", "").replaceAll("(?<=.)[A-Z]", " $0").toLowerCase(Locale.ROOT)
+                ? e.getClass()
+                        .getSimpleName()
+                        .replace("Exception", "")
+                        .replaceAll("(?<=.)[A-Z]", " $0")
+                        .toLowerCase(Locale.ROOT)
                 : String.valueOf(e.getMessage());
     }
 
@@ -109,7 +113,8 @@ public final class Node implements AutoCloseable {
             started.push(new NettyListener(settings.listen(), threads.coreLoops(), reception::accept));
         } catch (IOException e) {
             closeAll();
-            boolean inUse = e instanceof BindException && String.valueOf(e.getMessage()).contains("in use");
+            boolean inUse =
+                    e instanceof BindException && String.valueOf(e.getMessage()).contains("in use");
             throw new NodeException(
                     "Cannot listen on " + settings.listen() + ": "
                             + (inUse
@@ -141,7 +146,10 @@ public final class Node implements AutoCloseable {
         boolean running = false;
         while (!ready.isDone() && !stopping.isDone()) {
             Formation.Step step = Formation.next(
-                    directory.identity(), plan.voterIds(), voters.ask(), () -> UUID.randomUUID().toString());
+                    directory.identity(),
+                    plan.voterIds(),
+                    voters.ask(),
+                    () -> UUID.randomUUID().toString());
             if (step instanceof Formation.Refuse refuse) {
                 throw directory.refusal(refuse.fault());
             } else if (step instanceof Formation.Adopt adopt) {
@@ -169,7 +177,11 @@ public final class Node implements AutoCloseable {
         reception.open(roles);
         roles.start(
                 () -> {
-                    LOG.info("Node {} at {} has joined cluster {}.", plan.nodeId(), plan.advertise(), identity.clusterId());
+                    LOG.info(
+                            "Node {} at {} has joined cluster {}.",
+                            plan.nodeId(),
+                            plan.advertise(),
+                            identity.clusterId());
                     ready.complete(null);
                 },
                 reason -> fail(new NodeException(reason)));
@@ -192,12 +204,17 @@ public final class Node implements AutoCloseable {
         Loop loop = threads.newCoordinatorLoop();
         Path storage = directory.create(directory.coordinator());
         RatisConsensus consensus = new RatisConsensus(
-                new RatisConfig(identity.clusterId(), plan.nodeId(), voters, settings.listen().host(), storage),
+                new RatisConfig(
+                        identity.clusterId(),
+                        plan.nodeId(),
+                        voters,
+                        settings.listen().host(),
+                        storage),
                 loop,
                 this::fail);
         started.push(consensus);
-        Coordinator coordinator =
-                new Coordinator(new CoordinatorConfig(identity.clusterId(), plan.nodeId(), plan.voterIds()), loop, consensus);
+        Coordinator coordinator = new Coordinator(
+                new CoordinatorConfig(identity.clusterId(), plan.nodeId(), plan.voterIds()), loop, consensus);
         CompletableFuture.runAsync(coordinator::start, loop).join();
         consensus.start();
         directory.store(identity.votingWith(group));
@@ -216,7 +233,7 @@ public final class Node implements AutoCloseable {
     private void closeAll() {
         started.add(threads::close);
         if (backup != null) {
-            started.add(backup::close);
+            started.add(backup);
         }
         started.add(directory);
         for (AutoCloseable part : started) {

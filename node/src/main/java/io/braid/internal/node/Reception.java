@@ -38,7 +38,9 @@ public final class Reception {
                 .toList();
         Gauge.builder(
                         "braid.node.request.bytes",
-                        () -> budgets.stream().mapToLong(RequestBudget::usedBytes).sum())
+                        () -> budgets.stream()
+                                .mapToLong(RequestBudget::usedBytes)
+                                .sum())
                 .register(meters);
     }
 

@@ -38,7 +38,10 @@ public final class Roles {
     }
 
     /** What one loop can reach. */
-    private record Reach(ClusterPeers peers, @Nullable Endpoint coordinator, @Nullable Endpoint backup) {}
+    private record Reach(
+            ClusterPeers peers,
+            @Nullable Endpoint coordinator,
+            @Nullable Endpoint backup) {}
 
     private final NodePlan plan;
     private final Identity identity;
@@ -117,7 +120,8 @@ public final class Roles {
     }
 
     /** What answers for {@code role} on a core, or null when the node does not have it. */
-    @Nullable Endpoint endpoint(int core, Role role) {
+    @Nullable
+    Endpoint endpoint(int core, Role role) {
         return switch (role) {
             case BROKER -> broker == null ? null : brokerEndpoints.get(core);
             case BACKUP -> coreReach.get(core).backup;
@@ -146,7 +150,8 @@ public final class Roles {
     private Heartbeat heartbeat(long incarnation) {
         List<Metric> metrics = new ArrayList<>();
         for (Meter meter : meters.getMeters()) {
-            metrics.add(new Metric(meter.getId().getName(), (long) meter.measure().iterator().next().getValue()));
+            metrics.add(new Metric(meter.getId().getName(), (long)
+                    meter.measure().iterator().next().getValue()));
         }
         metrics.sort(Comparator.comparing(Metric::name));
         int[] serving = broker == null ? new int[0] : broker.servingLogs();

@@ -48,7 +48,8 @@ class NodeStartTest {
         try (Node ours = start("a", 0, 0, 0);
                 Node theirs = start("b", 0, 2, 2)) {
             try (Node member = start("member", 1, 4, 0)) {
-                CompletableFuture.allOf(ours.ready(), theirs.ready(), member.ready()).join();
+                CompletableFuture.allOf(ours.ready(), theirs.ready(), member.ready())
+                        .join();
             }
             String identity = Files.readString(folder.resolve("member/identity.properties"));
 
@@ -74,10 +75,15 @@ class NodeStartTest {
     /** The one voter is node 0, at the port with index {@code voterPort}, and has the next as its Raft port. */
     private Node start(String name, int nodeId, int port, int voterPort) {
         return Node.start(NodeSettings.from(Map.of(
-                "node.id", Integer.toString(nodeId),
-                "node.cores", "2",
-                "data.dir", folder.resolve(name).toString(),
-                "listen", "127.0.0.1:" + ports.get(port),
-                "coordinators", "0@127.0.0.1:" + ports.get(voterPort) + ":" + ports.get(voterPort + 1))));
+                "node.id",
+                Integer.toString(nodeId),
+                "node.cores",
+                "2",
+                "data.dir",
+                folder.resolve(name).toString(),
+                "listen",
+                "127.0.0.1:" + ports.get(port),
+                "coordinators",
+                "0@127.0.0.1:" + ports.get(voterPort) + ":" + ports.get(voterPort + 1))));
     }
 }

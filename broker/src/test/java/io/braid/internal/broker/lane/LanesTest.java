@@ -87,7 +87,8 @@ class LanesTest {
     @Test
     void aCheckpointSliceRestoresWhatReplayingEverythingWould() {
         Random random = new Random(1);
-        IntStream.range(0, 500).forEach(i -> append(random.nextInt(20), random.nextInt(3000)).unpin());
+        IntStream.range(0, 500)
+                .forEach(i -> append(random.nextInt(20), random.nextInt(3000)).unpin());
         CheckpointSlice saved = save(lanes);
         ByteBuf entry = saved.toEntry(UnpooledByteBufAllocator.DEFAULT, new EntryChecksum());
         assertThat(new EntryChecksum().fault(entry, 0, entry.writerIndex())).isNull();
@@ -101,7 +102,8 @@ class LanesTest {
     }
 
     private static Lanes newLanes(Budget budget) {
-        ByteBufAllocator allocator = new Simulator(1).newProcess("node").newLoop().allocator();
+        ByteBufAllocator allocator =
+                new Simulator(1).newProcess("node").newLoop().allocator();
         return new Lanes(new SegmentMemory(allocator, budget, SEGMENT_BYTES), new Budget(1000), 20_000);
     }
 
@@ -124,13 +126,16 @@ class LanesTest {
             }
         }
         assertThat(offsets)
-                .isEqualTo(LongStream.range(lane.nextOffset() - offsets.size(), lane.nextOffset()).boxed().toList());
+                .isEqualTo(LongStream.range(lane.nextOffset() - offsets.size(), lane.nextOffset())
+                        .boxed()
+                        .toList());
     }
 
     private Segment append(long laneId, int valueBytes) {
         lanes.add(laneId, Limits.DEFAULT_MAX_RECORD_BYTES);
         Lane lane = lanes.get(laneId);
         int sequence = (int) lane.nextOffset();
-        return lanes.append(lane, TestChunks.chunk(laneId, 1, sequence, sequence, 5, "x".repeat(valueBytes)), 0, 5, 1, 9);
+        return lanes.append(
+                lane, TestChunks.chunk(laneId, 1, sequence, sequence, 5, "x".repeat(valueBytes)), 0, 5, 1, 9);
     }
 }

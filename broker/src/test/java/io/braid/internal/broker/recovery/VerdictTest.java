@@ -14,13 +14,15 @@ class VerdictTest {
 
     @Test
     void theLastSegmentKeepsItsLongestReplicaAndSparesAreDropped() {
-        assertThat(lengths(segment(1, replica(100, 0, 0), ABSENT, replica(300, 0, 0)), segment(2, ABSENT, ABSENT, ABSENT)))
+        assertThat(lengths(
+                        segment(1, replica(100, 0, 0), ABSENT, replica(300, 0, 0)), segment(2, ABSENT, ABSENT, ABSENT)))
                 .containsExactly(300, 0);
     }
 
     @Test
     void bytesPastTheLengthThatTheSuccessorStatesNeverCount() {
-        assertThat(lengths(segment(1, replica(300, 0, 0), replica(200, 0, 0)), segment(2, ABSENT, replica(132, 1, 200))))
+        assertThat(lengths(
+                        segment(1, replica(300, 0, 0), replica(200, 0, 0)), segment(2, ABSENT, replica(132, 1, 200))))
                 .containsExactly(200, 132);
     }
 

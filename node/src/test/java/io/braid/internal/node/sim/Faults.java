@@ -35,7 +35,11 @@ final class Faults {
             case 0 -> simulator.network().breakConnections(random.nextDouble());
             case 1 -> simulator.network().setMaxDelay(Duration.ofNanos(100_000L << random.nextInt(9)));
             case 2 -> {
-                simulator.network().block(node.host(), random.nextInt(4) == 0 ? "client" : anyNode().host());
+                simulator
+                        .network()
+                        .block(
+                                node.host(),
+                                random.nextInt(4) == 0 ? "client" : anyNode().host());
                 later(simulator.network()::heal);
             }
             case 3 -> {

@@ -42,12 +42,15 @@ final class History {
             throw new AssertionError(record + " is at both " + elsewhere + " and " + position);
         }
         if (neverStored.contains(record)) {
-            throw new AssertionError(record + " is at " + position + ", but its producer was told that it is not stored");
+            throw new AssertionError(
+                    record + " is at " + position + ", but its producer was told that it is not stored");
         }
     }
 
     void refused(Sent record) {
-        assertThat(byRecord.get(record)).as("the position of %s, which was refused", record).isNull();
+        assertThat(byRecord.get(record))
+                .as("the position of %s, which was refused", record)
+                .isNull();
         neverStored.add(record);
     }
 

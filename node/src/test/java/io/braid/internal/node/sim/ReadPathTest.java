@@ -46,7 +46,8 @@ class ReadPathTest {
         for (int i = 0; i < 1500; i++) {
             lanes.get(0).store(lanes.get(0).chunk(i, ".".repeat(500)));
             if (simulator.random().nextInt(120) == 0) {
-                sparse.store(TestChunks.chunk(sparse.laneId(), 1, values.size(), values.size(), 10L * values.size(), "v" + i));
+                sparse.store(TestChunks.chunk(
+                        sparse.laneId(), 1, values.size(), values.size(), 10L * values.size(), "v" + i));
                 values.add("v" + i);
             }
         }
@@ -76,8 +77,11 @@ class ReadPathTest {
         assertThat(TestChunks.values(first.in(simulator).payload())).containsExactly("a");
 
         lane.store(lane.chunk(1, "b"));
-        assertThat(TestChunks.values(lane.fetch(1, 1, NO_MOVE, 5000).in(simulator).payload())).containsExactly("b");
-        assertThat(lane.fetch(1, 2, NO_MOVE, 100).in(simulator).payload().readableBytes()).isZero();
+        assertThat(TestChunks.values(
+                        lane.fetch(1, 1, NO_MOVE, 5000).in(simulator).payload()))
+                .containsExactly("b");
+        assertThat(lane.fetch(1, 2, NO_MOVE, 100).in(simulator).payload().readableBytes())
+                .isZero();
     }
 
     @Test
@@ -96,8 +100,14 @@ class ReadPathTest {
     @Test
     void anOffsetPastTheEndIsRefusedWithTheEnd() {
         lane.store(lane.chunk(0, "a"));
-        assertThat(lane.fetch(2, 1000).in(simulator).response().failures().get(0).failure())
-                .isEqualTo(ErrorCode.OFFSET_OUT_OF_RANGE.because("Offset 2 is past the end of the lane, which is at 1."));
+        assertThat(lane.fetch(2, 1000)
+                        .in(simulator)
+                        .response()
+                        .failures()
+                        .get(0)
+                        .failure())
+                .isEqualTo(
+                        ErrorCode.OFFSET_OUT_OF_RANGE.because("Offset 2 is past the end of the lane, which is at 1."));
     }
 
     @Test
@@ -114,7 +124,10 @@ class ReadPathTest {
     void damagedBytesComeFromAnotherReplicaOrNotAtAll() {
         List<String> values = lane.fill(400);
         simulator.runFor(Duration.ofSeconds(5));
-        String oldest = lane.broker().disk.list().stream().filter(name -> name.endsWith(".sealed")).findFirst().orElseThrow();
+        String oldest = lane.broker().disk.list().stream()
+                .filter(name -> name.endsWith(".sealed"))
+                .findFirst()
+                .orElseThrow();
         lane.broker().disk.flipBit(oldest, 400, 0);
         assertThat(lane.read(0)).isEqualTo(values);
 

@@ -28,7 +28,8 @@ class RestartTest {
         List<String> values = new ArrayList<>(lane.fill(200));
         for (int restart = 0; restart < 3; restart++) {
             restartAll();
-            assertThat(lane.store(lane.chunk(values.size(), "after " + restart))).isEqualTo(values.size());
+            assertThat(lane.store(lane.chunk(values.size(), "after " + restart)))
+                    .isEqualTo(values.size());
             values.add("after " + restart);
             assertThat(lane.read(0)).isEqualTo(values);
         }
@@ -59,7 +60,9 @@ class RestartTest {
     @Test
     void aTailThatReachedOnlySomeReplicasEndsUpOnAllOfThem() {
         lane.store(lane.chunk(0, "acknowledged"));
-        simulator.network().block(lane.broker().host(), cluster.remoteBackup(lane).host());
+        simulator
+                .network()
+                .block(lane.broker().host(), cluster.remoteBackup(lane).host());
         lane.send(lane.chunk(1, "unconfirmed"));
         simulator.runFor(Duration.ofMillis(100));
         cluster.killAll();
@@ -98,7 +101,8 @@ class RestartTest {
 
     @Test
     void fsyncDurabilitySurvivesPowerLossEverywhere() {
-        SimLane synced = cluster.createLanes("t", SimCluster.spec(1, 3, Durability.FSYNC)).get(0);
+        SimLane synced = cluster.createLanes("t", SimCluster.spec(1, 3, Durability.FSYNC))
+                .get(0);
         List<String> values = synced.fill(120);
         cluster.killAll();
         cluster.nodes.forEach(node -> node.disk.losePower(simulator.random()));
@@ -110,9 +114,12 @@ class RestartTest {
     void aFencedBrokerNeitherAcknowledgesNorNamesAnEnd() {
         lane.store(lane.chunk(0, "a"));
         Endpoint backup = cluster.connect(cluster.remoteBackup(lane).id(), true);
-        Outcome.of(backup, new Fence(lane.logId(), 99, new long[0])).in(simulator).response();
+        Outcome.of(backup, new Fence(lane.logId(), 99, new long[0]))
+                .in(simulator)
+                .response();
 
-        assertThat(lane.find(FindOffsets.LATEST).in(simulator).failure().error()).isEqualTo(ErrorCode.NOT_OWNER);
+        assertThat(lane.find(FindOffsets.LATEST).in(simulator).failure().error())
+                .isEqualTo(ErrorCode.NOT_OWNER);
         assertThat(lane.refusalOf(lane.chunk(1, "b")).error()).isEqualTo(ErrorCode.NOT_OWNER);
     }
 

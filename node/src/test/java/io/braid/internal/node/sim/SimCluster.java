@@ -90,12 +90,18 @@ final class SimCluster {
     }
 
     List<SimLane> createLanes(String name, StreamSpec spec) {
-        insist(0, new CreateStreams(simulator.random().nextLong(), List.of(name), spec)).response();
-        LookupStreams.Result routes = insist(0, new LookupStreams(List.of(name))).response();
+        insist(0, new CreateStreams(simulator.random().nextLong(), List.of(name), spec))
+                .response();
+        LookupStreams.Result routes =
+                insist(0, new LookupStreams(List.of(name))).response();
         LookupStreams.StreamRoute route = routes.streams().get(0);
         List<SimLane> lanes = new ArrayList<>();
         for (int logId : route.logIds()) {
-            int brokerId = routes.logs().stream().filter(log -> log.logId() == logId).findAny().orElseThrow().brokerId();
+            int brokerId = routes.logs().stream()
+                    .filter(log -> log.logId() == logId)
+                    .findAny()
+                    .orElseThrow()
+                    .brokerId();
             lanes.add(new SimLane(this, LaneId.of(route.stream().streamId(), lanes.size()), logId, brokerId));
         }
         simulator.runFor(Duration.ofSeconds(1));

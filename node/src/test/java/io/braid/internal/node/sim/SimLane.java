@@ -49,7 +49,8 @@ record SimLane(SimCluster cluster, long laneId, int logId, int brokerId) {
 
     /** Stores {@code count} chunks of one record of about 500 bytes, from sequence 0, and returns the values. */
     List<String> fill(int count) {
-        List<String> values = IntStream.range(0, count).mapToObj(i -> i + ".".repeat(500)).toList();
+        List<String> values =
+                IntStream.range(0, count).mapToObj(i -> i + ".".repeat(500)).toList();
         for (int i = 0; i < count; i++) {
             store(TestChunks.chunk(laneId, PRODUCER, i, i, 1000 + 10L * i, values.get(i)));
         }
@@ -65,7 +66,8 @@ record SimLane(SimCluster cluster, long laneId, int logId, int brokerId) {
     Outcome<Fetch.Result> fetch(long sessionId, int sequence, long[] offsets, int waitMillis) {
         long[] laneIds = LongStream.of(offsets).map(offset -> laneId).toArray();
         return Outcome.of(
-                cluster.endpoint(brokerId), new Fetch(logId, sessionId, sequence, laneIds, offsets, 1 << 20, waitMillis));
+                cluster.endpoint(brokerId),
+                new Fetch(logId, sessionId, sequence, laneIds, offsets, 1 << 20, waitMillis));
     }
 
     /** All chunks from the one that has {@code offset} on. */
@@ -73,7 +75,8 @@ record SimLane(SimCluster cluster, long laneId, int logId, int brokerId) {
         ByteBuf chunks = Unpooled.buffer();
         long sessionId = cluster.simulator.random().nextLong();
         for (int sequence = 0; ; sequence++) {
-            Outcome<Fetch.Result> fetched = fetch(sessionId, sequence, sequence == 0 ? new long[] {offset} : new long[0], 200)
+            Outcome<Fetch.Result> fetched = fetch(
+                            sessionId, sequence, sequence == 0 ? new long[] {offset} : new long[0], 200)
                     .in(cluster.simulator);
             assertThat(fetched.response().failures()).isEmpty();
             if (!fetched.payload().isReadable()) {

@@ -70,10 +70,18 @@ final class SimLayout {
                 roles,
                 "",
                 address(nodeId),
-                IntStream.range(0, voters()).mapToObj(id -> new NodeAddress(id, address(id))).toList(),
+                IntStream.range(0, voters())
+                        .mapToObj(id -> new NodeAddress(id, address(id)))
+                        .toList(),
                 sharedLogs,
                 new BrokerConfig(
-                        nodeId, segmentMemoryBytes, 4 << 10, groupBytes, 256 << 10, virtualSegmentBytes, checkpointIntervalBytes),
+                        nodeId,
+                        segmentMemoryBytes,
+                        4 << 10,
+                        groupBytes,
+                        256 << 10,
+                        virtualSegmentBytes,
+                        checkpointIntervalBytes),
                 new BackupConfig(nodeId, Duration.ofMillis(200)));
     }
 }

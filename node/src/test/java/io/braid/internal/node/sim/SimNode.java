@@ -72,7 +72,8 @@ final class SimNode {
         meters = new SimpleMeterRegistry();
         joined = false;
         Identity identity = new Identity(id(), "directory-" + id(), SimCluster.CLUSTER_ID, "");
-        List<SimLoop> cores = Stream.generate(process::newLoop).limit(layout.cores).toList();
+        List<SimLoop> cores =
+                Stream.generate(process::newLoop).limit(layout.cores).toList();
         SimLoop control = process.newLoop();
         Roles roles = new Roles(
                 plan,
@@ -103,7 +104,9 @@ final class SimNode {
 
     private Backup openBackup() {
         BackupThreads threads = new BackupThreads(
-                Stream.<Loop>generate(() -> process.newLoop(DISK_DELAY_NANOS)).limit(layout.cores).toList(),
+                Stream.<Loop>generate(() -> process.newLoop(DISK_DELAY_NANOS))
+                        .limit(layout.cores)
+                        .toList(),
                 process.newLoop(SYNC_DELAY_NANOS),
                 List.of(process.newLoop(DISK_DELAY_NANOS), process.newLoop(DISK_DELAY_NANOS)));
         try {

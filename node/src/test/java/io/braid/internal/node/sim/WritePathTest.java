@@ -36,7 +36,8 @@ class WritePathTest {
             layout.brokers = separateBackups > 0 ? 1 : replicas;
             layout.separateBackups = separateBackups;
         });
-        SimLane lane = cluster.createLanes("s", SimCluster.spec(1, replicas, Durability.REPLICATED)).get(0);
+        SimLane lane = cluster.createLanes("s", SimCluster.spec(1, replicas, Durability.REPLICATED))
+                .get(0);
         int offset = 0;
         for (SimNode backup : cluster.nodes) {
             if (backup == lane.broker()) {
@@ -46,21 +47,29 @@ class WritePathTest {
             Outcome<Fetch.Result> fetched = lane.fetch(offset, 5000);
             Outcome<Produce.Result> stored = lane.send(lane.chunk(offset, "value"));
             cluster.simulator.runFor(A_WHILE);
-            assertThat(stored.isDone()).as("acknowledged without node %d", backup.id()).isFalse();
-            assertThat(fetched.isDone()).as("readable without node %d", backup.id()).isFalse();
+            assertThat(stored.isDone())
+                    .as("acknowledged without node %d", backup.id())
+                    .isFalse();
+            assertThat(fetched.isDone())
+                    .as("readable without node %d", backup.id())
+                    .isFalse();
 
             cluster.simulator.network().heal();
             assertThat(stored.in(cluster.simulator).response().offsets()).containsExactly(offset++);
-            assertThat(TestChunks.values(fetched.in(cluster.simulator).payload())).containsExactly("value");
+            assertThat(TestChunks.values(fetched.in(cluster.simulator).payload()))
+                    .containsExactly("value");
         }
-        assertThat(cluster.nodes).filteredOn(node -> node.metric("braid.backup.written.bytes") > 0).hasSize(replicas);
+        assertThat(cluster.nodes)
+                .filteredOn(node -> node.metric("braid.backup.written.bytes") > 0)
+                .hasSize(replicas);
     }
 
     @ParameterizedTest
     @EnumSource(Durability.class)
     void onlyFsyncDurabilityWaitsForTheDisks(Durability durability) {
         SimCluster cluster = SimCluster.start(layout -> {});
-        SimLane lane = cluster.createLanes("s", SimCluster.spec(1, 3, durability)).get(0);
+        SimLane lane =
+                cluster.createLanes("s", SimCluster.spec(1, 3, durability)).get(0);
         lane.store(lane.chunk(0, "value"));
         assertThat(cluster.nodes)
                 .allMatch(node -> (node.disk.unsyncedBytes() == 0) == (durability == Durability.FSYNC));
@@ -75,13 +84,15 @@ class WritePathTest {
             layout.brokers = 1;
             layout.separateBackups = 3;
         });
-        List<SimLane> lanes = IntStream.range(0, 50).mapToObj(i -> cluster.createLane("s" + i)).toList();
+        List<SimLane> lanes = IntStream.range(0, 50)
+                .mapToObj(i -> cluster.createLane("s" + i))
+                .toList();
         lanes.get(0).store(lanes.get(0).chunk(0, "opens the replicas"));
         long writesBefore = cluster.metric("braid.broker.replication.writes");
         int diskWritesBefore = cluster.nodes.get(1).disk.writes();
 
-        Outcome<Produce.Result> stored =
-                lanes.get(0).send(lanes.stream().map(lane -> lane.chunk(1, "value")).toArray(ByteBuf[]::new));
+        Outcome<Produce.Result> stored = lanes.get(0)
+                .send(lanes.stream().map(lane -> lane.chunk(1, "value")).toArray(ByteBuf[]::new));
 
         assertThat(stored.in(cluster.simulator).response().refusals()).isEmpty();
         assertThat(cluster.metric("braid.broker.replication.writes")).isEqualTo(writesBefore + 1);
@@ -99,7 +110,8 @@ class WritePathTest {
         assertThat(lane.store(lane.chunk(0, "c"))).isEqualTo(2);
         assertThat(lane.store(second)).isEqualTo(3);
 
-        assertThat(lane.send(first, second).in(cluster.simulator).response().offsets()).containsExactly(0, 3);
+        assertThat(lane.send(first, second).in(cluster.simulator).response().offsets())
+                .containsExactly(0, 3);
         assertThat(lane.read(0)).containsExactly("a", "b", "c", "d");
     }
 
@@ -140,7 +152,8 @@ class WritePathTest {
     @Test
     void aBadChunkIsRefusedAloneWithItsCause() {
         SimCluster cluster = SimCluster.start(layout -> {});
-        SimLane lane = cluster.createLanes("s", new StreamSpec(1, 1, 3, Durability.REPLICATED, 0, 1024)).get(0);
+        SimLane lane = cluster.createLanes("s", new StreamSpec(1, 1, 3, Durability.REPLICATED, 0, 1024))
+                .get(0);
         ByteBuf flipped = TestChunks.chunk(lane.laneId(), 1, 0, 0, 1000, "value");
         flipped.setByte(flipped.writerIndex() - 3, '?');
         ByteBuf miscounted = TestChunks.chunk(lane.laneId(), 2, 0, 0, 1000, "value");
@@ -160,7 +173,11 @@ class WritePathTest {
         assertThat(result.offsets()).containsExactly(0, -1, -1, -1, -1, 1);
         assertThat(result.refusals())
                 .extracting(refusal -> refusal.failure().error())
-                .containsExactly(ErrorCode.CORRUPT_CHUNK, ErrorCode.CORRUPT_CHUNK, ErrorCode.RECORD_TOO_LARGE, ErrorCode.NOT_OWNER);
+                .containsExactly(
+                        ErrorCode.CORRUPT_CHUNK,
+                        ErrorCode.CORRUPT_CHUNK,
+                        ErrorCode.RECORD_TOO_LARGE,
+                        ErrorCode.NOT_OWNER);
         assertThat(result.refusals().get(0).failure().message()).contains("checksum");
         assertThat(lane.read(0)).containsExactly("before", "after");
     }
@@ -169,7 +186,8 @@ class WritePathTest {
     void aCutOffChunkRefusesItsSection() {
         SimLane lane = SimCluster.start(layout -> {}).createLane("s");
         ByteBuf chunk = lane.chunk(0, "value");
-        assertThat(lane.refusalOf(chunk.slice(0, chunk.readableBytes() - 1)).error()).isEqualTo(ErrorCode.CORRUPT_CHUNK);
+        assertThat(lane.refusalOf(chunk.slice(0, chunk.readableBytes() - 1)).error())
+                .isEqualTo(ErrorCode.CORRUPT_CHUNK);
         assertThat(lane.store(chunk)).isZero();
     }
 
@@ -185,7 +203,8 @@ class WritePathTest {
         cluster.simulator.runFor(Duration.ofSeconds(1));
 
         assertThat(sent).noneMatch(Outcome::isDone);
-        assertThat(lane.broker().metric("braid.broker.segment.bytes")).isLessThanOrEqualTo(cluster.layout.segmentMemoryBytes);
+        assertThat(lane.broker().metric("braid.broker.segment.bytes"))
+                .isLessThanOrEqualTo(cluster.layout.segmentMemoryBytes);
         assertThat(lane.broker().metric("braid.node.request.bytes"))
                 .isLessThan(cluster.layout.requestMemoryBytes + 2L * value.length());
 
@@ -199,9 +218,11 @@ class WritePathTest {
         SimCluster cluster = SimCluster.start(layout -> {});
         SimLane lane = cluster.createLane("s");
         String huge = "x".repeat(3 * cluster.layout.segmentMemoryBytes);
-        lane.send(lane.chunk(0, "before"), lane.chunk(1, huge), lane.chunk(2, "after")).in(cluster.simulator);
+        lane.send(lane.chunk(0, "before"), lane.chunk(1, huge), lane.chunk(2, "after"))
+                .in(cluster.simulator);
         assertThat(lane.read(0)).containsExactly("before", huge, "after");
-        assertThat(lane.broker().metric("braid.broker.segment.bytes")).isLessThanOrEqualTo(cluster.layout.segmentMemoryBytes);
+        assertThat(lane.broker().metric("braid.broker.segment.bytes"))
+                .isLessThanOrEqualTo(cluster.layout.segmentMemoryBytes);
     }
 
     @Test
@@ -222,13 +243,15 @@ class WritePathTest {
         assertThat(groupBytes).containsOnlyKeys(0, 1, 2, 3, 4, 5);
         groupBytes.remove(5);
         assertThat(groupBytes.values())
-                .allSatisfy(bytes -> assertThat(bytes).isBetween(cluster.layout.groupBytes - 620, cluster.layout.groupBytes));
+                .allSatisfy(bytes ->
+                        assertThat(bytes).isBetween(cluster.layout.groupBytes - 620, cluster.layout.groupBytes));
     }
 
     @Test
     void eachVirtualSegmentPicksItsBackupsAfresh() {
         SimCluster cluster = SimCluster.start(layout -> layout.brokers = 5);
-        SimLane lane = cluster.createLanes("s", SimCluster.spec(1, 2, Durability.REPLICATED)).get(0);
+        SimLane lane = cluster.createLanes("s", SimCluster.spec(1, 2, Durability.REPLICATED))
+                .get(0);
         lane.fill(500);
         long own = lane.broker().metric("braid.backup.written.bytes");
         assertThat(cluster.metric("braid.backup.written.bytes")).isEqualTo(2 * own);
