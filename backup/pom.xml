@@ -50,6 +50,15 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The tests cause hundreds of faults on purpose, and check the replies and the metrics. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <org.slf4j.simpleLogger.log.io.braid.internal.backup>off</org.slf4j.simpleLogger.log.io.braid.internal.backup>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

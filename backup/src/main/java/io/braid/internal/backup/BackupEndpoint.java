@@ -51,7 +51,9 @@ final class BackupEndpoint implements Endpoint {
             fence(fence, reply.to(fence));
         } else if (request instanceof AwaitSync await) {
             if (isValid(await.logId() >= 0 && await.length() >= 0, request, reply)) {
-                logs.execute(await.logId(), log -> log.awaitSync(await, reply.to(await).on(core)));
+                logs.execute(
+                        await.logId(),
+                        log -> log.awaitSync(await, reply.to(await).on(core)));
             }
         } else if (request instanceof ReadEntries read) {
             if (isValid(read.position() >= 0 && read.limit() >= 0 && read.maxBytes() >= 0, request, reply)) {

@@ -31,7 +31,8 @@ final class Logs {
         storage.disk().syncDirectory();
 
         Map<Integer, Replica> newest = new TreeMap<>();
-        sealed.forEach((id, isSealed) -> newest.put(id.logId(), storage.catalog().addFound(id, isSealed)));
+        sealed.forEach(
+                (id, isSealed) -> newest.put(id.logId(), storage.catalog().addFound(id, isSealed)));
         // Leasing checks the version. If a later release has been here, it wrote the newest files.
         for (Replica replica : newest.values()) {
             replica.file().lease().close();

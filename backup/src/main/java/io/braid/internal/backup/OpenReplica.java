@@ -26,6 +26,7 @@ final class OpenReplica {
     private boolean decided;
 
     private boolean resolving;
+    private boolean wasShort;
     private boolean warned;
 
     /** @param found whether an earlier run left it, which may have lost or forgotten some of it */
@@ -51,7 +52,9 @@ final class OpenReplica {
         }
         Entries entries = write.entries();
         OpenIndex index = replica.openIndex();
-        int known = write.request().settling() ? index.overlap(entries, write.request().position()) : 0;
+        int known = write.request().settling()
+                ? index.overlap(entries, write.request().position())
+                : 0;
         if (known < 0) {
             return replica.id().failure(ErrorCode.REPLICA_CLOSED, "has other entries at that position");
         }
@@ -118,6 +121,7 @@ final class OpenReplica {
 
     private boolean canSealAt(int sealedLength) {
         if (replica.length() < sealedLength) {
+            wasShort = true;
             replica.report(replica.id().shorterThan(sealedLength, replica.length()));
             return false;
         }
@@ -148,7 +152,10 @@ final class OpenReplica {
         writer.execute(() -> {
             sync.update(length);
             replica.seal(trailer.index());
-            replica.clearDamage();
+            if (wasShort || writeFailure != null) {
+                // It now has all that counts.
+                replica.clearDamage();
+            }
             storage.catalog().onSealed(replica);
             onSealed.run();
         });
@@ -172,7 +179,11 @@ final class OpenReplica {
         writer.execute(() -> {
             if (!warned) {
                 warned = true;
-                LOG.warn("Cannot {} the replica of {}, and will keep trying: {}", action, replica.id(), cause.toString());
+                LOG.warn(
+                        "Cannot {} the replica of {}, and will keep trying: {}",
+                        action,
+                        replica.id(),
+                        cause.toString());
             }
             giveUp();
         });

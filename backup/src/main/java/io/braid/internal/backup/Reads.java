@@ -100,7 +100,9 @@ final class Reads {
                     return;
                 }
             }
-            reply.ok(new ReadLane.Result(selection.skipped()), bytes.writerIndex(intactBytes).retain());
+            reply.ok(
+                    new ReadLane.Result(selection.skipped()),
+                    bytes.writerIndex(intactBytes).retain());
         } finally {
             bytes.release();
         }

@@ -51,7 +51,8 @@ final class Resolver {
 
     private void ask(List<Replica> replicas) {
         List<Replica> page = replicas.subList(0, Math.min(replicas.size(), Limits.MAX_NAMES_PER_REQUEST));
-        long[] segmentIds = page.stream().mapToLong(replica -> replica.id().segmentId()).toArray();
+        long[] segmentIds =
+                page.stream().mapToLong(replica -> replica.id().segmentId()).toArray();
         coordinator.call(
                 new ResolveReplicas(storage.config().nodeId(), segmentIds),
                 result -> {

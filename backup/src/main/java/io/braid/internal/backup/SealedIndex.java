@@ -84,7 +84,11 @@ final class SealedIndex implements ReplicaIndex {
         }
 
         void add(long laneId, long nextOffset, long highestTimestamp, int position, int length) {
-            rows.putLong(laneId).putLong(nextOffset).putLong(highestTimestamp).putInt(position).putInt(length);
+            rows.putLong(laneId)
+                    .putLong(nextOffset)
+                    .putLong(highestTimestamp)
+                    .putInt(position)
+                    .putInt(length);
         }
 
         SealedIndex build() {

@@ -48,7 +48,11 @@ record Trailer(SegmentStart start, int length, int checksumOfChecksums, SealedIn
         if (start.segmentId() != id.segmentId() || summary.readInt() != length) {
             throw new MalformedException("its summary is of another segment or length");
         }
-        return new Trailer(start, length, summary.readInt(), new SealedIndex(rows.nioBuffer().slice()));
+        return new Trailer(
+                start,
+                length,
+                summary.readInt(),
+                new SealedIndex(rows.nioBuffer().slice()));
     }
 
     /** Cuts the file after its entries, and appends this. Until it is renamed, the file is still a valid open one. */

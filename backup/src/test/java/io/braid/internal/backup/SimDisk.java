@@ -55,7 +55,9 @@ public final class SimDisk implements Disk {
 
     /** Flips any bit of any file whose name is {@code eligible}. Returns that name, or null when there is none. */
     public String flipBit(Random random, Predicate<String> eligible) {
-        List<String> names = list().stream().filter(eligible.and(name -> files.get(name).size() > 0)).toList();
+        List<String> names = list().stream()
+                .filter(eligible.and(name -> files.get(name).size() > 0))
+                .toList();
         if (names.isEmpty()) {
             return null;
         }
@@ -154,7 +156,10 @@ public final class SimDisk implements Disk {
 
     @Override
     public long freeBytes() {
-        return full ? 0 : CAPACITY_BYTES - files.values().stream().mapToLong(SimFile::size).sum();
+        return full
+                ? 0
+                : CAPACITY_BYTES
+                        - files.values().stream().mapToLong(SimFile::size).sum();
     }
 
     @Override
@@ -207,7 +212,8 @@ public final class SimDisk implements Disk {
         @Override
         public void write(long position, ByteBuffer... parts) throws IOException {
             writes++;
-            ByteBuffer bytes = ByteBuffer.allocate(Stream.of(parts).mapToInt(ByteBuffer::remaining).sum());
+            ByteBuffer bytes = ByteBuffer.allocate(
+                    Stream.of(parts).mapToInt(ByteBuffer::remaining).sum());
             Stream.of(parts).forEach(bytes::put);
             boolean fits = !full || position + bytes.capacity() <= size();
             file().write(Math.toIntExact(position), Arrays.copyOf(bytes.array(), bytes.capacity() / (fits ? 1 : 2)));

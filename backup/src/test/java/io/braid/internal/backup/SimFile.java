@@ -22,7 +22,9 @@ final class SimFile {
     }
 
     long unsyncedBytes() {
-        return unsynced.stream().mapToLong(change -> change.bytes == null ? 0 : change.bytes.length).sum();
+        return unsynced.stream()
+                .mapToLong(change -> change.bytes == null ? 0 : change.bytes.length)
+                .sum();
     }
 
     int read(long position, ByteBuffer target) {
