@@ -8,6 +8,7 @@ import picocli.CommandLine.Option;
 public final class ServersOption {
     @Option(
             names = "--servers",
+            order = Integer.MAX_VALUE - 1,
             paramLabel = "HOST:PORT,...",
             defaultValue = "${env:BRAID_SERVERS:-127.0.0.1:7400}",
             converter = Checked.class,

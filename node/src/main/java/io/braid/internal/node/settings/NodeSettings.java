@@ -42,15 +42,19 @@ public final class NodeSettings {
         listen = given.get(Settings.LISTEN);
         advertise = given.find(Settings.ADVERTISE).orElse(listen);
         if (Parsers.isWildcard(advertise)) {
-            throw given.wrong(Settings.LISTEN, "Others cannot connect to the wildcard " + listen
-                    + ". Also set advertise to the HOST:PORT at which they reach this node.");
+            throw given.wrong(
+                    Settings.LISTEN,
+                    "Others cannot connect to the wildcard " + listen
+                            + ". Also set advertise to the HOST:PORT at which they reach this node.");
         }
         coordinators = given.find(Settings.COORDINATORS).orElseGet(() -> alone(given));
         roles = checkedRoles(given);
         segmentMemoryBytes = given.get(Settings.SEGMENT_MEMORY);
         if (segmentMemoryBytes < cores * MIN_SEGMENT_MEMORY_BYTES_PER_CORE) {
-            throw given.wrong(Settings.SEGMENT_MEMORY, "It is too little for " + cores + " cores. Raise it to "
-                    + Units.formatBytes(cores * MIN_SEGMENT_MEMORY_BYTES_PER_CORE) + ", or lower node.cores.");
+            throw given.wrong(
+                    Settings.SEGMENT_MEMORY,
+                    "It is too little for " + cores + " cores. Raise it to "
+                            + Units.formatBytes(cores * MIN_SEGMENT_MEMORY_BYTES_PER_CORE) + ", or lower node.cores.");
         }
         segmentBytes = given.get(Settings.SEGMENT_SIZE).intValue();
         groupBytes = given.get(Settings.GROUP_SIZE);
@@ -67,40 +71,74 @@ public final class NodeSettings {
         return new SettingsLoader().values(values, "the given settings").load();
     }
 
-    public int nodeId() { return nodeId; }
+    public int nodeId() {
+        return nodeId;
+    }
 
-    public Set<Role> roles() { return roles; }
+    public Set<Role> roles() {
+        return roles;
+    }
 
     /** Empty when the node names no rack. */
-    public String rack() { return rack; }
+    public String rack() {
+        return rack;
+    }
 
-    public int cores() { return cores; }
+    public int cores() {
+        return cores;
+    }
 
-    public Path dataDirectory() { return dataDirectory; }
+    public Path dataDirectory() {
+        return dataDirectory;
+    }
 
-    public Address listen() { return listen; }
+    public Address listen() {
+        return listen;
+    }
 
-    public Address advertise() { return advertise; }
+    public Address advertise() {
+        return advertise;
+    }
 
-    public List<Voter> coordinators() { return coordinators; }
+    public List<Voter> coordinators() {
+        return coordinators;
+    }
 
-    public long segmentMemoryBytes() { return segmentMemoryBytes; }
+    public long segmentMemoryBytes() {
+        return segmentMemoryBytes;
+    }
 
-    public int segmentBytes() { return segmentBytes; }
+    public int segmentBytes() {
+        return segmentBytes;
+    }
 
-    public long groupBytes() { return groupBytes; }
+    public long groupBytes() {
+        return groupBytes;
+    }
 
-    public long requestMemoryBytes() { return requestMemoryBytes; }
+    public long requestMemoryBytes() {
+        return requestMemoryBytes;
+    }
 
-    public long readAheadMemoryBytes() { return readAheadMemoryBytes; }
+    public long readAheadMemoryBytes() {
+        return readAheadMemoryBytes;
+    }
 
-    public int virtualLogs() { return virtualLogs; }
+    public int virtualLogs() {
+        return virtualLogs;
+    }
 
-    public int virtualSegmentBytes() { return virtualSegmentBytes; }
+    public int virtualSegmentBytes() {
+        return virtualSegmentBytes;
+    }
 
-    public long checkpointIntervalBytes() { return checkpointIntervalBytes; }
+    public long checkpointIntervalBytes() {
+        return checkpointIntervalBytes;
+    }
 
-    public Duration syncWindow() { return syncWindow; }
+    public Duration syncWindow() {
+        return syncWindow;
+    }
 
     private List<Voter> alone(SettingsLoader given) {
         try {
@@ -115,12 +153,16 @@ public final class NodeSettings {
         Set<Role> usual = voter ? EnumSet.allOf(Role.class) : EnumSet.of(Role.BROKER, Role.BACKUP);
         Set<Role> chosen = given.find(Settings.NODE_ROLES).orElse(Collections.unmodifiableSet(usual));
         if (voter && !chosen.contains(Role.COORDINATOR)) {
-            throw given.wrong(Settings.NODE_ROLES, "Node " + nodeId + " is one of the coordinators, but lacks that"
-                    + " role. Add coordinator to the list, or set coordinators to other nodes.");
+            throw given.wrong(
+                    Settings.NODE_ROLES,
+                    "Node " + nodeId + " is one of the coordinators, but lacks that"
+                            + " role. Add coordinator to the list, or set coordinators to other nodes.");
         }
         if (!voter && chosen.contains(Role.COORDINATOR)) {
-            throw given.wrong(Settings.NODE_ROLES, "Node " + nodeId + " is not one of the coordinators, but has that"
-                    + " role. Remove coordinator from the list, or add the node to coordinators.");
+            throw given.wrong(
+                    Settings.NODE_ROLES,
+                    "Node " + nodeId + " is not one of the coordinators, but has that"
+                            + " role. Remove coordinator from the list, or add the node to coordinators.");
         }
         return chosen;
     }

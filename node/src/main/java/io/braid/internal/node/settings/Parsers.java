@@ -17,8 +17,7 @@ import java.util.regex.Pattern;
 final class Parsers {
     static final int MAX_RACK_LENGTH = 64;
 
-    private static final Pattern VOTER =
-            Pattern.compile("(\\d{1,10})@((?:\\[[^]]+]|[^:@]+):\\d{1,5})(?::(\\d{1,5}))?");
+    private static final Pattern VOTER = Pattern.compile("(\\d{1,10})@((?:\\[[^]]+]|[^:@]+):\\d{1,5})(?::(\\d{1,5}))?");
     private static final Pattern WILDCARD = Pattern.compile("[0.:]+");
 
     private Parsers() {}
@@ -77,14 +76,17 @@ final class Parsers {
     }
 
     static List<Voter> voters(String text) {
-        List<Voter> voters =
-                Arrays.stream(text.split(",", -1)).map(String::strip).map(Parsers::voter).toList();
+        List<Voter> voters = Arrays.stream(text.split(",", -1))
+                .map(String::strip)
+                .map(Parsers::voter)
+                .toList();
         if (!Set.of(1, 3, 5).contains(voters.size())) {
             throw new IllegalArgumentException("It names " + voters.size() + " coordinators. Name 1, 3 or 5.");
         }
         Set<String> seen = new HashSet<>();
         for (Voter voter : voters) {
-            for (String part : List.of("id " + voter.nodeId(), "address " + voter.address(), "address " + voter.raftAddress())) {
+            for (String part :
+                    List.of("id " + voter.nodeId(), "address " + voter.address(), "address " + voter.raftAddress())) {
                 if (!seen.add(part)) {
                     throw new IllegalArgumentException(
                             "It uses the " + part + " twice. Give each coordinator its own id, port and Raft port.");
@@ -101,11 +103,13 @@ final class Parsers {
                     + " ID@HOST:PORT:RAFT_PORT, such as 0@10.0.0.1:7400, with commas between them.");
         }
         Address address = reachableAddress(form.group(2));
-        int raftPort = form.group(3) != null ? Integer.parseInt(form.group(3)) : address.port() + Voter.RAFT_PORT_OFFSET;
+        int raftPort =
+                form.group(3) != null ? Integer.parseInt(form.group(3)) : address.port() + Voter.RAFT_PORT_OFFSET;
         if (raftPort < 1 || raftPort > 0xFFFF) {
             throw new IllegalArgumentException("The Raft port of " + text + " would be " + raftPort
                     + ". Give one from 1 to 65535, as in ID@HOST:PORT:RAFT_PORT.");
         }
-        return new Voter(Settings.NODE_ID.parser().apply(form.group(1)), address, new Address(address.host(), raftPort));
+        return new Voter(
+                Settings.NODE_ID.parser().apply(form.group(1)), address, new Address(address.host(), raftPort));
     }
 }

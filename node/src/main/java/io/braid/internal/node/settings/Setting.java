@@ -18,9 +18,11 @@ record Setting<T>(
         String range = min + " to " + max;
         return new Setting<>(key, "number", defaultValue, range, meaning, text -> {
             if (!text.matches("[+-]?\\d{1,18}")) {
-                throw new IllegalArgumentException("'" + text + "' is not a whole number. Write one from " + range + ".");
+                throw new IllegalArgumentException(
+                        "'" + text + "' is not a whole number. Write one from " + range + ".");
             }
-            return within(text, Long.parseLong(text), (long) min, (long) max, range).intValue();
+            return within(text, Long.parseLong(text), (long) min, (long) max, range)
+                    .intValue();
         });
     }
 
@@ -45,7 +47,12 @@ record Setting<T>(
             String meaning,
             Function<String, T> parser) {
         String range = min + " to " + max;
-        return new Setting<>(key, type, defaultValue, range, meaning,
+        return new Setting<>(
+                key,
+                type,
+                defaultValue,
+                range,
+                meaning,
                 text -> within(text, parser.apply(text), parser.apply(min), parser.apply(max), range));
     }
 

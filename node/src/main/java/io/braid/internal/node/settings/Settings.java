@@ -17,61 +17,114 @@ import java.util.stream.IntStream;
 final class Settings {
     static final int MAX_CORES = 256;
 
-    static final Setting<Integer> NODE_ID = Setting.number(
-            "node.id", "0", 0, Integer.MAX_VALUE, "This node's number, unique in its cluster.");
+    static final Setting<Integer> NODE_ID =
+            Setting.number("node.id", "0", 0, Integer.MAX_VALUE, "This node's number, unique in its cluster.");
     static final Setting<Set<Role>> NODE_ROLES = new Setting<>(
-            "node.roles", "list", "broker and backup, and coordinator if it is one", "broker, backup, coordinator",
+            "node.roles",
+            "list",
+            "broker and backup, and coordinator if it is one",
+            "broker, backup, coordinator",
             "The node's jobs. It has the coordinator role exactly when its id is in `coordinators`.",
             Parsers::roles);
     static final Setting<String> NODE_RACK = new Setting<>(
-            "node.rack", "text", "none", "up to " + Parsers.MAX_RACK_LENGTH + " characters",
-            "The node's rack or zone. Replicas go to distinct racks.", Parsers::rack);
-    static final Setting<Integer> NODE_CORES = Setting.number(
-            "node.cores", "the available processors", 1, MAX_CORES, "Event-loop threads.");
+            "node.rack",
+            "text",
+            "none",
+            "up to " + Parsers.MAX_RACK_LENGTH + " characters",
+            "The node's rack or zone. Replicas go to distinct racks.",
+            Parsers::rack);
+    static final Setting<Integer> NODE_CORES =
+            Setting.number("node.cores", "the available processors", 1, MAX_CORES, "Event-loop threads.");
     static final Setting<Path> DATA_DIR = new Setting<>(
-            "data.dir", "path", "braid-data", "any folder",
-            "Where the node keeps its data. It is made if missing, and only one node may use it.", Parsers::folder);
+            "data.dir",
+            "path",
+            "braid-data",
+            "any folder",
+            "Where the node keeps its data. It is made if missing, and only one node may use it.",
+            Parsers::folder);
     static final Setting<Address> LISTEN = new Setting<>(
-            "listen", "address", "127.0.0.1:7400", "HOST:PORT",
-            "Where the node accepts clients and other nodes.", Parsers::address);
+            "listen",
+            "address",
+            "127.0.0.1:7400",
+            "HOST:PORT",
+            "Where the node accepts clients and other nodes.",
+            Parsers::address);
     static final Setting<Address> ADVERTISE = new Setting<>(
-            "advertise", "address", "the same as listen", "HOST:PORT",
+            "advertise",
+            "address",
+            "the same as listen",
+            "HOST:PORT",
             "Where others reach this node. Required when `listen` is a wildcard such as `0.0.0.0:7400`.",
             Parsers::reachableAddress);
     static final Setting<List<Voter>> COORDINATORS = new Setting<>(
-            "coordinators", "list", "this node alone", "1, 3 or 5 of ID@HOST:PORT[:RAFT_PORT]",
+            "coordinators",
+            "list",
+            "this node alone",
+            "1, 3 or 5 of ID@HOST:PORT[:RAFT_PORT]",
             "The nodes that keep the cluster's metadata, the same on every node. RAFT_PORT defaults to PORT + "
                     + Voter.RAFT_PORT_OFFSET + ".",
             Parsers::voters);
     static final Setting<Long> SEGMENT_MEMORY = Setting.size(
-            "segment.memory", "256MiB", "1MiB", "1TiB",
+            "segment.memory",
+            "256MiB",
+            "1MiB",
+            "1TiB",
             "Off-heap memory for recent chunks, per node. It is split over the cores, and each needs 1MiB.");
-    static final Setting<Long> SEGMENT_SIZE = Setting.size(
-            "segment.size", "256KiB", "4KiB", "1MiB", "What a busy lane's segments grow to.");
-    static final Setting<Long> GROUP_SIZE = Setting.size(
-            "group.size", "256MiB", "1KiB", "1TiB", "How much of a lane one group holds.");
+    static final Setting<Long> SEGMENT_SIZE =
+            Setting.size("segment.size", "256KiB", "4KiB", "1MiB", "What a busy lane's segments grow to.");
+    static final Setting<Long> GROUP_SIZE =
+            Setting.size("group.size", "256MiB", "1KiB", "1TiB", "How much of a lane one group holds.");
     static final Setting<Long> REQUEST_MEMORY = Setting.size(
-            "request.memory", "64MiB", "1KiB", "1TiB",
+            "request.memory",
+            "64MiB",
+            "1KiB",
+            "1TiB",
             "Client requests taken and not yet answered, per node. Past it, the node stops reading from producers.");
-    static final Setting<Long> READ_AHEAD_MEMORY = Setting.size(
-            "read-ahead.memory", "64MiB", "1MiB", "1TiB", "Memory for reads from replicas, per node.");
+    static final Setting<Long> READ_AHEAD_MEMORY =
+            Setting.size("read-ahead.memory", "64MiB", "1MiB", "1TiB", "Memory for reads from replicas, per node.");
     static final Setting<Integer> VIRTUAL_LOGS = Setting.number(
-            "virtual-logs", "one per core", 1, 256,
+            "virtual-logs",
+            "one per core",
+            1,
+            256,
             "Shared logs per broker for each pair of replication factor and durability.");
     static final Setting<Long> VIRTUAL_SEGMENT_SIZE = Setting.size(
-            "virtual-segment.size", "64MiB", "4KiB", "1GiB",
+            "virtual-segment.size",
+            "64MiB",
+            "4KiB",
+            "1GiB",
             "The size at which a log seals its virtual segment and opens the next.");
     static final Setting<Long> CHECKPOINT_INTERVAL = Setting.size(
-            "checkpoint.interval", "32MiB", "4KiB", "1TiB",
+            "checkpoint.interval",
+            "32MiB",
+            "4KiB",
+            "1TiB",
             "Bytes written to a log between checkpoints. It bounds what a restart replays.");
     static final Setting<Duration> SYNC_WINDOW = Setting.time(
-            "sync.window", "1s", "1ms", AwaitSync.MAX_WINDOW_MILLIS + "ms",
+            "sync.window",
+            "1s",
+            "1ms",
+            AwaitSync.MAX_WINDOW_MILLIS + "ms",
             "How long a backup may hold confirmed bytes before it syncs them to disk.");
 
     static final List<Setting<?>> ALL = List.of(
-            NODE_ID, NODE_ROLES, NODE_RACK, NODE_CORES, DATA_DIR, LISTEN, ADVERTISE, COORDINATORS, SEGMENT_MEMORY,
-            SEGMENT_SIZE, GROUP_SIZE, REQUEST_MEMORY, READ_AHEAD_MEMORY, VIRTUAL_LOGS, VIRTUAL_SEGMENT_SIZE,
-            CHECKPOINT_INTERVAL, SYNC_WINDOW);
+            NODE_ID,
+            NODE_ROLES,
+            NODE_RACK,
+            NODE_CORES,
+            DATA_DIR,
+            LISTEN,
+            ADVERTISE,
+            COORDINATORS,
+            SEGMENT_MEMORY,
+            SEGMENT_SIZE,
+            GROUP_SIZE,
+            REQUEST_MEMORY,
+            READ_AHEAD_MEMORY,
+            VIRTUAL_LOGS,
+            VIRTUAL_SEGMENT_SIZE,
+            CHECKPOINT_INTERVAL,
+            SYNC_WINDOW);
 
     private Settings() {}
 

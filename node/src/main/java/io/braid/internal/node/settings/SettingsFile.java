@@ -78,8 +78,11 @@ final class SettingsFile {
         if (ESCAPE.matcher(value).replaceAll("").contains("\\")) {
             return value;
         }
-        return ESCAPE.matcher(value).replaceAll(escape -> Matcher.quoteReplacement(
-                escape.group(1) != null ? escape.group(1) : Character.toString(Integer.parseInt(escape.group(2), 16))));
+        return ESCAPE.matcher(value)
+                .replaceAll(escape -> Matcher.quoteReplacement(
+                        escape.group(1) != null
+                                ? escape.group(1)
+                                : Character.toString(Integer.parseInt(escape.group(2), 16))));
     }
 
     private static String trim(String text) {
@@ -103,7 +106,8 @@ final class SettingsFile {
         } catch (NoSuchFileException e) {
             throw new SettingsException("The settings file " + file + " does not exist. Check the path.");
         } catch (AccessDeniedException e) {
-            throw new SettingsException("This user may not read the settings file " + file + ". Check its permissions.");
+            throw new SettingsException(
+                    "This user may not read the settings file " + file + ". Check its permissions.");
         } catch (IOException e) {
             throw new SettingsException("Cannot read the settings file " + file + ": " + e.getMessage() + ".");
         }

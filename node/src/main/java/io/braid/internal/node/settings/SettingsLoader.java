@@ -69,7 +69,9 @@ public final class SettingsLoader {
 
     <T> Optional<T> find(Setting<T> setting) {
         try {
-            return Optional.ofNullable(given.get(setting.key())).map(Given::text).map(setting.parser());
+            return Optional.ofNullable(given.get(setting.key()))
+                    .map(Given::text)
+                    .map(setting.parser());
         } catch (IllegalArgumentException e) {
             throw wrong(setting, String.valueOf(e.getMessage()));
         }
@@ -83,7 +85,8 @@ public final class SettingsLoader {
     SettingsException wrong(Setting<?> setting, String causeAndFix) {
         Given value = given.get(setting.key());
         String source = value == null ? "its default" : value.source();
-        return new SettingsException("The setting " + setting.key() + " (from " + source + ") is wrong. " + causeAndFix);
+        return new SettingsException(
+                "The setting " + setting.key() + " (from " + source + ") is wrong. " + causeAndFix);
     }
 
     private String put(String name, String value, String source) {

@@ -1,0 +1,54 @@
+package io.braid.internal.cli.admin;
+
+import io.braid.client.Admin;
+import io.braid.client.Position;
+import io.braid.client.Start;
+import io.braid.client.StreamInfo;
+import io.braid.internal.cli.format.Json;
+import io.braid.internal.cli.format.Table;
+import io.braid.internal.cli.options.JsonOption;
+import io.braid.internal.cli.options.StreamName;
+import io.braid.internal.cli.terminal.Terminal;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "describe",
+        header = "Show a stream's configuration, and the offsets at which each lane starts and ends.")
+final class DescribeCommand extends AdminCommand {
+    @Parameters(paramLabel = "NAME", converter = StreamName.class, description = "The stream to describe.")
+    String name;
+
+    @Mixin
+    JsonOption json;
+
+    DescribeCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    void run(Admin admin) {
+        StreamInfo stream = admin.describeStream(name);
+        List<Position> starts = admin.findPositions(name, Start.earliest());
+        List<Position> ends = admin.findPositions(name, Start.latest());
+        Table table = new Table().row("STREAMLET", "LANE", "START", "END");
+        List<Json> lanes = new ArrayList<>();
+        for (int i = 0; i < starts.size(); i++) {
+            Position start = starts.get(i);
+            long end = ends.get(i).offset();
+            table.row(start.streamlet(), start.lane(), start.offset(), end);
+            lanes.add(new Json()
+                    .with("streamlet", start.streamlet())
+                    .with("lane", start.lane())
+                    .with("start_offset", start.offset())
+                    .with("end_offset", end));
+        }
+        out.println(
+                json.isWanted()
+                        ? Json.format(StreamListing.json(stream).with("lanes", lanes))
+                        : StreamListing.table(List.of(stream)) + "\n\n" + table);
+    }
+}

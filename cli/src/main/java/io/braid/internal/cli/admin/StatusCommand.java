@@ -1,0 +1,93 @@
+package io.braid.internal.cli.admin;
+
+import io.braid.client.Admin;
+import io.braid.client.ClusterStatus;
+import io.braid.client.NodeStatus;
+import io.braid.internal.cli.format.Json;
+import io.braid.internal.cli.format.Table;
+import io.braid.internal.cli.format.Words;
+import io.braid.internal.cli.options.JsonOption;
+import io.braid.internal.cli.terminal.CommandException;
+import io.braid.internal.cli.terminal.Output;
+import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.protocol.Units;
+import java.time.Duration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "status",
+        header = "Show the nodes, and what is wrong.",
+        description =
+                "It exits with 0 only when the cluster is healthy and fully replicated. The JSON also has each node's metrics.")
+final class StatusCommand extends AdminCommand {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+    @Mixin
+    JsonOption json;
+
+    StatusCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    void run(Admin admin) {
+        ClusterStatus status = admin.withTimeout(TIMEOUT).clusterStatus();
+        try {
+            out.println(json.isWanted() ? Json.format(json(status)) : text(status));
+        } catch (Output.ClosedException e) {
+            // The exit code must tell the truth even when nobody reads the listing.
+            requireHealthy(status);
+            throw e;
+        }
+        requireHealthy(status);
+    }
+
+    private static void requireHealthy(ClusterStatus status) {
+        if (!status.isHealthy()) {
+            throw new CommandException(
+                    "The cluster has " + Words.count(status.problems().size(), "problem") + ":\n  "
+                            + String.join("\n  ", status.problems()));
+        }
+    }
+
+    private static String text(ClusterStatus status) {
+        Table nodes = new Table().row("NODE", "ADDRESS", "STATE", "ROLES", "RACK", "VIRTUAL LOGS", "FREE DISK");
+        for (NodeStatus node : status.nodes()) {
+            nodes.row(
+                    node.id(),
+                    node.address(),
+                    node.isUp() ? "up" : "down",
+                    String.join(",", node.roles()),
+                    node.rack().isEmpty() ? "-" : node.rack(),
+                    node.virtualLogs(),
+                    Units.formatBytes(node.freeBytes()));
+        }
+        return "Cluster " + status.clusterId() + " is " + (status.isHealthy() ? "healthy" : "not healthy") + ". It has "
+                + Words.count(status.streams(), "stream") + " in " + Words.count(status.virtualLogs(), "virtual log")
+                + ", and node " + status.leaderId() + " leads.\n\n" + nodes;
+    }
+
+    private static Json json(ClusterStatus status) {
+        return new Json()
+                .with("cluster_id", status.clusterId())
+                .with("healthy", status.isHealthy())
+                .with("problems", status.problems())
+                .with("leader", status.leaderId())
+                .with("streams", status.streams())
+                .with("virtual_logs", status.virtualLogs())
+                .with("nodes", status.nodes().stream().map(StatusCommand::json).toList());
+    }
+
+    private static Json json(NodeStatus node) {
+        return new Json()
+                .with("id", node.id())
+                .with("address", node.address())
+                .with("up", node.isUp())
+                .with("roles", node.roles())
+                .with("rack", node.rack())
+                .with("virtual_logs", node.virtualLogs())
+                .with("free_bytes", node.freeBytes())
+                .with("metrics", node.metrics());
+    }
+}

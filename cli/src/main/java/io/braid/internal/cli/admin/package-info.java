@@ -1,0 +1,5 @@
+/** The commands that manage streams and inspect the cluster. */
+@NullMarked
+package io.braid.internal.cli.admin;
+
+import org.jspecify.annotations.NullMarked;

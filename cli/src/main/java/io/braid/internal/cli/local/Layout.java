@@ -1,0 +1,72 @@
+package io.braid.internal.cli.local;
+
+import io.braid.internal.node.settings.Voter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The shape of a local cluster, which never changes once its folder has data.
+ *
+ * @param backups how many processes are backups only; with any, the first {@code nodes} are not backups
+ * @param port that of node 0; the others follow it
+ */
+record Layout(int nodes, int backups, int port) {
+    static final String HOST = "127.0.0.1";
+    static final int MAX_PROCESSES = 32;
+    static final int MAX_PORT = 0xFFFF - Voter.RAFT_PORT_OFFSET - MAX_PROCESSES;
+
+    int processes() {
+        return nodes + backups;
+    }
+
+    String address(int nodeId) {
+        return HOST + ":" + (port + nodeId);
+    }
+
+    String servers() {
+        return IntStream.range(0, coordinators()).mapToObj(this::address).collect(Collectors.joining(","));
+    }
+
+    /** Every port that the cluster listens on. */
+    IntStream ports() {
+        int raftPort = port + Voter.RAFT_PORT_OFFSET;
+        return IntStream.concat(
+                IntStream.range(port, port + processes()), IntStream.range(raftPort, raftPort + coordinators()));
+    }
+
+    List<String> roles(int nodeId) {
+        List<String> roles = new ArrayList<>();
+        if (nodeId < nodes) {
+            roles.add("broker");
+        }
+        if (backups == 0 || nodeId >= nodes) {
+            roles.add("backup");
+        }
+        if (nodeId < coordinators()) {
+            roles.add("coordinator");
+        }
+        return roles;
+    }
+
+    /** The settings that give a node its place. */
+    Map<String, String> settings(int nodeId, Path dataDirectory) {
+        String voters = IntStream.range(0, coordinators())
+                .mapToObj(id -> id + "@" + address(id))
+                .collect(Collectors.joining(","));
+        return Map.of(
+                "node.id", Integer.toString(nodeId),
+                "node.roles", String.join(",", roles(nodeId)),
+                "data.dir", dataDirectory.toString(),
+                "listen", address(nodeId),
+                "advertise", address(nodeId),
+                "coordinators", voters);
+    }
+
+    private int coordinators() {
+        return nodes < 3 ? 1 : 3;
+    }
+}

@@ -1,0 +1,157 @@
+package io.braid.internal.cli;
+
+import static io.braid.internal.cli.Run.braid;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.braid.internal.protocol.runtime.Address;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs {@code braid local} and its nodes as real processes. */
+class LocalTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    @TempDir
+    Path scratch;
+
+    private final List<Process> started = new ArrayList<>();
+
+    @AfterEach
+    void stopWhatIsLeft() {
+        for (Process process : started) {
+            process.destroy();
+            process.onExit().join();
+        }
+    }
+
+    @Test
+    void aKilledClusterResumesWithEveryByte() throws Exception {
+        byte[] content = Samples.lines(12 << 20);
+        Process first = awaitReady(local(
+                "--nodes", "3", "--port", "0", "--set", "segment.memory=2MiB", "--set", "virtual-segment.size=4MiB"));
+        JsonNode before = nodes();
+        String servers = before.get(0).get("address").asText();
+        braid("stream create kept --servers", servers).succeeds();
+        braid(content, "produce kept --servers", servers).succeeds();
+
+        assertFails(local(), "Another 'braid local' holds the folder");
+        braid("local --nodes 4 --dir", folder()).fails(2, "--nodes 3", "cannot change");
+        braid("local --port " + servers.split(":")[1] + " --dir", scratch.resolve("other"))
+                .fails(1, servers, "--port 0");
+
+        first.destroyForcibly().waitFor();
+        processes(before).forEach(ProcessHandle::destroyForcibly);
+        await().atMost(PATIENCE)
+                .until(() -> before.findValuesAsText("address").stream().allMatch(LocalTest::isFree));
+        braid("cluster status --servers", servers).fails(1, servers);
+
+        Process second = awaitReady(local());
+        JsonNode after = nodes();
+        assertThat(after.findValuesAsText("address")).isEqualTo(before.findValuesAsText("address"));
+        assertThat(after.get(0).get("command").toString()).contains("segment.memory=2MiB");
+        assertThat(braid("consume kept --to-end --servers", servers).succeeds().bytes())
+                .isEqualTo(content);
+
+        List<ProcessHandle> nodes = processes(after);
+        nodes.get(2).destroyForcibly();
+        await().atMost(PATIENCE).until(() -> output(second).contains("Node 2 has stopped"));
+        second.destroy();
+        second.waitFor();
+        assertThat(nodes).noneMatch(ProcessHandle::isAlive);
+    }
+
+    @Test
+    void aNodeThatCannotStartStopsTheRestAndIsQuoted() throws Exception {
+        Files.createDirectories(folder());
+        Files.writeString(folder().resolve("node-1"), "a file where the folder should be");
+
+        Process local = local("--nodes", "1", "--backups", "1", "--port", "0");
+
+        assertFails(local, "Node 1 could not start.", folder().resolve("node-1").toString());
+        String port = Files.readAllLines(folder().resolve("local.properties")).stream()
+                .filter(line -> line.startsWith("port="))
+                .findFirst()
+                .orElseThrow();
+        assertThat(isFree(port.replace("port=", "127.0.0.1:"))).isTrue();
+    }
+
+    private Process local(String... options) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "local",
+                "--dir",
+                folder().toString()));
+        command.addAll(List.of(options));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log(started.size()).toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("BRAID_"));
+        builder.environment().put("BRAID_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+        Process process = builder.start();
+        started.add(process);
+        return process;
+    }
+
+    private Process awaitReady(Process local) throws IOException {
+        await().atMost(PATIENCE).until(() -> !local.isAlive() || output(local).contains("ready"));
+        assertThat(output(local)).containsPattern("(?m)^ready");
+        return local;
+    }
+
+    private void assertFails(Process local, String... phrases) throws Exception {
+        assertThat(local.waitFor()).as(output(local)).isEqualTo(1);
+        assertThat(output(local)).contains(phrases).doesNotContain("\tat ");
+    }
+
+    private String output(Process process) throws IOException {
+        return Files.readString(log(started.indexOf(process)));
+    }
+
+    private Path log(int index) {
+        return scratch.resolve("local-" + index + ".out");
+    }
+
+    private Path folder() {
+        return scratch.resolve("my cluster");
+    }
+
+    private JsonNode nodes() throws IOException {
+        return new ObjectMapper()
+                .readTree(folder().resolve("cluster.json").toFile())
+                .get("nodes");
+    }
+
+    private static List<ProcessHandle> processes(JsonNode nodes) {
+        return nodes.findValues("pid").stream()
+                .map(pid -> ProcessHandle.of(pid.asLong()).orElseThrow())
+                .toList();
+    }
+
+    /**
+     * A killed orphan may stay a zombie where nothing reaps it, so its port tells better than its pid that it is gone.
+     */
+    private static boolean isFree(String address) {
+        try (ServerSocket socket =
+                new ServerSocket(Address.parse(address).port(), 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}
