@@ -44,7 +44,7 @@ public final class EntryChecksum {
     /** The CRC32C of a range of {@code buffer}. */
     public int of(ByteBuf buffer, int index, int length) {
         crc.reset();
-        if (buffer.nioBufferCount() == 1) {
+        if (buffer.isContiguous()) {
             crc.update(buffer.internalNioBuffer(index, length));
         } else {
             for (ByteBuffer part : buffer.nioBuffers(index, length)) {
