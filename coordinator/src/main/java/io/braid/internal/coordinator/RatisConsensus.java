@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Loop;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -87,13 +85,14 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
         if (closed) {
             throw new IOException("The coordinator was stopped before it had started.");
         }
-        requireFreePort();
+        RaftListener listener = new RaftListener(new Address(config.listenHost(), config.port()));
         try {
             RaftDirectory.prepare(config.directory(), groupId.getUuid().toString());
             RaftServer built = RaftServer.newBuilder()
                     .setServerId(peerId)
                     .setGroup(RaftGroup.valueOf(groupId, peers()))
                     .setProperties(RatisSettings.of(config, snapshotAfterBytes))
+                    .setParameters(RaftTransport.parameters(listener))
                     .setStateMachine(new RatisStateMachine(attached, snapshotAfterBytes))
                     .setOption(RaftStorage.StartupOption.RECOVER)
                     .build();
@@ -102,6 +101,7 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
             requireSameVoters(built);
         } catch (IOException | RuntimeException e) {
             close();
+            listener.close();
             throw new IOException("The coordinator cannot start from " + config.directory() + ": " + reason(e), e);
         }
         attached.reportFailureTo(onFatal);
@@ -156,18 +156,6 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
             return requireNonNull(server).submitClientRequestAsync(request).thenApply(reply -> reply.isSuccess());
         } catch (IOException e) {
             return CompletableFuture.failedFuture(e);
-        }
-    }
-
-    /** Ratis opens its port last, and cannot be closed cleanly once that has failed. */
-    private void requireFreePort() throws IOException {
-        try (ServerSocket probe = new ServerSocket()) {
-            probe.bind(new InetSocketAddress(config.listenHost(), config.port()));
-        } catch (IOException e) {
-            throw new IOException(
-                    "The coordinator cannot listen on " + new Address(config.listenHost(), config.port()) + ": "
-                            + e.getMessage() + ". Stop the process that uses it, or choose another Raft address.",
-                    e);
         }
     }
 

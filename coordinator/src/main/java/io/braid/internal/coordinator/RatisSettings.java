@@ -4,17 +4,12 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.RaftProperties;
-import org.apache.ratis.netty.NettyConfigKeys;
-import org.apache.ratis.rpc.SupportedRpcType;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
 
 /** Where Braid departs from the defaults of Ratis. docs/coordinator.md has the reasons in one table. */
 final class RatisSettings {
-    /** The size of each of Ratis's three Netty groups, which is otherwise twice the number of processors. */
-    private static final String NETTY_THREADS = "org.apache.ratis.thirdparty.io.netty.eventLoopThreads";
-
     private static final int ENTRY_FRAMING_BYTES = 4096;
 
     private RatisSettings() {}
@@ -22,22 +17,13 @@ final class RatisSettings {
     static RaftProperties of(RatisConfig config, int snapshotAfterBytes) {
         RaftProperties properties = new RaftProperties();
         RaftServerConfigKeys.setStorageDir(properties, List.of(config.directory().toFile()));
-        setTransport(properties, config);
+        RaftConfigKeys.Rpc.setType(properties, new RaftTransport.Type());
+        RaftServerConfigKeys.RetryCache.setExpiryTime(properties, millis(5000));
+        RaftServerConfigKeys.setSleepDeviationThreshold(properties, millis(500));
         setTimeouts(properties, config.voters().size() == 1);
         setLog(properties, snapshotAfterBytes / 4);
         setSnapshots(properties);
         return properties;
-    }
-
-    private static void setTransport(RaftProperties properties, RatisConfig config) {
-        System.getProperties().putIfAbsent(NETTY_THREADS, "2");
-        RaftConfigKeys.Rpc.setType(properties, SupportedRpcType.NETTY);
-        NettyConfigKeys.Server.setHost(properties, config.listenHost());
-        NettyConfigKeys.Server.setPort(properties, config.port());
-        NettyConfigKeys.Server.setUseEpoll(properties, false);
-        NettyConfigKeys.Client.setUseEpoll(properties, false);
-        RaftServerConfigKeys.ThreadPool.setClientSize(properties, 1);
-        RaftServerConfigKeys.RetryCache.setExpiryTime(properties, millis(5000));
     }
 
     private static void setTimeouts(RaftProperties properties, boolean alone) {

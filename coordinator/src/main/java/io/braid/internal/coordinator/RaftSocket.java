@@ -1,0 +1,61 @@
+package io.braid.internal.coordinator;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.channels.SocketChannel;
+
+/**
+ * A connection between voters, with one request at a time. Each frame is an int32 mark with the version in its low
+ * byte, an int8 kind, an int32 length, and a body.
+ */
+final class RaftSocket implements Closeable {
+    private static final int MARK = 0x42524601;
+    private static final int MAX_BODY_BYTES = 2 * Consensus.MAX_ENTRY_BYTES;
+
+    private final Socket socket;
+    private final DataInputStream in;
+    private final DataOutputStream out;
+
+    record Frame(int kind, byte[] body) {}
+
+    /** A channel, unlike a plain socket, ends its wait when Ratis interrupts the thread. */
+    RaftSocket(SocketChannel channel, int timeoutMillis) throws IOException {
+        socket = channel.socket();
+        socket.setTcpNoDelay(true);
+        socket.setSoTimeout(timeoutMillis);
+        in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+        out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+    }
+
+    void write(int kind, byte[] body) throws IOException {
+        out.writeInt(MARK);
+        out.writeByte(kind);
+        out.writeInt(body.length);
+        out.write(body);
+        out.flush();
+    }
+
+    Frame read() throws IOException {
+        if (in.readInt() != MARK) {
+            throw new IOException(socket.getRemoteSocketAddress() + " does not speak this version of Braid's Raft.");
+        }
+        int kind = in.readByte();
+        int length = in.readInt();
+        if (length < 0 || length > MAX_BODY_BYTES) {
+            throw new IOException(socket.getRemoteSocketAddress() + " sent a frame of " + length + " bytes.");
+        }
+        byte[] body = new byte[length];
+        in.readFully(body);
+        return new Frame(kind, body);
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+    }
+}
