@@ -25,7 +25,8 @@ record CommandBatch(long token, List<Command> commands) {
             Command.Advance.class,
             Command.Checkpoint.class);
 
-    private static final int[] TAGS = IntStream.rangeClosed(HEADER, TYPES.size()).toArray();
+    private static final int[] TAGS =
+            IntStream.rangeClosed(HEADER, TYPES.size()).toArray();
 
     record Header(Format format, long token) {}
 

@@ -44,7 +44,8 @@ final class Health {
 
     /** Call it after every change of the state. */
     void noteNewLogs() {
-        if (state.counters.lastLogId > (newLogs.isEmpty() ? lastOldLogId : newLogs.getLast().lastLogId())) {
+        if (state.counters.lastLogId
+                > (newLogs.isEmpty() ? lastOldLogId : newLogs.getLast().lastLogId())) {
             newLogs.add(new NewLogs(state.counters.lastLogId, loop.nanoTime()));
         }
         while (!newLogs.isEmpty() && loop.nanoTime() - newLogs.getFirst().atNanos() >= NEW_LOG_GRACE_NANOS) {
@@ -62,7 +63,8 @@ final class Health {
         }
         for (Role role : List.of(Role.BROKER, Role.BACKUP)) {
             if (state.nodes.withRole(role).isEmpty()) {
-                missing.add("No " + role.name().toLowerCase(Locale.ROOT) + " has registered. Start a node with that role.");
+                missing.add(
+                        "No " + role.name().toLowerCase(Locale.ROOT) + " has registered. Start a node with that role.");
             }
         }
         return missing;
@@ -96,16 +98,25 @@ final class Health {
                     heard == null ? List.of() : heard.heartbeat().metrics()));
         }
         return new DescribeCluster.Result(
-                config.clusterId(), config.nodeId(), state.streams.byName().size(), state.logs.all().size(), nodes, problems);
+                config.clusterId(),
+                config.nodeId(),
+                state.streams.byName().size(),
+                state.logs.all().size(),
+                nodes,
+                problems);
     }
 
     private void findUnserved(Node node, Heartbeat heartbeat, List<String> problems) {
-        Set<Integer> unserved = new TreeSet<>(node.logs.headMap(lastOldLogId, true).keySet());
+        Set<Integer> unserved =
+                new TreeSet<>(node.logs.headMap(lastOldLogId, true).keySet());
         Arrays.stream(heartbeat.servingLogs()).forEach(unserved::remove);
         if (!unserved.isEmpty()) {
-            String named = unserved.stream().limit(MAX_LOGS_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
+            String named =
+                    unserved.stream().limit(MAX_LOGS_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
             problems.add("Broker " + node.id() + " does not serve " + (unserved.size() == 1 ? "log " : "logs ") + named
-                    + (unserved.size() > MAX_LOGS_NAMED ? " and " + (unserved.size() - MAX_LOGS_NAMED) + " more." : "."));
+                    + (unserved.size() > MAX_LOGS_NAMED
+                            ? " and " + (unserved.size() - MAX_LOGS_NAMED) + " more."
+                            : "."));
         }
     }
 

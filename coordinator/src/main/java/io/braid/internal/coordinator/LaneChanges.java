@@ -18,7 +18,7 @@ import java.util.stream.LongStream;
  */
 final class LaneChanges {
     /** A page ends with the stream that takes it to this many lanes. */
-    static final int PAGE_LANES = 50_000;
+    private static final int PAGE_LANES = 50_000;
 
     private final int logId;
     private final NavigableMap<Long, Change> byVersion = new TreeMap<>();
@@ -70,7 +70,8 @@ final class LaneChanges {
         LongStream.Builder added = LongStream.builder();
         IntStream.Builder maxRecordBytes = IntStream.builder();
         LongStream.Builder removed = LongStream.builder();
-        Iterator<Map.Entry<Long, Change>> changes = byVersion.tailMap(knownVersion, false).entrySet().iterator();
+        Iterator<Map.Entry<Long, Change>> changes =
+                byVersion.tailMap(knownVersion, false).entrySet().iterator();
         long reached = knownVersion;
         int lanes = 0;
         while (lanes < PAGE_LANES && changes.hasNext()) {

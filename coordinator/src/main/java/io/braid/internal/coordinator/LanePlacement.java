@@ -41,7 +41,11 @@ final class LanePlacement {
         int roomForLogs;
 
         BrokerBin(Node broker) {
-            super(broker.id(), broker.logs.values().stream().mapToLong(log -> log.lanes.count).sum());
+            super(
+                    broker.id(),
+                    broker.logs.values().stream()
+                            .mapToLong(log -> log.lanes.count)
+                            .sum());
             roomForLogs = Node.MAX_LOGS - broker.logs.size();
         }
 
@@ -126,7 +130,8 @@ final class LanePlacement {
                 Slot slot = Slot.of(broker.id(), spec, index);
                 Log log = broker.sharedLogs.get(slot);
                 if (log != null || roomForLogs-- > 0) {
-                    bin.slots.add(new Bin(index, (long) reserved.getOrDefault(slot, 0) + (log == null ? 0 : log.lanes.count)));
+                    bin.slots.add(new Bin(
+                            index, (long) reserved.getOrDefault(slot, 0) + (log == null ? 0 : log.lanes.count)));
                 }
             }
             bins.add(bin);

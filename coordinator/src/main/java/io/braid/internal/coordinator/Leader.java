@@ -142,8 +142,8 @@ final class Leader {
         if (!missing.isEmpty()) {
             throw new Refused(ErrorCode.UNAVAILABLE, "The cluster is still forming. " + String.join(" ", missing));
         }
-        Command.AddStreams command =
-                lanePlacement.plan(new CreateStreams(request.requestId(), request.names(), withDefaults(request.spec())));
+        Command.AddStreams command = lanePlacement.plan(
+                new CreateStreams(request.requestId(), request.names(), withDefaults(request.spec())));
         proposals.write(command, lanePlacement.reserve(command, reply));
     }
 
@@ -152,7 +152,12 @@ final class Leader {
                 ? spec.replicas()
                 : Math.min(DEFAULT_REPLICAS, state.nodes.withRole(Role.BACKUP).size());
         return new StreamSpec(
-                spec.streamlets(), spec.activeGroups(), replicas, spec.durability(), spec.virtualLogs(), spec.maxRecordBytes());
+                spec.streamlets(),
+                spec.activeGroups(),
+                replicas,
+                spec.durability(),
+                spec.virtualLogs(),
+                spec.maxRecordBytes());
     }
 
     private void advance(AdvanceLog request, Reply<AdvanceLog.Result> reply) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What this leader has heard from the nodes. */
 final class Liveness {
-    static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(3);
+    private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private final Loop loop;
     private final long takeoverNanos;
@@ -32,7 +32,8 @@ final class Liveness {
     }
 
     /** The latest heartbeat of the node's present incarnation. */
-    @Nullable Heard latest(Node node) {
+    @Nullable
+    Heard latest(Node node) {
         Heard heard = heartbeats.get(node.id());
         return heard != null && heard.heartbeat().incarnation() == node.registration.incarnation() ? heard : null;
     }

@@ -30,7 +30,8 @@ final class Logs {
         return byId.values();
     }
 
-    @Nullable Log find(int logId) {
+    @Nullable
+    Log find(int logId) {
         return byId.get(logId);
     }
 
@@ -78,7 +79,8 @@ final class Logs {
     Done commitCheckpoint(CommitCheckpoint request) {
         Log log = owned(request.logId(), request.epoch());
         LogPosition start = request.start();
-        if (start.position() < 0 || !(start.equals(LogPosition.START) || segments.mayHaveBeenIn(log, start.segmentId()))) {
+        if (start.position() < 0
+                || !(start.equals(LogPosition.START) || segments.mayHaveBeenIn(log, start.segmentId()))) {
             throw new Refused(ErrorCode.INVALID_REQUEST, start + " is not a place in log " + log.id + ".");
         }
         if (LOG_ORDER.compare(start, log.checkpoint) >= 0) {

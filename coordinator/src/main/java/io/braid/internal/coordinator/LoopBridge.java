@@ -9,7 +9,9 @@ import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Carries Ratis's calls over to the state machine's loop, in order. After a failure or a close nothing more crosses. */
+/**
+ * Carries Ratis's calls over to the state machine's loop, in order. After a failure or a close nothing more crosses.
+ */
 final class LoopBridge {
     private final Loop loop;
     private final Consensus.StateMachine stateMachine;

@@ -11,7 +11,9 @@ import java.util.TreeMap;
 /** A registered node, and what has been placed on it. */
 final class Node {
     static final int MAX_LOGS = 1024;
-    static final String TOO_MANY_LOGS = "That needs more than the " + MAX_LOGS + " virtual logs that a broker may have. Ask for fewer, delete streams that have their own, or add brokers.";
+    static final String TOO_MANY_LOGS = "That needs more than the " + MAX_LOGS
+            + " virtual logs that a broker may have. Ask for fewer, delete streams with"
+            + " their own, or add brokers.";
 
     final NavigableMap<Integer, Log> logs = new TreeMap<>();
     final Map<Slot, Log> sharedLogs = new HashMap<>();

@@ -87,8 +87,9 @@ final class Nodes {
         if (held > 0 && !request.roles().contains(role)) {
             throw new Refused(
                     ErrorCode.INVALID_CONFIG,
-                    "Node " + request.nodeId() + " cannot drop its " + role.name().toLowerCase(Locale.ROOT)
-                            + " role, because it still holds " + what + " (" + held + "). Start it with that role.");
+                    "Node " + request.nodeId() + " cannot drop its "
+                            + role.name().toLowerCase(Locale.ROOT) + " role, because it still holds " + what + " ("
+                            + held + "). Start it with that role.");
         }
     }
 

@@ -109,8 +109,10 @@ final class Proposals {
         Invariants.check(writes.isEmpty() || !writers.isEmpty(), "the limits on a request make it fit an entry");
         Loop.Timer deadline = loop.schedule(
                 TimeUnit.SECONDS.toNanos(COMMIT_TIMEOUT_SECONDS),
-                () -> abandon(token, ErrorCode.UNAVAILABLE.because(
-                        "The coordinators committed nothing in " + COMMIT_TIMEOUT_SECONDS + " s. Check their disks.")));
+                () -> abandon(
+                        token,
+                        ErrorCode.UNAVAILABLE.because("The coordinators committed nothing in " + COMMIT_TIMEOUT_SECONDS
+                                + " s. Check their disks.")));
         flight = new Flight(token, writers, List.copyOf(reads), deadline);
         reads.clear();
         consensus.propose(

@@ -41,7 +41,8 @@ final class Queries {
             }
         }
         List<LookupStreams.LogRoute> logs = logIds.stream()
-                .map(logId -> new LookupStreams.LogRoute(logId, state.logs.get(logId).broker.id()))
+                .map(logId -> new LookupStreams.LogRoute(
+                        logId, state.logs.get(logId).broker.id()))
                 .toList();
         return new LookupStreams.Result(clusterId, answered, routes, logs, state.nodes.addresses());
     }
@@ -53,8 +54,10 @@ final class Queries {
         int limit = Math.min(request.limit(), Limits.MAX_NAMES_PER_REQUEST);
         boolean fromPrefix = request.prefix().compareTo(request.after()) > 0;
         List<StreamEntry> page = new ArrayList<>();
-        for (PlacedStream stream :
-                state.streams.byName().tailMap(fromPrefix ? request.prefix() : request.after(), fromPrefix).values()) {
+        for (PlacedStream stream : state.streams
+                .byName()
+                .tailMap(fromPrefix ? request.prefix() : request.after(), fromPrefix)
+                .values()) {
             if (!stream.name().startsWith(request.prefix())) {
                 break;
             }
@@ -76,7 +79,8 @@ final class Queries {
     }
 
     ResolveReplicas.Result resolve(ResolveReplicas request) {
-        return new ResolveReplicas.Result(
-                Arrays.stream(request.segmentIds()).mapToInt(state.segments::lengthOf).toArray());
+        return new ResolveReplicas.Result(Arrays.stream(request.segmentIds())
+                .mapToInt(state.segments::lengthOf)
+                .toArray());
     }
 }

@@ -18,9 +18,8 @@ import org.slf4j.LoggerFactory;
 
 /** A voter's port. Each connection has a thread, since Ratis answers only once its disk has. */
 final class RaftListener implements Closeable {
-    static final int MAX_CONNECTIONS = 64;
-
     private static final Logger LOG = LoggerFactory.getLogger(RaftListener.class);
+    private static final int MAX_CONNECTIONS = 64;
     private static final int IDLE_TIMEOUT_MILLIS = 30_000;
     private static final long ACCEPT_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 

@@ -96,7 +96,8 @@ final class RaftTransport implements RaftServerRpc {
     /** The configured addresses come first, and so win over those that are stored in the log. */
     @Override
     public void addRaftPeers(Collection<RaftPeer> peers) {
-        peers.forEach(peer -> links.computeIfAbsent(peer.getId(), id -> new RaftPeerLink(Address.parse(peer.getAddress()))));
+        peers.forEach(
+                peer -> links.computeIfAbsent(peer.getId(), id -> new RaftPeerLink(Address.parse(peer.getAddress()))));
     }
 
     @Override
@@ -115,7 +116,8 @@ final class RaftTransport implements RaftServerRpc {
     }
 
     @Override
-    public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request) throws IOException {
+    public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
+            throws IOException {
         return StartLeaderElectionReplyProto.parseFrom(call(request.getServerRequest(), START_ELECTION, request));
     }
 
@@ -141,7 +143,8 @@ final class RaftTransport implements RaftServerRpc {
 
     private RaftSocket.Frame answer(RaftSocket.Frame request) {
         try {
-            return new RaftSocket.Frame(REPLY, dispatch(request.kind(), request.body()).toByteArray());
+            return new RaftSocket.Frame(
+                    REPLY, dispatch(request.kind(), request.body()).toByteArray());
         } catch (IOException | RuntimeException e) {
             return new RaftSocket.Frame(FAILURE, e.toString().getBytes(StandardCharsets.UTF_8));
         }

@@ -15,7 +15,8 @@ import java.util.TreeMap;
  * @param voters the Raft address of every voter, this one included, by node id
  * @param listenHost the interface on which to open this voter's port
  */
-public record RatisConfig(String clusterId, int nodeId, Map<Integer, Address> voters, String listenHost, Path directory) {
+public record RatisConfig(
+        String clusterId, int nodeId, Map<Integer, Address> voters, String listenHost, Path directory) {
     public RatisConfig {
         if (!voters.containsKey(nodeId)) {
             throw new IllegalArgumentException("Node " + nodeId + " is not among the voters " + voters.keySet() + ".");

@@ -187,6 +187,8 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
 
     private static String reason(Throwable failure) {
         Throwable cause = failure.getCause();
-        return failure instanceof CompletionException && cause != null ? reason(cause) : String.valueOf(failure.getMessage());
+        return failure instanceof CompletionException && cause != null
+                ? reason(cause)
+                : String.valueOf(failure.getMessage());
     }
 }

@@ -11,15 +11,16 @@ import org.apache.ratis.util.TimeDuration;
 /** Where Braid departs from the defaults of Ratis. docs/coordinator.md has the reasons in one table. */
 final class RatisSettings {
     private static final int ENTRY_FRAMING_BYTES = 4096;
+    private static final TimeDuration NEVER = TimeDuration.valueOf(3650, TimeUnit.DAYS);
 
     private RatisSettings() {}
 
     static RaftProperties of(RatisConfig config, int snapshotAfterBytes) {
         RaftProperties properties = new RaftProperties();
-        RaftServerConfigKeys.setStorageDir(properties, List.of(config.directory().toFile()));
+        RaftServerConfigKeys.setStorageDir(
+                properties, List.of(config.directory().toFile()));
         RaftConfigKeys.Rpc.setType(properties, new RaftTransport.Type());
         RaftServerConfigKeys.RetryCache.setExpiryTime(properties, millis(5000));
-        RaftServerConfigKeys.setSleepDeviationThreshold(properties, millis(500));
         setTimeouts(properties, config.voters().size() == 1);
         setLog(properties, snapshotAfterBytes / 4);
         setSnapshots(properties);
@@ -32,8 +33,9 @@ final class RatisSettings {
         RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(600));
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(1000));
         RaftServerConfigKeys.Rpc.setSleepTime(properties, millis(200));
-        RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(2000));
-        RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(3650, TimeUnit.DAYS));
+        RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, alone ? NEVER : millis(2000));
+        RaftServerConfigKeys.setSleepDeviationThreshold(properties, millis(500));
+        RaftServerConfigKeys.setCloseThreshold(properties, NEVER);
     }
 
     private static void setLog(RaftProperties properties, int segmentBytes) {

@@ -82,7 +82,9 @@ final class RatisStateMachine extends BaseStateMachine {
         return applied.getIndex();
     }
 
-    /** Ratis calls this just before it puts a leader's snapshot in place and purges the log. It never syncs that file. */
+    /**
+     * Ratis calls this just before it puts a leader's snapshot in place and purges the log. It never syncs that file.
+     */
     @Override
     public synchronized void pause() {
         installing = true;

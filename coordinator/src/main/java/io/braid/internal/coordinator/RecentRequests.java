@@ -57,7 +57,8 @@ final class RecentRequests {
         return outcome;
     }
 
-    @Nullable Object outcomeOf(Key key) {
+    @Nullable
+    Object outcomeOf(Key key) {
         Row row = oldestFirst.get(key);
         return row == null ? null : row.outcome();
     }

@@ -16,8 +16,7 @@ import java.util.Set;
 
 /** The checks on requests that need no state. Each throws {@link Refused}. */
 final class RequestChecks {
-    static final int MAX_WANTED_SEGMENTS = 16;
-
+    private static final int MAX_WANTED_SEGMENTS = 16;
     private static final int MAX_SEALS = 4 * Segments.MAX_OPEN_PER_LOG;
     private static final int MAX_METRICS = 4096;
     private static final int MAX_TEXT_LENGTH = 255;
@@ -29,7 +28,8 @@ final class RequestChecks {
         StreamSpec spec = request.spec();
         requireSetting("number of streamlets", spec.streamlets(), 1, Limits.MAX_LANES_PER_STREAM);
         requireSetting("number of active groups", spec.activeGroups(), 1, Limits.MAX_LANES_PER_STREAM);
-        requireSetting("number of lanes (streamlets times active groups)", spec.lanes(), 1, Limits.MAX_LANES_PER_STREAM);
+        requireSetting(
+                "number of lanes (streamlets times active groups)", spec.lanes(), 1, Limits.MAX_LANES_PER_STREAM);
         if (spec.replicas() != 0) {
             requireSetting("number of replicas", spec.replicas(), 1, Limits.MAX_REPLICAS);
         }
@@ -56,7 +56,8 @@ final class RequestChecks {
     }
 
     static void check(Register request, String clusterId) {
-        for (String text : List.of(request.clusterId(), request.directoryId(), request.address().host(), request.rack())) {
+        for (String text : List.of(
+                request.clusterId(), request.directoryId(), request.address().host(), request.rack())) {
             requireSetting("length of a node's host, rack or id", text.length(), 0, MAX_TEXT_LENGTH);
         }
         if (!request.clusterId().isEmpty() && !request.clusterId().equals(clusterId)) {
@@ -105,7 +106,8 @@ final class RequestChecks {
         if (count > most) {
             throw new Refused(
                     ErrorCode.LIMIT_EXCEEDED,
-                    "A request may have " + most + " " + what + ", but this one has " + count + ". Send fewer at once.");
+                    "A request may have " + most + " " + what + ", but this one has " + count
+                            + ". Send fewer at once.");
         }
     }
 }

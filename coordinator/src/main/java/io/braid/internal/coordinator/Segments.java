@@ -33,12 +33,15 @@ final class Segments {
         request.seals().forEach(seal -> check(log, seal));
         request.seals().forEach(seal -> seal(log, seal));
 
-        List<VirtualSegment> open = new ArrayList<>(log.chain.tailMap(request.after(), false).values());
+        List<VirtualSegment> open =
+                new ArrayList<>(log.chain.tailMap(request.after(), false).values());
         open.removeIf(VirtualSegment::isSealed);
         for (Command.Placement placement : command.placements()) {
             if (open.size() < request.wanted()
                     && log.openSegments < MAX_OPEN_PER_LOG
-                    && Arrays.stream(placement.backupIds()).mapToObj(nodes::get).allMatch(node -> node.has(Role.BACKUP))) {
+                    && Arrays.stream(placement.backupIds())
+                            .mapToObj(nodes::get)
+                            .allMatch(node -> node.has(Role.BACKUP))) {
                 VirtualSegment segment =
                         new VirtualSegment(++counters.lastSegmentId, placement.backupIds(), VirtualSegment.OPEN);
                 put(log, segment);

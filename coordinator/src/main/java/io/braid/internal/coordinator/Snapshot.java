@@ -32,7 +32,12 @@ final class Snapshot {
     private static final int[] TAGS = IntStream.rangeClosed(HEADER, END).toArray();
 
     record Header(
-            Format format, long lastProducerId, long lastStreamId, int lastLogId, long lastSegmentId, long lastLanesVersion) {}
+            Format format,
+            long lastProducerId,
+            long lastStreamId,
+            int lastLogId,
+            long lastSegmentId,
+            long lastLanesVersion) {}
 
     record NodeRow(Register registration, long watchVersion) {}
 
@@ -62,13 +67,15 @@ final class Snapshot {
     static void write(ClusterState state, OutputStream out) throws IOException {
         Counters counters = state.counters;
         Pages.Writer pages = new Pages.Writer(out);
-        pages.add(HEADER, new Header(
-                Format.CURRENT,
-                counters.lastProducerId,
-                counters.lastStreamId,
-                counters.lastLogId,
-                counters.lastSegmentId,
-                counters.lastLanesVersion));
+        pages.add(
+                HEADER,
+                new Header(
+                        Format.CURRENT,
+                        counters.lastProducerId,
+                        counters.lastStreamId,
+                        counters.lastLogId,
+                        counters.lastSegmentId,
+                        counters.lastLanesVersion));
         for (Node node : state.nodes.all()) {
             pages.add(NODES, new NodeRow(node.registration, node.watchVersion));
         }
@@ -111,7 +118,8 @@ final class Snapshot {
             }
             case LOGS -> {
                 LogRow row = Wire.read(page, LogRow.class);
-                Log log = new Log(row.logId(), row.slot(), state.nodes.get(row.slot().brokerId()));
+                Log log = new Log(
+                        row.logId(), row.slot(), state.nodes.get(row.slot().brokerId()));
                 log.epoch = row.epoch();
                 log.checkpoint = row.checkpoint();
                 log.lanes.version = row.lanesVersion();

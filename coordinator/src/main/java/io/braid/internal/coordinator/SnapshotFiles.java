@@ -57,10 +57,13 @@ final class SnapshotFiles implements StateMachineStorage {
     }
 
     /** Looks at the directory afresh, as Ratis may have replaced it. */
-    @Nullable SingleFileSnapshotInfo findLatest() throws IOException {
+    @Nullable
+    SingleFileSnapshotInfo findLatest() throws IOException {
         RaftDirectory.sync(requireNonNull(storage).getRoot().toPath());
         latest = RaftDirectory.list(directory()).stream()
-                .filter(path -> SimpleStateMachineStorage.SNAPSHOT_REGEX.matcher(path.getFileName().toString()).matches())
+                .filter(path -> SimpleStateMachineStorage.SNAPSHOT_REGEX
+                        .matcher(path.getFileName().toString())
+                        .matches())
                 .map(path -> describe(path, SimpleStateMachineStorage.getTermIndexFromSnapshotFile(path.toFile())))
                 .max(Comparator.comparingLong(SingleFileSnapshotInfo::getIndex))
                 .orElse(null);
@@ -69,8 +72,8 @@ final class SnapshotFiles implements StateMachineStorage {
 
     void write(TermIndex applied, Content content) throws IOException {
         Path partial = directory().resolve("partial");
-        Path complete =
-                directory().resolve(SimpleStateMachineStorage.getSnapshotFileName(applied.getTerm(), applied.getIndex()));
+        Path complete = directory()
+                .resolve(SimpleStateMachineStorage.getSnapshotFileName(applied.getTerm(), applied.getIndex()));
         try {
             try (FileOutputStream file = new FileOutputStream(partial.toFile())) {
                 OutputStream out = new BufferedOutputStream(file);
@@ -93,7 +96,8 @@ final class SnapshotFiles implements StateMachineStorage {
 
     /** Syncs the snapshots that have come from a leader and are not in place yet. */
     void syncReceived() throws IOException {
-        try (Stream<Path> received = Files.walk(requireNonNull(storage).getTmpDir().toPath())) {
+        try (Stream<Path> received =
+                Files.walk(requireNonNull(storage).getTmpDir().toPath())) {
             for (Path path : received.toList()) {
                 RaftDirectory.sync(path);
             }

@@ -18,8 +18,8 @@ import java.util.TreeMap;
 
 /** The streams, in order of name. */
 final class Streams {
-    static final int MAX_STREAMS = 10_000_000;
-    static final int MAX_LANES = 50_000_000;
+    private static final int MAX_STREAMS = 10_000_000;
+    private static final int MAX_LANES = 50_000_000;
 
     private final NavigableMap<String, PlacedStream> byName = new TreeMap<>();
     private final Counters counters;
@@ -116,7 +116,8 @@ final class Streams {
         Set<Slot> seen = new HashSet<>();
         for (int i = 0; i < command.brokerIds().length; i++) {
             Slot slot = command.slot(i);
-            if (!slot.isShared() || (seen.add(slot) && !nodes.get(slot.brokerId()).sharedLogs.containsKey(slot))) {
+            if (!slot.isShared()
+                    || (seen.add(slot) && !nodes.get(slot.brokerId()).sharedLogs.containsKey(slot))) {
                 newLogsByBroker.merge(slot.brokerId(), 1, Integer::sum);
             }
         }
@@ -126,8 +127,8 @@ final class Streams {
                 throw new Refused(ErrorCode.UNAVAILABLE, "Node " + brokerId + " has just stopped being a broker.");
             }
             if (broker.logs.size() + count > Node.MAX_LOGS) {
- throw new Refused(ErrorCode.LIMIT_EXCEEDED, Node.TOO_MANY_LOGS);
-}
+                throw new Refused(ErrorCode.LIMIT_EXCEEDED, Node.TOO_MANY_LOGS);
+            }
         });
     }
 }

@@ -71,7 +71,9 @@ final class TornTail {
         if (end == NONE || bytes[end - 1] == 0) {
             return false;
         }
-        for (int sector = start - start % SECTOR_BYTES + SECTOR_BYTES; sector + SECTOR_BYTES <= end; sector += SECTOR_BYTES) {
+        for (int sector = start - start % SECTOR_BYTES + SECTOR_BYTES;
+                sector + SECTOR_BYTES <= end;
+                sector += SECTOR_BYTES) {
             if (isZero(sector, sector + SECTOR_BYTES)) {
                 return false;
             }

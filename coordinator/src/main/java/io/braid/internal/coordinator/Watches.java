@@ -45,7 +45,9 @@ final class Watches {
     }
 
     void wakeChanged() {
-        List<Watch> changed = waiting.values().stream().filter(watch -> hasNews(watch.request())).toList();
+        List<Watch> changed = waiting.values().stream()
+                .filter(watch -> hasNews(watch.request()))
+                .toList();
         changed.forEach(watch -> end(watch.id()));
     }
 
@@ -71,6 +73,8 @@ final class Watches {
     private WatchLogs.Result answer(WatchLogs request) {
         Node node = nodes.running(request.nodeId(), request.incarnation());
         return new WatchLogs.Result(
-                node.watchVersion, node.logs.values().stream().map(Log::assignment).toList(), nodes.addresses());
+                node.watchVersion,
+                node.logs.values().stream().map(Log::assignment).toList(),
+                nodes.addresses());
     }
 }

@@ -23,7 +23,9 @@ class BackupPlacementTest {
         form("", "", "", "", "");
         List<int[]> placements = place(16);
 
-        assertThat(placements).allSatisfy(backups -> assertThat(backups).hasSize(3).startsWith(0).doesNotHaveDuplicates());
+        assertThat(placements)
+                .allSatisfy(
+                        backups -> assertThat(backups).hasSize(3).startsWith(0).doesNotHaveDuplicates());
         for (int backup = 1; backup < 5; backup++) {
             assertThat(share(placements, backup)).isBetween(6L, 10L);
         }
@@ -41,8 +43,10 @@ class BackupPlacementTest {
     void copiesGoToDistinctRacksWhilePossible() {
         form("a", "a", "b", "b", "c");
 
-        assertThat(place(16)).allSatisfy(backups -> assertThat(backups).contains(0, 4).doesNotContain(1));
-        assertThat(place(4, 4)).allSatisfy(backups -> assertThat(backups).hasSize(3).doesNotContain(4));
+        assertThat(place(16))
+                .allSatisfy(backups -> assertThat(backups).contains(0, 4).doesNotContain(1));
+        assertThat(place(4, 4))
+                .allSatisfy(backups -> assertThat(backups).hasSize(3).doesNotContain(4));
     }
 
     @Test
@@ -52,7 +56,8 @@ class BackupPlacementTest {
 
         group.runSeconds(4);
         List.of(0, 1, 2).forEach(group::heartbeat);
-        assertThat(place(8, 0, 1)).allSatisfy(backups -> assertThat(backups).startsWith(0).containsOnly(0, 1, 2));
+        assertThat(place(8, 0, 1))
+                .allSatisfy(backups -> assertThat(backups).startsWith(0).containsOnly(0, 1, 2));
     }
 
     @Test
@@ -85,13 +90,17 @@ class BackupPlacementTest {
     }
 
     private List<int[]> place(int segments, int... avoid) {
-        List<VirtualSegment> allocated = group.ask(allocate(1, lastSegmentId, segments, avoid)).allocated();
+        List<VirtualSegment> allocated =
+                group.ask(allocate(1, lastSegmentId, segments, avoid)).allocated();
         lastSegmentId += segments;
         assertThat(allocated).hasSize(segments);
         return allocated.stream().map(VirtualSegment::replicas).toList();
     }
 
     private static long share(List<int[]> placements, int backupId) {
-        return placements.stream().flatMapToInt(Arrays::stream).filter(id -> id == backupId).count();
+        return placements.stream()
+                .flatMapToInt(Arrays::stream)
+                .filter(id -> id == backupId)
+                .count();
     }
 }

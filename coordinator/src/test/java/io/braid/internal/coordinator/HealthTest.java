@@ -16,7 +16,10 @@ class HealthTest {
         SimGroup partial = new SimGroup(1, 3).registerNodes(2);
         List.of(0, 1).forEach(partial::heartbeat);
 
-        assertThat(partial.ask(new DescribeCluster()).problems()).singleElement().asString().contains("Node 2", "never");
+        assertThat(partial.ask(new DescribeCluster()).problems())
+                .singleElement()
+                .asString()
+                .contains("Node 2", "never");
     }
 
     @Test

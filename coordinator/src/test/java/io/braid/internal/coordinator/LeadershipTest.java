@@ -79,11 +79,16 @@ class LeadershipTest {
     void aFloodOfRequestsIsRefusedRatherThanQueued() {
         SimGroup group = SimGroup.withNodes(1);
         Coordinator leader = group.voter(0);
-        List<Outcome<LookupStreams.Result>> admitted =
-                Stream.generate(() -> Outcome.of(leader, lookup())).limit(Proposals.MAX_WAITING).toList();
+        List<Outcome<LookupStreams.Result>> admitted = Stream.generate(() -> Outcome.of(leader, lookup()))
+                .limit(Proposals.MAX_WAITING)
+                .toList();
 
         assertThat(Outcome.of(leader, lookup()).failure().error()).isEqualTo(ErrorCode.UNAVAILABLE);
-        assertThat(admitted.get(admitted.size() - 1).in(group.simulator).response().streams()).isEmpty();
+        assertThat(admitted.get(admitted.size() - 1)
+                        .in(group.simulator)
+                        .response()
+                        .streams())
+                .isEmpty();
     }
 
     private static SimGroup threeVoters(long seed) {

@@ -54,7 +54,13 @@ class LogsTest {
         group.ask(seal(1, 500, 2, 0));
 
         for (AdvanceLog bad : List.of(
-                seal(3, 9, 1, 501), seal(3, 9, 1, 0), seal(3, 9, 2, 7), seal(3, 9, 3, 8), seal(3, 9, 4, 0), seal(3, 9, 5, 0), seal(3, -1, 1, 500))) {
+                seal(3, 9, 1, 501),
+                seal(3, 9, 1, 0),
+                seal(3, 9, 2, 7),
+                seal(3, 9, 3, 8),
+                seal(3, 9, 4, 0),
+                seal(3, 9, 5, 0),
+                seal(3, -1, 1, 500))) {
             group.refusal(bad, ErrorCode.INVALID_REQUEST);
         }
         group.refusal(allocate(1, 99, 1), ErrorCode.INVALID_REQUEST);
@@ -69,7 +75,10 @@ class LogsTest {
     void aRequestFromBeforeARestartIsFencedEvenInTheSameEntry() {
         group.send(register(0, 2));
         for (Request<?> stale : List.of(
-                allocate(1, 0, 1), new DescribeLog(1, 1), new ListLanes(1, 1, 0), new CommitCheckpoint(1, 1, LogPosition.START, 0))) {
+                allocate(1, 0, 1),
+                new DescribeLog(1, 1),
+                new ListLanes(1, 1, 0),
+                new CommitCheckpoint(1, 1, LogPosition.START, 0))) {
             group.refusal(stale, ErrorCode.FENCED);
         }
         assertThat(group.ask(new DescribeLog(1, 2)).chain()).isEmpty();
@@ -80,7 +89,8 @@ class LogsTest {
         for (long after = 0; after < Segments.MAX_OPEN_PER_LOG; after += 16) {
             assertThat(group.ask(allocate(1, after, 16)).shortfall()).isEmpty();
         }
-        assertThat(group.ask(allocate(1, Segments.MAX_OPEN_PER_LOG, 1)).shortfall()).contains("1024");
+        assertThat(group.ask(allocate(1, Segments.MAX_OPEN_PER_LOG, 1)).shortfall())
+                .contains("1024");
     }
 
     @Test
@@ -121,12 +131,18 @@ class LogsTest {
         }
 
         assertThat(pages).containsExactly(50_001, 50_000, 20_000);
-        assertThat(group.ask(new WatchLogs(0, 1, 0, 0)).logs().get(0).lanesVersion()).isEqualTo(page.version());
+        assertThat(group.ask(new WatchLogs(0, 1, 0, 0)).logs().get(0).lanesVersion())
+                .isEqualTo(page.version());
     }
 
     private static AdvanceLog seal(long segmentId, int length, long otherId, int otherLength) {
         return new AdvanceLog(
-                1, 1, List.of(new AdvanceLog.Seal(segmentId, length), new AdvanceLog.Seal(otherId, otherLength)), 0, 0, new int[0]);
+                1,
+                1,
+                List.of(new AdvanceLog.Seal(segmentId, length), new AdvanceLog.Seal(otherId, otherLength)),
+                0,
+                0,
+                new int[0]);
     }
 
     private static List<Long> idsOf(List<VirtualSegment> segments) {

@@ -27,14 +27,16 @@ class NodesTest {
 
     @Test
     void aFolderOfAnotherClusterIsRefused() {
-        assertThat(group.ask(restart(CLUSTER, "folder0", Requests.address(0))).clusterId()).isEqualTo(CLUSTER);
+        assertThat(group.ask(restart(CLUSTER, "folder0", Requests.address(0))).clusterId())
+                .isEqualTo(CLUSTER);
         assertThat(group.refusal(restart("other", "folder0", Requests.address(0)), ErrorCode.WRONG_CLUSTER))
                 .contains("other", CLUSTER);
     }
 
     @Test
     void aWipedNodeCannotComeBackUnderItsOldId() {
-        assertThat(group.refusal(restart("", "wiped", Requests.address(0)), ErrorCode.WRONG_DIRECTORY)).contains("Node 0");
+        assertThat(group.refusal(restart("", "wiped", Requests.address(0)), ErrorCode.WRONG_DIRECTORY))
+                .contains("Node 0");
         group.heartbeat(0);
     }
 
@@ -57,8 +59,10 @@ class NodesTest {
         group.ask(create("s"));
         group.ask(allocate(1, 0, 1));
 
-        assertThat(group.refusal(register(0, 2, "", List.of(Role.BACKUP), 0), ErrorCode.INVALID_CONFIG)).contains("broker");
-        assertThat(group.refusal(register(1, 3, "", List.of(Role.BROKER), 1), ErrorCode.INVALID_CONFIG)).contains("backup");
+        assertThat(group.refusal(register(0, 2, "", List.of(Role.BACKUP), 0), ErrorCode.INVALID_CONFIG))
+                .contains("broker");
+        assertThat(group.refusal(register(1, 3, "", List.of(Role.BROKER), 1), ErrorCode.INVALID_CONFIG))
+                .contains("backup");
     }
 
     @Test
@@ -96,9 +100,11 @@ class NodesTest {
     @Test
     void producerIdsAreConsecutiveAndShareAnEntry() {
         int entries = group.consensus.entries();
-        List<Outcome<NewProducer.Result>> outcomes = Stream.generate(() -> group.send(new NewProducer())).limit(100).toList();
+        List<Outcome<NewProducer.Result>> outcomes =
+                Stream.generate(() -> group.send(new NewProducer())).limit(100).toList();
 
-        assertThat(outcomes.stream().map(outcome -> outcome.in(group.simulator).response().producerId()))
+        assertThat(outcomes.stream()
+                        .map(outcome -> outcome.in(group.simulator).response().producerId()))
                 .isEqualTo(LongStream.rangeClosed(1, 100).boxed().toList());
         assertThat(group.consensus.entries()).isEqualTo(entries + 1);
     }

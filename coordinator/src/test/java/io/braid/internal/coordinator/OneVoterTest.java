@@ -14,12 +14,17 @@ import io.braid.internal.protocol.runtime.Address;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.util.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -121,7 +126,8 @@ class OneVoterTest {
         FileUtils.deleteFully(current);
         Files.createFile(current);
         group.call(0, create(Requests.spec(1, 0, 0), Requests.names("stream", 300)));
-        await().until(() -> group.call(0, create(Requests.spec(1, 0, 0), Requests.names("more", 300))) instanceof Failure);
+        await().until(() ->
+                group.call(0, create(Requests.spec(1, 0, 0), Requests.names("more", 300))) instanceof Failure);
 
         await().until(() -> !group.faults.isEmpty());
         assertThat(group.faults.remove(0)).hasMessageContaining("Raft");
@@ -134,7 +140,27 @@ class OneVoterTest {
 
         await().until(() -> !group.faults.isEmpty());
         assertThat(group.faults.remove(0)).hasMessageContaining("cannot apply");
-        await().until(() -> group.call(0, new NewProducer()) instanceof Failure failure && failure.is(ErrorCode.NOT_LEADER));
+        await().until(() ->
+                group.call(0, new NewProducer()) instanceof Failure failure && failure.is(ErrorCode.NOT_LEADER));
+    }
+
+    @Test
+    void theRaftPortTurnsAwayStrangersAndRequestsForAnotherVoter() throws IOException {
+        Address address = group.addresses.get(0);
+        try (Socket stranger = new Socket(address.host(), address.port())) {
+            stranger.getOutputStream().write("GET / HTTP/1.1\r\n\r\n".getBytes(StandardCharsets.US_ASCII));
+            assertThat(stranger.getInputStream().read()).isEqualTo(-1);
+        }
+        byte[] voteOfVoterOne = RequestVoteRequestProto.newBuilder()
+                .setServerRequest(RaftRpcRequestProto.newBuilder()
+                        .setReplyId(RaftPeerId.valueOf("1").toByteString()))
+                .build()
+                .toByteArray();
+        try (RaftPeerLink link = new RaftPeerLink(address)) {
+            assertThat(link.call(2, voteOfVoterOne).body()).asString().contains("This is voter 0");
+            assertThat(link.call(99, new byte[0]).body()).asString().contains("kind 99");
+        }
+        assertThat(group.streams()).containsExactly("first");
     }
 
     @Test

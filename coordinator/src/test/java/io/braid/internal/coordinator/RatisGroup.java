@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Voters on real Ratis servers in this process, on loopback. */
@@ -28,7 +29,7 @@ final class RatisGroup implements AutoCloseable {
     final Map<Integer, Address> addresses = new TreeMap<>();
 
     private final Path root;
-    private final Map<Integer, Voter> running = new TreeMap<>();
+    private final Map<Integer, Voter> running = new ConcurrentHashMap<>();
 
     record Voter(NettyLoop loop, RatisConsensus consensus, Coordinator coordinator) {}
 
@@ -60,8 +61,8 @@ final class RatisGroup implements AutoCloseable {
         NettyLoop loop = NettyLoop.forTasks("coordinator-" + nodeId, faults::add);
         RatisConfig config = new RatisConfig(clusterId, nodeId, addresses, "127.0.0.1", root.resolve("voter" + nodeId));
         RatisConsensus consensus = new RatisConsensus(config, loop, faults::add, SNAPSHOT_AFTER_BYTES);
-        Coordinator coordinator =
-                new Coordinator(new CoordinatorConfig(clusterId, nodeId, List.copyOf(addresses.keySet())), loop, consensus);
+        Coordinator coordinator = new Coordinator(
+                new CoordinatorConfig(clusterId, nodeId, List.copyOf(addresses.keySet())), loop, consensus);
         running.put(nodeId, new Voter(loop, consensus, coordinator));
         coordinator.start();
         try {
@@ -95,7 +96,8 @@ final class RatisGroup implements AutoCloseable {
     <R> R ask(Request<R> request) {
         return (R) await().atMost(Duration.ofMinutes(1))
                 .pollInterval(Duration.ofMillis(10))
-                .until(() -> running.keySet().stream()
+                .until(
+                        () -> running.keySet().stream()
                                 .map(nodeId -> call(nodeId, request))
                                 .filter(outcome -> !(outcome instanceof Failure failure && failure.retriable()))
                                 .findFirst(),
@@ -104,7 +106,9 @@ final class RatisGroup implements AutoCloseable {
     }
 
     List<String> streams() {
-        return ask(new ListStreams("", "", 10_000)).streams().stream().map(StreamEntry::name).toList();
+        return ask(new ListStreams("", "", 10_000)).streams().stream()
+                .map(StreamEntry::name)
+                .toList();
     }
 
     /** Ratis's directory of one voter, which has its log in "current" and its snapshot in "sm". */
@@ -120,6 +124,10 @@ final class RatisGroup implements AutoCloseable {
 
     @Override
     public void close() {
-        List.copyOf(running.keySet()).forEach(this::stop);
+        // Ratis takes a second to stop, which the voters can spend together.
+        List.copyOf(running.keySet()).stream()
+                .map(nodeId -> CompletableFuture.runAsync(() -> stop(nodeId), task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 }

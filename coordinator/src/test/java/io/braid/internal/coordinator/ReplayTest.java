@@ -43,7 +43,8 @@ class ReplayTest {
             for (int step = 0; step < 300; step++) {
                 Command command = randomCommand(random, replayed);
                 Object outcome = replayed.apply(command);
-                Command decoded = CommandBatch.decode(entryOf(command)).commands().get(0);
+                Command decoded =
+                        CommandBatch.decode(entryOf(command)).commands().get(0);
                 assertThat(bytesOf(restored.apply(decoded))).as("seed %d", seed).isEqualTo(bytesOf(outcome));
                 if (!(outcome instanceof Failure)) {
                     succeeded.add(command.getClass());
@@ -82,7 +83,8 @@ class ReplayTest {
 
         ByteBuf entry = Unpooled.buffer();
         addSection(entry, 0, true, new CommandBatch.Header(new Format(1, 2), 0));
-        assertThatThrownBy(() -> CommandBatch.decode(ByteBufUtil.getBytes(entry))).hasMessageContaining("feature level 2");
+        assertThatThrownBy(() -> CommandBatch.decode(ByteBufUtil.getBytes(entry)))
+                .hasMessageContaining("feature level 2");
     }
 
     @Test
@@ -92,16 +94,22 @@ class ReplayTest {
             state.apply(new Command.RemoveStreams(new DeleteStreams(i, List.of("s"))));
         }
         assertThat(state.recentRequests.rows().size()).isEqualTo(RecentRequests.CAPACITY);
-        assertThat(state.recentRequests.rows().iterator().next().key().requestId()).isEqualTo(1);
+        assertThat(state.recentRequests.rows().iterator().next().key().requestId())
+                .isEqualTo(1);
     }
 
     private static Command randomCommand(Random random, ClusterState state) {
         List<Log> logs = List.copyOf(state.logs.all());
-        List<String> names = random.ints(random.nextInt(1, 3), 0, 12).distinct().mapToObj(i -> "s" + i).toList();
+        List<String> names = random.ints(random.nextInt(1, 3), 0, 12)
+                .distinct()
+                .mapToObj(i -> "s" + i)
+                .toList();
         int kind = random.nextInt(logs.isEmpty() ? 5 : 9);
         if (kind == 0) {
-            List<Role> roles = random.nextInt(5) == 0 ? List.of(Role.values()[random.nextInt(3)]) : Requests.BROKER_AND_BACKUP;
-            return new Command.RegisterNode(Requests.register(random.nextInt(NODES + 2), random.nextInt(3), "", roles, 2));
+            List<Role> roles =
+                    random.nextInt(5) == 0 ? List.of(Role.values()[random.nextInt(3)]) : Requests.BROKER_AND_BACKUP;
+            return new Command.RegisterNode(
+                    Requests.register(random.nextInt(NODES + 2), random.nextInt(3), "", roles, 2));
         } else if (kind == 1) {
             return new Command.AllocateProducerId();
         } else if (kind == 2) {
@@ -116,22 +124,34 @@ class ReplayTest {
         }
         Log log = logs.get(random.nextInt(logs.size()));
         int epoch = log.epoch - (random.nextInt(10) == 0 ? 1 : 0);
-        long segmentId = log.chain.isEmpty() ? 0 : List.copyOf(log.chain.keySet()).get(random.nextInt(log.chain.size()));
+        long segmentId =
+                log.chain.isEmpty() ? 0 : List.copyOf(log.chain.keySet()).get(random.nextInt(log.chain.size()));
         if (kind == 5) {
             return new Command.Checkpoint(new CommitCheckpoint(
-                    log.id, epoch, new LogPosition(segmentId, random.nextInt(3)), random.nextLong(log.lanes.version + 1)));
+                    log.id,
+                    epoch,
+                    new LogPosition(segmentId, random.nextInt(3)),
+                    random.nextLong(log.lanes.version + 1)));
         }
-        List<AdvanceLog.Seal> seals = segmentId == 0 ? List.of() : List.of(new AdvanceLog.Seal(segmentId, random.nextInt(3)));
-        Command.Placement placement = new Command.Placement(random.ints(0, NODES).distinct().limit(2).toArray());
-        return new Command.Advance(new AdvanceLog(log.id, epoch, seals, segmentId, 2, new int[0]), List.of(placement, placement));
+        List<AdvanceLog.Seal> seals =
+                segmentId == 0 ? List.of() : List.of(new AdvanceLog.Seal(segmentId, random.nextInt(3)));
+        Command.Placement placement =
+                new Command.Placement(random.ints(0, NODES).distinct().limit(2).toArray());
+        return new Command.Advance(
+                new AdvanceLog(log.id, epoch, seals, segmentId, 2, new int[0]), List.of(placement, placement));
     }
 
     /** What a snapshot does not store, and a restore has to work out. */
     private static List<Object> derived(ClusterState state) {
         List<Object> derived = new ArrayList<>();
-        state.nodes.all().forEach(node -> derived.add(
-                List.of(node.replicas, node.openReplicas, node.logs.keySet(), node.sharedLogs.keySet())));
-        state.logs.all().forEach(log -> derived.add(List.of(log.openSegments, log.lanes.count, bytesOf(log.lanes.pageAfter(0)))));
+        state.nodes
+                .all()
+                .forEach(node -> derived.add(
+                        List.of(node.replicas, node.openReplicas, node.logs.keySet(), node.sharedLogs.keySet())));
+        state.logs
+                .all()
+                .forEach(log ->
+                        derived.add(List.of(log.openSegments, log.lanes.count, bytesOf(log.lanes.pageAfter(0)))));
         return derived;
     }
 

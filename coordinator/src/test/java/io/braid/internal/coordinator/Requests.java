@@ -33,7 +33,8 @@ final class Requests {
     }
 
     static Register register(int nodeId, long incarnation, String rack, List<Role> roles, int sharedLogs) {
-        return new Register("", nodeId, "folder" + nodeId, incarnation, address(nodeId), rack, roles, sharedLogs, FREE_BYTES);
+        return new Register(
+                "", nodeId, "folder" + nodeId, incarnation, address(nodeId), rack, roles, sharedLogs, FREE_BYTES);
     }
 
     static StreamSpec spec(int lanes, int replicas, int virtualLogs) {

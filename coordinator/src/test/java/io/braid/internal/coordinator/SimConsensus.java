@@ -19,9 +19,9 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A simulated group of voters. Its committed log and its snapshots outlive their processes. It has one leader at a time,
- * which commits after a delay while it reaches a majority. A proposal that is in flight when its leader is lost may or
- * may not be committed, and a deposed leader goes on believing that it leads for a while.
+ * A simulated group of voters. Its committed log and its snapshots outlive their processes. It has one leader at a
+ * time, which commits after a delay while it reaches a majority. A proposal that is in flight when its leader is lost
+ * may or may not be committed, and a deposed leader goes on believing that it leads for a while.
  *
  * <p>Make one for a cluster, and {@link #join} it from each run of a voter's process.
  */
@@ -57,7 +57,9 @@ public final class SimConsensus {
         return leader == null ? -1 : leader.nodeId;
     }
 
-    /** Cuts a voter off from the others, or lets it back. Partitions of the simulated network do not reach the group. */
+    /**
+     * Cuts a voter off from the others, or lets it back. Partitions of the simulated network do not reach the group.
+     */
     public void setIsolated(int nodeId, boolean cutOff) {
         if (cutOff) {
             isolated.add(nodeId);
@@ -75,7 +77,8 @@ public final class SimConsensus {
             }
             proposals.clear();
             leader = null;
-            electionAtNanos = simulator.nanoTime() + TICK_NANOS * simulator.random().nextInt(1, 20);
+            electionAtNanos =
+                    simulator.nanoTime() + TICK_NANOS * simulator.random().nextInt(1, 20);
             simulator.after(TICK_NANOS * simulator.random().nextInt(30), deposed::learnOfLoss);
         }
     }

@@ -50,8 +50,8 @@ final class SimGroup {
     void start(int nodeId) {
         SimProcess process = simulator.newProcess("node" + nodeId);
         SimLoop loop = process.newLoop();
-        Coordinator coordinator =
-                new Coordinator(new CoordinatorConfig(Requests.CLUSTER, nodeId, voterIds), loop, consensus.join(nodeId, loop));
+        Coordinator coordinator = new Coordinator(
+                new CoordinatorConfig(Requests.CLUSTER, nodeId, voterIds), loop, consensus.join(nodeId, loop));
         coordinator.start();
         processes.put(nodeId, process);
         coordinators.put(nodeId, coordinator);
@@ -98,7 +98,9 @@ final class SimGroup {
         LookupStreams.Result routes = ask(new LookupStreams(streams));
         Map<Integer, Integer> brokers = new HashMap<>();
         routes.logs().forEach(log -> brokers.put(log.logId(), log.brokerId()));
-        return routes.streams().stream().flatMap(route -> Arrays.stream(route.logIds()).mapToObj(brokers::get)).toList();
+        return routes.streams().stream()
+                .flatMap(route -> Arrays.stream(route.logIds()).mapToObj(brokers::get))
+                .toList();
     }
 
     void runSeconds(int seconds) {

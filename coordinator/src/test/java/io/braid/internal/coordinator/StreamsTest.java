@@ -47,7 +47,8 @@ class StreamsTest {
     @Test
     void replicasDefaultToThreeAndCannotExceedTheBackups() {
         assertThat(group.ask(create("s")).spec().replicas()).isEqualTo(3);
-        assertThat(group.refusal(create(spec(1, 5, 0), "t"), ErrorCode.NOT_ENOUGH_BACKUPS)).contains("5", "4");
+        assertThat(group.refusal(create(spec(1, 5, 0), "t"), ErrorCode.NOT_ENOUGH_BACKUPS))
+                .contains("5", "4");
     }
 
     @ParameterizedTest
@@ -133,7 +134,9 @@ class StreamsTest {
         group.ask(create(spec(16, 3, 0), "a", "b"));
         group.ask(create(spec(8, 2, 0), "c"));
 
-        assertThat(group.logsOf("a")).containsExactlyInAnyOrder(group.logsOf("b")).containsOnly(1, 2, 3, 4, 5, 6, 7, 8);
+        assertThat(group.logsOf("a"))
+                .containsExactlyInAnyOrder(group.logsOf("b"))
+                .containsOnly(1, 2, 3, 4, 5, 6, 7, 8);
         assertThat(group.logsOf("c")).doesNotHaveDuplicates().doesNotContain(group.logsOf("a"));
     }
 
@@ -142,7 +145,9 @@ class StreamsTest {
         List<String> names = names("s", 16);
         names.stream().map(name -> group.send(create(name))).toList().forEach(outcome -> outcome.in(group.simulator));
 
-        assertThat(names.stream().collect(Collectors.groupingBy(name -> group.logsOf(name)[0], Collectors.counting())).values())
+        assertThat(names.stream()
+                        .collect(Collectors.groupingBy(name -> group.logsOf(name)[0], Collectors.counting()))
+                        .values())
                 .hasSize(8)
                 .containsOnly(2L);
     }
@@ -186,6 +191,9 @@ class StreamsTest {
 
     private List<String> list(String prefix, String after, int limit) {
         ListStreams.Result page = group.ask(new ListStreams(prefix, after, limit));
-        return Stream.concat(page.streams().stream().map(StreamEntry::name), Stream.of("more").filter(more -> page.more())).toList();
+        return Stream.concat(
+                        page.streams().stream().map(StreamEntry::name),
+                        Stream.of("more").filter(more -> page.more()))
+                .toList();
     }
 }
