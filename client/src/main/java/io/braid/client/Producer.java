@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Sending copies the record into a buffer and never waits for the cluster. What can be refused at once is thrown: an
  * {@link IllegalArgumentException} for a bad stream name, streamlet or header name, and a {@link SendException} for a
- * record over the limit or a buffer that stays full. Any later failure is a {@link SendException} in the record's future,
- * and is also reported by {@link #flush} and {@link #close()}.
+ * record over the limit or a buffer that stays full. Any later failure is a {@link SendException} in the record's
+ * future, and is also reported by {@link #flush} and {@link #close()}.
  */
 public interface Producer extends AutoCloseable {
     /** Sends a record without a key. Such records are spread over the streamlets. */
@@ -54,8 +54,8 @@ public interface Producer extends AutoCloseable {
         Builder compression(Compression compression);
 
         /**
-         * The size of a full chunk before compression, counted as Kafka's {@code batch.size} is: 64 B to 1 MiB, by default
-         * 64 KiB. A larger record gets a chunk of its own.
+         * The size of a full chunk before compression, counted as Kafka's {@code batch.size} is: 64 B to 1 MiB, by
+         * default 64 KiB. A larger record gets a chunk of its own.
          */
         Builder chunkBytes(int bytes);
 

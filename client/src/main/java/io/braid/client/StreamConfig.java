@@ -20,7 +20,12 @@ public final class StreamConfig {
     private final int maxRecordBytes;
 
     private StreamConfig(
-            int streamlets, int activeGroups, int replicas, Durability durability, int virtualLogs, int maxRecordBytes) {
+            int streamlets,
+            int activeGroups,
+            int replicas,
+            Durability durability,
+            int virtualLogs,
+            int maxRecordBytes) {
         this.streamlets = streamlets;
         this.activeGroups = activeGroups;
         this.replicas = replicas;

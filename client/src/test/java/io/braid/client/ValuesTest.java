@@ -14,7 +14,8 @@ class ValuesTest {
 
         assertThat(StreamConfig.defaults().streamlets()).isEqualTo(1);
         assertThat(config)
-                .isEqualTo(StreamConfig.defaults().withDurability(Durability.FSYNC).withStreamlets(8))
+                .isEqualTo(
+                        StreamConfig.defaults().withDurability(Durability.FSYNC).withStreamlets(8))
                 .hasSameHashCodeAs(config.withStreamlets(8))
                 .isNotEqualTo(config.withVirtualLogs(1));
     }
@@ -40,7 +41,8 @@ class ValuesTest {
     @Test
     void aRecordIsBuiltWithoutChangingTheOneBefore() {
         OutgoingRecord plain = OutgoingRecord.of(new byte[1]);
-        OutgoingRecord full = plain.withHeader("a", null).withHeader("a", new byte[] {1}).withVersion(-3);
+        OutgoingRecord full =
+                plain.withHeader("a", null).withHeader("a", new byte[] {1}).withVersion(-3);
 
         assertThat(plain.headers()).isEmpty();
         assertThat(full.headers()).containsExactly(Header.of("a", null), Header.of("a", new byte[] {1}));

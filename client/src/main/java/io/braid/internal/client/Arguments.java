@@ -73,6 +73,7 @@ public final class Arguments {
     }
 
     private static IllegalArgumentException outOfRange(String what, Object value, Object lowest, Object highest) {
-        return new IllegalArgumentException(what + " must be from " + lowest + " to " + highest + ", not " + value + ".");
+        return new IllegalArgumentException(
+                what + " must be from " + lowest + " to " + highest + ", not " + value + ".");
     }
 }

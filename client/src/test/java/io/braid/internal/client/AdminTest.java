@@ -2,8 +2,8 @@ package io.braid.internal.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.braid.client.BraidException.Reason;
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
 import io.braid.internal.client.admin.BraidAdmin;
@@ -23,13 +23,15 @@ class AdminTest {
 
     @Test
     void connectingNeedsOnlyOneLiveAddress() {
-        assertThat(world.valueOf(world.connect(new Address("nowhere", 1), ScriptedCluster.COORDINATOR))).isNotNull();
+        assertThat(world.valueOf(world.connect(new Address("nowhere", 1), ScriptedCluster.COORDINATOR)))
+                .isNotNull();
     }
 
     @Test
     void noClusterAtTheAddressIsOneSentence() {
         assertThat(world.failureOf(world.connect(new Address("nowhere", 1)), BraidException.class))
-                .hasMessage("No Braid cluster answers at nowhere:1 (connection refused); start one, or check the address.");
+                .hasMessage(
+                        "No Braid cluster answers at nowhere:1 (connection refused); start one, or check the address.");
     }
 
     @Test
@@ -40,7 +42,8 @@ class AdminTest {
 
         assertThat(created).extracting(StreamInfo::id).containsExactly(1L, 2L);
         assertThat(created.get(1).config()).isEqualTo(CONFIG);
-        assertThat(world.cluster.requests(CreateStreams.class).stream().distinct()).hasSize(1);
+        assertThat(world.cluster.requests(CreateStreams.class).stream().distinct())
+                .hasSize(1);
     }
 
     @Test
@@ -50,7 +53,8 @@ class AdminTest {
                 .hasMessage("The cluster did not serve the request within 2 s. No leader.");
 
         world.cluster.refusal = request -> ErrorCode.STREAM_EXISTS.because("It exists.");
-        assertThat(world.failureOf(admin.createStreamsAsync(List.of("a"), CONFIG), BraidException.class).reason())
+        assertThat(world.failureOf(admin.createStreamsAsync(List.of("a"), CONFIG), BraidException.class)
+                        .reason())
                 .isEqualTo(Reason.STREAM_EXISTS);
         assertThat(world.cluster.requests(CreateStreams.class)).hasSize(1);
     }
@@ -59,7 +63,9 @@ class AdminTest {
     void listingGoesThroughEveryPage() {
         World.numbers(0, 5).forEach(name -> world.cluster.create(name, 1));
 
-        assertThat(world.valueOf(admin.listStreamsAsync(""))).extracting(StreamInfo::name).isEqualTo(World.numbers(0, 5));
+        assertThat(world.valueOf(admin.listStreamsAsync("")))
+                .extracting(StreamInfo::name)
+                .isEqualTo(World.numbers(0, 5));
     }
 
     @Test
@@ -67,7 +73,8 @@ class AdminTest {
         world.cluster.create("s", 1);
         SimLoop door = world.simulator.newProcess("door").newLoop();
         world.simulator.network().serve(door, new Address("door", 1), world.cluster);
-        BraidAdmin through = world.valueOf(world.connect(new Address("door", 1))).admin();
+        BraidAdmin through =
+                world.valueOf(world.connect(new Address("door", 1))).admin();
         world.valueOf(through.describeStreamAsync("s"));
         door.process().kill();
 

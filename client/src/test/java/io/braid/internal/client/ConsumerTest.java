@@ -4,12 +4,17 @@ import static io.braid.internal.client.World.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.braid.client.BraidException.Reason;
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.consumer.BraidConsumer;
 import io.braid.internal.client.consumer.ConsumerBuilder;
+import io.braid.internal.protocol.batch.ChunkSealer;
+import io.braid.internal.protocol.batch.Codec;
+import io.braid.internal.protocol.entry.Batch;
+import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.EntryChecksum;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,7 +47,8 @@ class ConsumerTest {
                 Start.last(3), 7L,
                 Start.last(99), 0L,
                 Start.time(Instant.ofEpochMilli(5)), 5L);
-        starts.forEach((start, offset) -> assertThat(build(reader().lanes(List.of(FIRST)).from(start)).positions())
+        starts.forEach((start, offset) -> assertThat(
+                        build(reader().lanes(List.of(FIRST)).from(start)).positions())
                 .containsExactly(FIRST.at(offset)));
     }
 
@@ -50,10 +56,12 @@ class ConsumerTest {
     void whatCannotBeReadIsRefusedWhenTheConsumerIsBuilt() {
         assertThat(world.failureOf(reader().streams("s", "t").buildAsync(), BraidException.class))
                 .hasMessageContaining("no stream named 't'");
-        assertThat(world.failureOf(reader().streams("s").from(Start.offset(1)).buildAsync(), IllegalArgumentException.class))
+        assertThat(world.failureOf(
+                        reader().streams("s").from(Start.offset(1)).buildAsync(), IllegalArgumentException.class))
                 .hasMessageContaining("one lane");
         assertThat(world.failureOf(
-                        reader().lanes(List.of(new StreamLane("s", 3, 0))).buildAsync(), IllegalArgumentException.class))
+                        reader().lanes(List.of(new StreamLane("s", 3, 0))).buildAsync(),
+                        IllegalArgumentException.class))
                 .hasMessageContaining("streamlets 0 to 2");
     }
 
@@ -82,7 +90,8 @@ class ConsumerTest {
     void aPausedLaneKeepsItsPositionWhileOthersGoOn() {
         BraidConsumer consumer = build(reader().streams("s"));
         world.runMillis(10);
-        assertThat(consumer.poll(Duration.ZERO, record -> consumer.pause(List.of(FIRST)))).isEqualTo(1);
+        assertThat(consumer.poll(Duration.ZERO, record -> consumer.pause(List.of(FIRST))))
+                .isEqualTo(1);
         store(2, 100, 101);
         assertThat(world.read(consumer, 1)).containsExactly("100");
         assertNothingMore(consumer);
@@ -136,6 +145,21 @@ class ConsumerTest {
     }
 
     @Test
+    void recordsThatCannotBeParsedFailTheirLaneUnlessItIsMovedFirst() {
+        ByteBuf chunk = store(0, 10, 11);
+        new ChunkSealer().finish(chunk, 2, 0, 0, Codec.NONE, 1, 10);
+        Batch.stamp(chunk, Chunk.ENVELOPE_BYTES, 10, 1);
+        new EntryChecksum().seal(chunk, 0);
+        BraidConsumer consumer = build(reader().streams("s"));
+        world.runMillis(100);
+        assertThat(consumer.poll(Duration.ZERO)).hasSize(11);
+
+        consumer.seek(FIRST.at(9));
+        assertThat(world.read(consumer, 2)).containsExactly("9", "10");
+        assertPollThrows(consumer, Reason.DAMAGED, "fewer records");
+    }
+
+    @Test
     void aDeletedStreamIsThrownOnceEvenIfItsNameIsUsedAgain() {
         BraidConsumer consumer = build(reader().streams("s"));
         world.read(consumer, 10);
@@ -183,7 +207,8 @@ class ConsumerTest {
     }
 
     private ByteBuf store(int lane, int from, int to) {
-        return world.broker.store(cluster.laneId("s", lane), from, numbers(from, to).toArray(String[]::new));
+        return world.broker.store(
+                cluster.laneId("s", lane), from, numbers(from, to).toArray(String[]::new));
     }
 
     private void assertNothingMore(BraidConsumer consumer) {
@@ -195,6 +220,7 @@ class ConsumerTest {
         world.runMillis(1000);
         assertThatThrownBy(() -> consumer.poll(Duration.ZERO))
                 .hasMessageContaining(words)
-                .isInstanceOfSatisfying(BraidException.class, e -> assertThat(e.reason()).isEqualTo(reason));
+                .isInstanceOfSatisfying(
+                        BraidException.class, e -> assertThat(e.reason()).isEqualTo(reason));
     }
 }

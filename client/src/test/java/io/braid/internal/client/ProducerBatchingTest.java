@@ -48,7 +48,8 @@ class ProducerBatchingTest {
         world.valueOf(producer.flushAsync());
 
         assertThat(cluster.values("s", 0)).isEqualTo(numbers(0, 200));
-        assertThat(sent.stream().map(future -> "" + future.getNow(null).offset())).isEqualTo(numbers(0, 200));
+        assertThat(sent.stream().map(future -> "" + future.getNow(null).offset()))
+                .isEqualTo(numbers(0, 200));
     }
 
     @Test
@@ -67,7 +68,11 @@ class ProducerBatchingTest {
     @Test
     void aChunkLingersUnlessItIsFullOrFlushed() {
         cluster.create("s", 1);
-        BraidProducer producer = world.client.producer().chunkBytes(1024).linger(Duration.ofSeconds(10)).build();
+        BraidProducer producer = world.client
+                .producer()
+                .chunkBytes(1024)
+                .linger(Duration.ofSeconds(10))
+                .build();
         List<CompletableFuture<Position>> sent = send(producer, "s", 9);
         world.runMillis(9000);
         assertThat(sent.stream().filter(CompletableFuture::isDone)).hasSize(8);
@@ -158,7 +163,11 @@ class ProducerBatchingTest {
     @Test
     void aFullBufferRefusesRecordsUntilAnswersMakeRoom() {
         cluster.create("s", 1);
-        BraidProducer producer = world.client.producer().bufferBytes(10_000).maxBlock(Duration.ZERO).build();
+        BraidProducer producer = world.client
+                .producer()
+                .bufferBytes(10_000)
+                .maxBlock(Duration.ZERO)
+                .build();
         world.valueOf(producer.send("s", HUNDRED_BYTES));
         world.broker.holdAnswers = true;
         int taken = 0;
@@ -167,7 +176,8 @@ class ProducerBatchingTest {
         }
         assertThat(taken).isBetween(20, 200);
         assertThatThrownBy(() -> producer.send("s", HUNDRED_BYTES))
-                .isInstanceOfSatisfying(SendException.class, e -> assertThat(e.reason()).isEqualTo(Reason.BUFFER_FULL));
+                .isInstanceOfSatisfying(
+                        SendException.class, e -> assertThat(e.reason()).isEqualTo(Reason.BUFFER_FULL));
 
         world.broker.releaseAnswers();
         world.valueOf(producer.flushAsync());
@@ -178,9 +188,11 @@ class ProducerBatchingTest {
     @Test
     void memoryFollowsTheBytesAndNotTheStreams() {
         numbers(0, 2000).forEach(name -> cluster.create(name, 1));
-        BraidProducer producer = world.client.producer().chunkBytes(1 << 20).bufferBytes(1 << 20).build();
+        BraidProducer producer =
+                world.client.producer().chunkBytes(1 << 20).bufferBytes(1 << 20).build();
         for (int round = 0; round < 2; round++) {
-            assertThat(numbers(0, 2000)).allMatch(name -> producer.trySend(name, HUNDRED_BYTES).isPresent());
+            assertThat(numbers(0, 2000))
+                    .allMatch(name -> producer.trySend(name, HUNDRED_BYTES).isPresent());
             world.valueOf(producer.flushAsync());
         }
     }
@@ -188,7 +200,11 @@ class ProducerBatchingTest {
     @Test
     void aFullBufferEndsTheLingerAndARecordLargerThanItGoesThrough() {
         cluster.create("s", 1);
-        BraidProducer producer = world.client.producer().bufferBytes(1024).linger(Duration.ofMinutes(1)).build();
+        BraidProducer producer = world.client
+                .producer()
+                .bufferBytes(1024)
+                .linger(Duration.ofMinutes(1))
+                .build();
         for (OutgoingRecord record : Collections.nCopies(3, OutgoingRecord.of(new byte[30_000]))) {
             world.simulator.runUntil("room", () -> producer.trySend("s", record).isPresent());
         }
@@ -227,6 +243,8 @@ class ProducerBatchingTest {
     }
 
     private static List<CompletableFuture<Position>> send(BraidProducer producer, String stream, int count) {
-        return IntStream.range(0, count).mapToObj(i -> producer.send(stream, HUNDRED_BYTES)).toList();
+        return IntStream.range(0, count)
+                .mapToObj(i -> producer.send(stream, HUNDRED_BYTES))
+                .toList();
     }
 }

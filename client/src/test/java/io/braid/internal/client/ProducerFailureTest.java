@@ -24,7 +24,11 @@ import org.junit.jupiter.api.Test;
 class ProducerFailureTest {
     private final World world = new World(1);
     private final ScriptedCluster cluster = world.cluster;
-    private final BraidProducer producer = world.client.producer().chunkBytes(64).deliveryTimeout(Duration.ofSeconds(5)).build();
+    private final BraidProducer producer = world.client
+            .producer()
+            .chunkBytes(64)
+            .deliveryTimeout(Duration.ofSeconds(5))
+            .build();
 
     @BeforeEach
     void createStream() {
@@ -67,8 +71,10 @@ class ProducerFailureTest {
         CompletableFuture<Position> bad = send("bad");
 
         assertThat(world.valueOf(send("c")).offset()).isEqualTo(1);
-        assertThat(world.failureOf(bad, SendException.class).mayHaveBeenStored()).isFalse();
-        assertThat(world.failureOf(producer.flushAsync(), SendException.class)).hasMessage("1 record was not stored. Bad.");
+        assertThat(world.failureOf(bad, SendException.class).mayHaveBeenStored())
+                .isFalse();
+        assertThat(world.failureOf(producer.flushAsync(), SendException.class))
+                .hasMessage("1 record was not stored. Bad.");
         world.valueOf(producer.flushAsync());
         assertThat(world.failureOf(producer.closeAsync(), SendException.class)).hasMessageContaining("1 record");
         world.valueOf(producer.closeAsync());
@@ -83,7 +89,9 @@ class ProducerFailureTest {
             world.runMillis(20);
         }
 
-        assertThat(sent.stream().map(future -> world.failureOf(future, SendException.class).mayHaveBeenStored()))
+        assertThat(sent.stream()
+                        .map(future ->
+                                world.failureOf(future, SendException.class).mayHaveBeenStored()))
                 .containsExactly(true, true, true, true, false);
         world.broker.releaseAnswers();
         assertThat(world.valueOf(send("later")).offset()).isEqualTo(4);
@@ -163,7 +171,8 @@ class ProducerFailureTest {
         OutgoingRecord large = OutgoingRecord.of(new byte[1 << 20]).withKey(bytes("k"));
         OutgoingRecord astray = OutgoingRecord.of(null).withStreamlet(1);
         CompletableFuture<Position> early = producer.send("s", astray);
-        assertThat(world.failureOf(producer.send("s", large), SendException.class).reason())
+        assertThat(world.failureOf(producer.send("s", large), SendException.class)
+                        .reason())
                 .isEqualTo(Reason.RECORD_TOO_LARGE);
         assertThat(world.failureOf(early, SendException.class)).hasMessageContaining("streamlets 0 to 0, not 1");
 
@@ -172,7 +181,8 @@ class ProducerFailureTest {
         assertThatThrownBy(() -> producer.send("a b", bytes("v"))).hasMessageContaining("not a valid stream name");
         assertThatThrownBy(() -> producer.send("s", OutgoingRecord.of(null).withHeader("braid.key", null)))
                 .hasMessageContaining("reserved");
-        assertThat(world.valueOf(producer.send("s", new byte[1 << 20])).offset()).isZero();
+        assertThat(world.valueOf(producer.send("s", new byte[1 << 20])).offset())
+                .isZero();
     }
 
     @Test
@@ -180,9 +190,11 @@ class ProducerFailureTest {
         world.broker.holdAnswers = true;
         CompletableFuture<Position> sent = send("a");
 
-        assertThat(world.failureOf(producer.closeAsync(Duration.ofSeconds(1)), SendException.class).reason())
+        assertThat(world.failureOf(producer.closeAsync(Duration.ofSeconds(1)), SendException.class)
+                        .reason())
                 .isEqualTo(Reason.CLOSED);
-        assertThat(world.failureOf(sent, SendException.class).mayHaveBeenStored()).isTrue();
+        assertThat(world.failureOf(sent, SendException.class).mayHaveBeenStored())
+                .isTrue();
         assertThatThrownBy(() -> send("b")).hasMessage("The producer is closed.");
     }
 

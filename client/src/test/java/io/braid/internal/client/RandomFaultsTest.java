@@ -53,14 +53,16 @@ class RandomFaultsTest {
             random = world.simulator.random();
             world.cluster.create("s", STREAMLETS);
             IntStream.range(0, STREAMLETS).forEach(streamlet -> read.add(new ArrayList<>()));
-            producer = world.client.producer()
+            producer = world.client
+                    .producer()
                     .compression(Compression.values()[random.nextInt(3)])
                     .chunkBytes(64 << random.nextInt(5))
                     .bufferBytes(1024 << random.nextInt(8))
                     .linger(Duration.ofMillis(random.nextInt(3)))
                     .deliveryTimeout(Duration.ofMillis(20 << random.nextInt(8)))
                     .build();
-            consumer = world.valueOf(world.client.consumer().streams("s").bufferBytes(2048).buildAsync());
+            consumer = world.valueOf(
+                    world.client.consumer().streams("s").bufferBytes(2048).buildAsync());
         }
 
         /** Returns a fingerprint of the run. */
@@ -100,8 +102,9 @@ class RandomFaultsTest {
                     consumer.seek(lane.at(seen.size()));
                 }
                 case 8 -> world.cluster.brokerId = random.nextInt(2);
-                default -> producer.trySend("s", OutgoingRecord.of(World.bytes(value)).withStreamlet(lane.streamlet()))
-                        .ifPresent(future -> sent.put(value, future));
+                default ->
+                    producer.trySend("s", OutgoingRecord.of(World.bytes(value)).withStreamlet(lane.streamlet()))
+                            .ifPresent(future -> sent.put(value, future));
             }
             consumer.poll(Duration.ZERO, 1 + random.nextInt(5), this::onRecord);
         }
@@ -115,14 +118,21 @@ class RandomFaultsTest {
         private void checkOutcomes() {
             for (int streamlet = 0; streamlet < STREAMLETS; streamlet++) {
                 List<String> stored = world.cluster.values("s", streamlet);
-                assertThat(read.get(streamlet)).as("seed %d", seed).isEqualTo(stored).doesNotHaveDuplicates();
-                assertThat(stored.stream().map(Integer::valueOf)).as("seed %d", seed).isNotEmpty().isSorted();
+                assertThat(read.get(streamlet))
+                        .as("seed %d", seed)
+                        .isEqualTo(stored)
+                        .doesNotHaveDuplicates();
+                assertThat(stored.stream().map(Integer::valueOf))
+                        .as("seed %d", seed)
+                        .isNotEmpty()
+                        .isSorted();
             }
             sent.forEach((value, future) -> {
                 assertThat(future).as("seed %d", seed).isDone();
                 if (!future.isCompletedExceptionally()) {
                     Position position = future.join();
-                    assertThat(read.get(position.streamlet()).get((int) position.offset())).isEqualTo(value);
+                    assertThat(read.get(position.streamlet()).get((int) position.offset()))
+                            .isEqualTo(value);
                 } else if (!world.failureOf(future, SendException.class).mayHaveBeenStored()) {
                     assertThat(read).as("seed %d", seed).noneMatch(values -> values.contains(value));
                 }

@@ -68,7 +68,9 @@ final class ScriptedBroker {
     }
 
     List<String> values(long laneId) {
-        return chunks(laneId).stream().flatMap(chunk -> TestChunks.values(chunk).stream()).toList();
+        return chunks(laneId).stream()
+                .flatMap(chunk -> TestChunks.values(chunk).stream())
+                .toList();
     }
 
     /** Stores a chunk whose timestamp is its offset. */
@@ -86,7 +88,8 @@ final class ScriptedBroker {
     }
 
     void produce(Produce produce, ByteBuf payload, Reply<Produce.Result> reply) {
-        long[] offsets = new long[produce.sections().stream().mapToInt(Produce.Section::chunks).sum()];
+        long[] offsets = new long
+                [produce.sections().stream().mapToInt(Produce.Section::chunks).sum()];
         List<Refusal> refusals = new ArrayList<>();
         int index = 0;
         for (Produce.Section section : produce.sections()) {
@@ -128,7 +131,8 @@ final class ScriptedBroker {
         session.maxBytes = fetch.maxBytes();
         sessions.put(fetch.sessionId(), session);
         answer(session, fetch.waitMillis() == 0);
-        loop.schedule(TimeUnit.MILLISECONDS.toNanos(fetch.waitMillis()), () -> answer(session, session.waiting == reply));
+        loop.schedule(
+                TimeUnit.MILLISECONDS.toNanos(fetch.waitMillis()), () -> answer(session, session.waiting == reply));
     }
 
     FindOffsets.Result find(FindOffsets find) {
@@ -185,7 +189,9 @@ final class ScriptedBroker {
             if (!lanes.containsKey(laneId) || session.offsets.get(laneId) > end(laneId)) {
                 failures.add(new Fetch.LaneFailure(
                         laneId,
-                        lanes.containsKey(laneId) ? ErrorCode.OFFSET_OUT_OF_RANGE.because("Past the end.") : NOT_OWNER));
+                        lanes.containsKey(laneId)
+                                ? ErrorCode.OFFSET_OUT_OF_RANGE.because("Past the end.")
+                                : NOT_OWNER));
                 session.offsets.remove(laneId);
                 continue;
             }

@@ -31,7 +31,8 @@ import java.util.stream.IntStream;
 /** A coordinator and brokers in a few lines, with switches for the faults that a client must survive. */
 final class ScriptedCluster implements Endpoint {
     static final Address COORDINATOR = new Address("coordinator", 7400);
-    static final List<Address> BROKERS = List.of(new Address("broker0", 7400), new Address("broker1", 7400), new Address("dead", 7400));
+    static final List<Address> BROKERS =
+            List.of(new Address("broker0", 7400), new Address("broker1", 7400), new Address("dead", 7400));
 
     final ScriptedBroker broker;
     final List<Request<?>> requests = new ArrayList<>();
@@ -103,7 +104,9 @@ final class ScriptedCluster implements Endpoint {
             reply.to(lookup).ok(lookUp(lookup.names()));
         } else if (request instanceof CreateStreams create) {
             create.names().forEach(name -> create(name, create.spec()));
-            reply.to(create).ok(new CreateStreams.Result(lastStreamId + 1 - create.names().size(), create.spec()));
+            reply.to(create)
+                    .ok(new CreateStreams.Result(
+                            lastStreamId + 1 - create.names().size(), create.spec()));
         } else if (request instanceof ListStreams list) {
             List<StreamEntry> rest = streams.values().stream()
                     .filter(stream -> stream.name().compareTo(list.after()) > 0)

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.braid.client.StreamConfig;
-import io.braid.client.StreamInfo;
-import io.braid.client.Braid;
-import io.braid.client.Start;
 import io.braid.client.Admin;
+import io.braid.client.Braid;
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
 import io.braid.client.Durability;
+import io.braid.client.Start;
+import io.braid.client.StreamConfig;
+import io.braid.client.StreamInfo;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -48,7 +48,9 @@ class AdminApiTest {
         assertFails(Reason.STREAM_EXISTS, () -> admin.createStream("taken"));
         assertFails(Reason.UNKNOWN_STREAM, () -> admin.describeStream("missing"));
         assertFails(Reason.UNKNOWN_STREAM, () -> admin.deleteStream("missing"));
-        assertFails(Reason.NOT_ENOUGH_BACKUPS, () -> admin.createStream("five", StreamConfig.defaults().withReplicas(5)));
+        assertFails(
+                Reason.NOT_ENOUGH_BACKUPS,
+                () -> admin.createStream("five", StreamConfig.defaults().withReplicas(5)));
         braid.close();
         assertFails(Reason.CLOSED, admin::listStreams);
         assertFails(Reason.CLOSED, () -> braid.producer().build());
@@ -56,7 +58,8 @@ class AdminApiTest {
 
     @Test
     void theStatusShowsEveryNode(Braid braid) {
-        await().atMost(Duration.ofMinutes(1)).until(() -> braid.admin().clusterStatus().isHealthy());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> braid.admin().clusterStatus().isHealthy());
 
         assertThat(braid.admin().clusterStatus().nodes()).hasSize(3).allSatisfy(node -> {
             assertThat(node.isUp()).isTrue();
@@ -75,6 +78,7 @@ class AdminApiTest {
 
     private static void assertFails(Reason reason, Runnable call) {
         assertThatThrownBy(call::run)
-                .isInstanceOfSatisfying(BraidException.class, e -> assertThat(e.reason()).isEqualTo(reason));
+                .isInstanceOfSatisfying(
+                        BraidException.class, e -> assertThat(e.reason()).isEqualTo(reason));
     }
 }

@@ -2,15 +2,15 @@ package io.braid.node.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.braid.client.StreamWriter;
-import io.braid.client.RecordView;
-import io.braid.client.Producer;
-import io.braid.client.SendException;
+import com.sun.management.ThreadMXBean;
 import io.braid.client.Braid;
 import io.braid.client.ChunkListener;
-import io.braid.client.RecordHandler;
-import com.sun.management.ThreadMXBean;
 import io.braid.client.Consumer;
+import io.braid.client.Producer;
+import io.braid.client.RecordHandler;
+import io.braid.client.RecordView;
+import io.braid.client.SendException;
+import io.braid.client.StreamWriter;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -46,7 +46,8 @@ class AllocationTest implements ChunkListener, RecordHandler {
         write.run();
         assertThat(bytesPerRecord(write)).isLessThan(4);
 
-        Consumer consumer = braid.consumer().streams("lean").bufferBytes(4 << 20).build();
+        Consumer consumer =
+                braid.consumer().streams("lean").bufferBytes(4 << 20).build();
         Runnable read = () -> {
             for (int left = RECORDS; left > 0; ) {
                 left -= consumer.poll(Duration.ofMinutes(1), left, this);

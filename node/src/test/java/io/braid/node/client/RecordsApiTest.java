@@ -4,18 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.braid.client.StreamConfig;
-import io.braid.client.StreamLane;
-import io.braid.client.Producer;
-import io.braid.client.SendException;
 import io.braid.client.Braid;
-import io.braid.client.Header;
-import io.braid.client.StreamRecord;
-import io.braid.client.Position;
-import io.braid.client.Start;
-import io.braid.client.OutgoingRecord;
 import io.braid.client.Compression;
 import io.braid.client.Consumer;
+import io.braid.client.Header;
+import io.braid.client.OutgoingRecord;
+import io.braid.client.Position;
+import io.braid.client.Producer;
+import io.braid.client.SendException;
+import io.braid.client.Start;
+import io.braid.client.StreamConfig;
+import io.braid.client.StreamLane;
+import io.braid.client.StreamRecord;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,9 +68,12 @@ class RecordsApiTest {
 
     @Test
     void threadsThatShareASmallBufferKeepTheirOrderPerKey(Braid braid) {
-        braid.admin().createStream("threads", StreamConfig.defaults().withStreamlets(4).withActiveGroups(2));
+        braid.admin()
+                .createStream(
+                        "threads", StreamConfig.defaults().withStreamlets(4).withActiveGroups(2));
         ExecutorService threads = Executors.newFixedThreadPool(4);
-        try (Producer producer = braid.producer().chunkBytes(512).bufferBytes(16 << 10).build()) {
+        try (Producer producer =
+                braid.producer().chunkBytes(512).bufferBytes(16 << 10).build()) {
             IntStream.range(0, 4)
                     .mapToObj(thread -> CompletableFuture.runAsync(
                             () -> IntStream.range(0, 5000)
@@ -82,7 +85,8 @@ class RecordsApiTest {
             threads.shutdown();
         }
 
-        Consumer consumer = braid.consumer().streams("threads").bufferBytes(16 << 10).build();
+        Consumer consumer =
+                braid.consumer().streams("threads").bufferBytes(16 << 10).build();
         Map<String, Integer> counts = new HashMap<>();
         for (StreamRecord record : read(consumer, 20_000)) {
             assertThat(text(record.value())).isEqualTo("" + (counts.merge(text(record.key()), 1, Integer::sum) - 1));
@@ -106,7 +110,8 @@ class RecordsApiTest {
     void seeksFindOffsetsAndTimes(Braid braid) {
         StreamLane lane = braid.admin().createStream("seeks").lanes().get(0);
         try (Producer producer = braid.producer().chunkBytes(128).build()) {
-            IntStream.range(0, 100).forEach(i -> producer.send("seeks", OutgoingRecord.of(null).withTimestamp(10L * i)));
+            IntStream.range(0, 100)
+                    .forEach(i -> producer.send("seeks", OutgoingRecord.of(null).withTimestamp(10L * i)));
         }
         Consumer consumer = braid.consumer().lanes(lane).from(Start.last(3)).build();
         assertThat(read(consumer, 3).get(0).offset()).isEqualTo(97);
@@ -127,7 +132,8 @@ class RecordsApiTest {
         braid.admin().createStream("waits");
         Producer producer = braid.producer().build();
         producer.send("waits", bytes("old")).join();
-        Consumer consumer = braid.consumer().streams("waits").from(Start.latest()).build();
+        Consumer consumer =
+                braid.consumer().streams("waits").from(Start.latest()).build();
 
         assertThat(pollDuring(consumer, () -> producer.send("waits", bytes("new"))))
                 .extracting(StreamRecord::offset)
@@ -141,7 +147,8 @@ class RecordsApiTest {
         braid.admin().createStream("doomed");
         Producer producer = braid.producer().build();
         producer.send("doomed", bytes("a")).join();
-        Consumer consumer = braid.consumer().streams("doomed").from(Start.latest()).build();
+        Consumer consumer =
+                braid.consumer().streams("doomed").from(Start.latest()).build();
         braid.admin().deleteStream("doomed");
 
         assertThatThrownBy(() -> consumer.poll(LONG)).hasMessageContaining("deleted");

@@ -78,7 +78,8 @@ final class Descriptions {
                     .withStreamlets(spec.streamlets())
                     .withActiveGroups(spec.activeGroups())
                     .withReplicas(spec.replicas())
-                    .withDurability(io.braid.client.Durability.valueOf(spec.durability().name()))
+                    .withDurability(
+                            io.braid.client.Durability.valueOf(spec.durability().name()))
                     .withVirtualLogs(spec.virtualLogs())
                     .withMaxRecordBytes(spec.maxRecordBytes());
         }

@@ -1,7 +1,7 @@
 package io.braid.internal.client.cluster;
 
-import io.braid.client.BraidException.Reason;
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
 import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.Identify;
 import io.braid.internal.protocol.rpc.Connection;

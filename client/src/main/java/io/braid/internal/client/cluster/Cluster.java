@@ -2,8 +2,8 @@ package io.braid.internal.client.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.client.BraidException.Reason;
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.LookupStreams;
@@ -21,7 +21,9 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** The nodes that a client knows, and its requests to the coordinator, which any of them passes on. Owned by the loop. */
+/**
+ * The nodes that a client knows, and its requests to the coordinator, which any of them passes on. Owned by the loop.
+ */
 public final class Cluster {
     /** How long a node may be silent before its connection is given up, and the request tried again. */
     public static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(15);
@@ -130,7 +132,8 @@ public final class Cluster {
     }
 
     private void contactNext() {
-        List<Address> known = Stream.concat(servers.stream(), nodes.values().stream().map(NodeAddress::address))
+        List<Address> known = Stream.concat(
+                        servers.stream(), nodes.values().stream().map(NodeAddress::address))
                 .distinct()
                 .toList();
         contact = known.get((known.indexOf(contact) + 1) % known.size());

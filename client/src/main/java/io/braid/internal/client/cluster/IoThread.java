@@ -1,6 +1,5 @@
 package io.braid.internal.client.cluster;
 
-
 import io.braid.client.SendException;
 import io.braid.internal.protocol.runtime.Loop;
 import java.util.LinkedHashSet;
@@ -36,16 +35,18 @@ public final class IoThread {
             }
             pending.add(result);
         }
-        CompletableFuture.supplyAsync(work, loop).thenCompose(started -> started).whenComplete((value, thrown) -> {
-            synchronized (this) {
-                pending.remove(result);
-            }
-            if (thrown == null) {
-                result.complete(value);
-            } else {
-                result.completeExceptionally(Errors.unwrap(thrown));
-            }
-        });
+        CompletableFuture.supplyAsync(work, loop)
+                .thenCompose(started -> started)
+                .whenComplete((value, thrown) -> {
+                    synchronized (this) {
+                        pending.remove(result);
+                    }
+                    if (thrown == null) {
+                        result.complete(value);
+                    } else {
+                        result.completeExceptionally(Errors.unwrap(thrown));
+                    }
+                });
         return result;
     }
 

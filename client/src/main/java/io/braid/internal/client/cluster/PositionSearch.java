@@ -67,12 +67,14 @@ public final class PositionSearch {
             case EARLIEST -> offsetsAt(FindOffsets.EARLIEST);
             case LATEST -> offsetsAt(FindOffsets.LATEST);
             case TIME -> offsetsAt(start.value());
-            case OFFSET -> CompletableFuture.completedFuture(
-                    lanes.stream().mapToLong(lane -> start.value()).toArray());
-            case LAST -> offsetsAt(FindOffsets.EARLIEST).thenCombine(offsetsAt(FindOffsets.LATEST), (first, end) -> {
-                Arrays.setAll(first, i -> Math.max(first[i], end[i] - start.value()));
-                return first;
-            });
+            case OFFSET ->
+                CompletableFuture.completedFuture(
+                        lanes.stream().mapToLong(lane -> start.value()).toArray());
+            case LAST ->
+                offsetsAt(FindOffsets.EARLIEST).thenCombine(offsetsAt(FindOffsets.LATEST), (first, end) -> {
+                    Arrays.setAll(first, i -> Math.max(first[i], end[i] - start.value()));
+                    return first;
+                });
         };
     }
 

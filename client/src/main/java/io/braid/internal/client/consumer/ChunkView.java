@@ -98,7 +98,10 @@ final class ChunkView implements RecordView {
     private ByteBuffer slide(@Nullable ByteBuffer window, int index, int length) {
         ByteBuffer whole = window != null
                 ? window
-                : reader.records().nioBuffer(0, reader.records().capacity()).slice().asReadOnlyBuffer();
+                : reader.records()
+                        .nioBuffer(0, reader.records().capacity())
+                        .slice()
+                        .asReadOnlyBuffer();
         return whole.limit(index + length).position(index);
     }
 

@@ -88,9 +88,11 @@ public final class ConsumerBuilder implements Consumer.Builder {
         Start from = start;
         ConsumerSettings settings = new ConsumerSettings(bufferBytes, timeout);
         return cluster.io()
-                .submit(() -> cluster.routes(names, settings.timeout()).thenCompose(routes -> PositionSearch.find(
-                                cluster, routes, lanesOf(routes, whole, chosen), from, settings.timeout())
-                        .thenApply(positions -> BraidConsumer.start(cluster, parts, settings, routes, positions))));
+                .submit(() -> cluster.routes(names, settings.timeout())
+                        .thenCompose(routes -> PositionSearch.find(
+                                        cluster, routes, lanesOf(routes, whole, chosen), from, settings.timeout())
+                                .thenApply(positions ->
+                                        BraidConsumer.start(cluster, parts, settings, routes, positions))));
     }
 
     private static List<StreamLane> lanesOf(Map<String, Route> routes, List<String> whole, List<StreamLane> chosen) {

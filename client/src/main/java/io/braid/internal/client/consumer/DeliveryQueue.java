@@ -1,6 +1,5 @@
 package io.braid.internal.client.consumer;
 
-
 import io.braid.client.BraidException;
 import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.protocol.runtime.Loop;

@@ -95,7 +95,8 @@ final class FetchSession {
             }
         }
         // A fetch with changes does not wait: its answer shows that the broker serves those lanes.
-        Fetch fetch = new Fetch(log.logId(), sessionId, sequence, laneIds, offsets, maxBytes, count > 0 ? 0 : waitMillis);
+        Fetch fetch =
+                new Fetch(log.logId(), sessionId, sequence, laneIds, offsets, maxBytes, count > 0 ? 0 : waitMillis);
         broker.call(
                 fetch,
                 Unpooled.EMPTY_BUFFER,
@@ -183,8 +184,8 @@ final class FetchSession {
         FetchLane named = payload.writerIndex() - entry >= Chunk.ENVELOPE_BYTES
                 ? fetcher.lane(Chunk.laneId(payload, entry))
                 : null;
-        Failure failure = ErrorCode.DAMAGED.because(
-                log.broker().address() + " sent a chunk that is not intact: " + fault + ".");
+        Failure failure =
+                ErrorCode.DAMAGED.because(log.broker().address() + " sent a chunk that is not intact: " + fault + ".");
         if (named == null) {
             fetcher.onFailure(List.copyOf(lanes), failure);
         } else if (counts(named, sequence)) {

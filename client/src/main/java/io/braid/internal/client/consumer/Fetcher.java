@@ -2,8 +2,8 @@ package io.braid.internal.client.consumer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.client.BraidException.Reason;
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
 import io.braid.client.Position;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
@@ -22,7 +22,6 @@ import io.braid.internal.protocol.runtime.Backoff;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -193,8 +192,8 @@ final class Fetcher {
 
     private void fail(List<FetchLane> lanes, BraidException failure) {
         lanes.forEach(this::stop);
-        deliveries.add(new Delivery(
-                lastMove, Unpooled.EMPTY_BUFFER, lanes.stream().map(this::cursorOf).toList(), failure));
+        deliveries.add(
+                Delivery.ofFailure(lastMove, lanes.stream().map(this::cursorOf).toList(), failure));
     }
 
     private void rest(FetchLane lane, Failure cause) {

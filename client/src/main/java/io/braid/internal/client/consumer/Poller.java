@@ -2,8 +2,8 @@ package io.braid.internal.client.consumer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.client.BraidException.Reason;
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
 import io.braid.client.RecordHandler;
 import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.protocol.batch.RecordReader;
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads deliveries record by record, and can stop anywhere. Owned by the polling thread.
  *
- * <p>Seeks and pauses are numbered moves. The loop marks each delivery with the last move that it knows, so whatever was
- * on its way during a move is recognised and skipped.
+ * <p>Seeks and pauses are numbered moves. The loop marks each delivery with the last move that it knows, so whatever
+ * was on its way during a move is recognised and skipped.
  */
 final class Poller {
     private final Loop loop;
@@ -39,7 +39,8 @@ final class Poller {
     private @Nullable Cursor cursor;
 
     private long chunkEndOffset;
-    private @Nullable BraidException failure;
+    /** Waits to be thrown by a poll that has no records to return. */
+    private @Nullable Delivery failure;
 
     Poller(Loop loop, LaneTable table, Fetcher fetcher) {
         this.loop = loop;
@@ -58,11 +59,14 @@ final class Poller {
             throw new IllegalStateException("A poll is already running. A consumer is for one thread at a time.");
         }
         try {
+            if (failure != null && !failure.endsALane()) {
+                failure = null;
+            }
             int records = readAvailable(waitNanos, maxRecords, handler);
-            BraidException met = failure;
+            Delivery met = failure;
             if (records == 0 && met != null) {
                 failure = null;
-                throw Errors.copyOf(met);
+                throw Errors.copyOf(requireNonNull(met.failure()));
             }
             return records;
         } finally {
@@ -128,8 +132,8 @@ final class Poller {
     private void advance(Delivery current) {
         ByteBuf chunks = current.chunks();
         if (nextChunk == chunks.writerIndex()) {
-            if (current.failedLanes().stream().anyMatch(lane -> lane.lastMove <= current.lastMove())) {
-                failure = current.failure();
+            if (current.endsALane()) {
+                failure = current;
             }
             reader.close();
             view.close();
@@ -153,10 +157,9 @@ final class Poller {
     }
 
     private void onMalformed(Cursor lane, MalformedException cause) {
-        failure = new BraidException(
-                Reason.DAMAGED,
-                "The chunk at " + lane.lane.at(lane.position) + " cannot be read: " + cause.getMessage() + ".");
         move(List.of(lane), each -> Fetch.REMOVE);
+        String message = "The chunk at " + lane.lane.at(lane.position) + " cannot be read: " + cause.getMessage() + ".";
+        failure = Delivery.ofFailure(moves, List.of(lane), new BraidException(Reason.DAMAGED, message));
     }
 
     private void move(List<Cursor> cursors, ToLongFunction<Cursor> offsetOf) {

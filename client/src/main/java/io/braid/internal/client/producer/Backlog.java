@@ -1,7 +1,7 @@
 package io.braid.internal.client.producer;
 
-import io.braid.client.BraidException.Reason;
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Futures;
 import io.braid.internal.protocol.runtime.Loop;

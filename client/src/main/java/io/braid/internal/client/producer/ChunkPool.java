@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A producer's memory: chunks in sizes that double up to the full one, under a budget. For any thread.
  *
- * <p>A request is granted whenever the budget is not yet spent, so a record of any size gets its turn, and the budget is
- * exceeded by one chunk at most.
+ * <p>A request is granted whenever the budget is not yet spent, so a record of any size gets its turn, and the budget
+ * is exceeded by one chunk at most.
  */
 final class ChunkPool {
     private static final int SMALLEST_BYTES = 256;

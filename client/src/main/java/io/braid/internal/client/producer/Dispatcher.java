@@ -1,7 +1,7 @@
 package io.braid.internal.client.producer;
 
-import io.braid.client.BraidException.Reason;
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Connections;
 import io.braid.internal.client.cluster.Futures;
@@ -53,7 +53,8 @@ final class Dispatcher {
         long dueNanos = collect() ? Math.min(settings.lingerNanos(), LONGEST_TICK_NANOS) : Long.MAX_VALUE;
         long nowNanos = loop.nanoTime();
         for (BrokerQueue queue : queues.values()) {
-            dueNanos = Math.min(dueNanos, queue.send(nowNanos, accumulator.pool().isExhausted()));
+            dueNanos =
+                    Math.min(dueNanos, queue.send(nowNanos, accumulator.pool().isExhausted()));
         }
         if (dueNanos != Long.MAX_VALUE && (timer == null || nowNanos + dueNanos - timerNanos < 0)) {
             if (timer != null) {

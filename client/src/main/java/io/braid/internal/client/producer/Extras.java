@@ -28,7 +28,11 @@ record Extras(List<RecordHeader> headers, long bytes) {
         if (keys.size() <= 1 && record.headers().isEmpty() && record.version().isEmpty()) {
             return NONE;
         }
-        Arguments.inRange("A record's keys and headers", (long) keys.size() + record.headers().size(), 0, MAX_HEADERS);
+        Arguments.inRange(
+                "A record's keys and headers",
+                (long) keys.size() + record.headers().size(),
+                0,
+                MAX_HEADERS);
         List<RecordHeader> headers = new ArrayList<>();
         long bytes = 0;
         for (Header header : record.headers()) {

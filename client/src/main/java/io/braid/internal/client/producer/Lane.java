@@ -2,8 +2,8 @@ package io.braid.internal.client.producer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.client.BraidException.Reason;
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
 import io.braid.client.SendException;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.Errors;
@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * One producer's chunks for one lane, from closing to outcome, in order. Owned by the loop.
  *
  * <p>After a failure that may pass, the lane waits until none of its chunks is in flight, rests, and starts again from
- * its oldest chunk, alone at first. So a chunk is in one request at most, and a broker that is down gets little to refuse.
+ * its oldest chunk, alone at first. So a chunk is in one request at most, and a broker that is down gets little to
+ * refuse.
  */
 final class Lane {
     /** The list that the lane is in, with its neighbours there. */

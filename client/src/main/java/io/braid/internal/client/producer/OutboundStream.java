@@ -142,7 +142,13 @@ final class OutboundStream {
             accumulator.inbox().announce(this);
         }
         staged.add(new StagedRecord(
-                streamlet, key, value, extras, timestamp, listener, accumulator.loop().nanoTime()));
+                streamlet,
+                key,
+                value,
+                extras,
+                timestamp,
+                listener,
+                accumulator.loop().nanoTime()));
         return Appended.TAKEN;
     }
 

@@ -66,7 +66,11 @@ final class PendingChunk {
                 ? Chunk.MIN_BYTES + RecordWriter.sizeOf(0, 0, keyLength, valueLength, extras.headers())
                 : chunk.size()
                         + RecordWriter.sizeOf(
-                                chunk.records, timestamp - chunk.baseTimestamp, keyLength, valueLength, extras.headers());
+                                chunk.records,
+                                timestamp - chunk.baseTimestamp,
+                                keyLength,
+                                valueLength,
+                                extras.headers());
     }
 
     void begin(long timestamp, long nowNanos) {

@@ -53,8 +53,8 @@ public final class ProducerBuilder implements Producer.Builder {
 
     @Override
     public ProducerBuilder deliveryTimeout(Duration time) {
-        deliveryTimeout = Arguments.timeInRange(
-                "The delivery time-out", time, Duration.ofMillis(1), Limits.MAX_DELIVERY_TIMEOUT);
+        deliveryTimeout =
+                Arguments.timeInRange("The delivery time-out", time, Duration.ofMillis(1), Limits.MAX_DELIVERY_TIMEOUT);
         return this;
     }
 

@@ -5,4 +5,9 @@ import java.time.Duration;
 
 /** What a {@link ProducerBuilder} was told. */
 record ProducerSettings(
-        Codec codec, int chunkBytes, long lingerNanos, long bufferBytes, Duration deliveryTimeout, long maxBlockNanos) {}
+        Codec codec,
+        int chunkBytes,
+        long lingerNanos,
+        long bufferBytes,
+        Duration deliveryTimeout,
+        long maxBlockNanos) {}

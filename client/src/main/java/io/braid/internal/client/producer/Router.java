@@ -127,6 +127,7 @@ final class Router {
     }
 
     private void release(OutboundStream stream, List<StagedRecord> records) {
-        records.forEach(record -> record.leave(stream.name(), dispatcher.accumulator().pool(), dispatcher.outcomes()));
+        records.forEach(
+                record -> record.leave(stream.name(), dispatcher.accumulator().pool(), dispatcher.outcomes()));
     }
 }
