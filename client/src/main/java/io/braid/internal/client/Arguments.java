@@ -64,7 +64,7 @@ public final class Arguments {
     }
 
     public static String format(Duration time) {
-        if (time.getNano() != 0) {
+        if (time.toNanosPart() != 0) {
             return TimeUnit.MILLISECONDS.convert(time) + " ms";
         }
         return time.toDays() > 0 && time.truncatedTo(ChronoUnit.DAYS).equals(time)

@@ -27,6 +27,7 @@ public final class IoThread {
     }
 
     /** Starts {@code work} on the loop. The result also completes when the loop stops first. */
+    @SuppressWarnings("CollectionUndefinedEquality") // Futures are meant to be told apart by identity.
     public <T> CompletableFuture<T> submit(Supplier<CompletableFuture<T>> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
         synchronized (this) {
