@@ -16,6 +16,7 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.ArrayDeque;
 
 /** Takes producers' chunks for one log, in order: checks each, drops duplicates, and appends the rest. */
@@ -68,7 +69,7 @@ public final class Appender {
     private void drain() {
         while (!waiting.isEmpty() && appendRest(waiting.element())) {
             Section section = waiting.remove();
-            section.chunks.release();
+            section.memory.release();
             // A duplicate waits too: its original may be among the unconfirmed, and may yet fail.
             log.whenDurable(Reply.of(
                     done -> section.reply.ok(new Produce.Result(section.offsets, section.refusals.toList())),
@@ -146,13 +147,14 @@ public final class Appender {
     private void abandon() {
         while (!waiting.isEmpty()) {
             Section section = waiting.remove();
-            section.chunks.release();
+            section.memory.release();
             section.reply.fail(Tenure.notOwner(tenure.logId()));
         }
     }
 
     /** One request's chunks for this log. The reader index of {@code chunks} is at chunk number {@code done}. */
     private static final class Section {
+        final ByteBuf memory;
         final ByteBuf chunks;
         final Reply<Produce.Result> reply;
         final long[] offsets;
@@ -161,8 +163,10 @@ public final class Appender {
         int validated;
         long timestamp;
 
-        Section(ByteBuf chunks, int count, Reply<Produce.Result> reply) {
-            this.chunks = chunks;
+        Section(ByteBuf memory, int count, Reply<Produce.Result> reply) {
+            this.memory = memory;
+            // A slice makes a new NIO view for each checksum. This wrapper keeps one, and it is this core's alone.
+            this.chunks = Unpooled.wrappedBuffer(memory.nioBuffer());
             this.reply = reply;
             this.offsets = new long[count];
         }
