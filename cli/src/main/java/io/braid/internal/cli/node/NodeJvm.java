@@ -47,6 +47,7 @@ public final class NodeJvm {
                 "-Xmx1g",
                 "-XX:MaxDirectMemorySize=" + (directBytes(settings) >> 20) + "m",
                 "-XX:+ExitOnOutOfMemoryError",
+                "-XX:-UsePerfData",
                 "-Dio.netty.leakDetection.level=disabled",
                 "--enable-native-access=ALL-UNNAMED"));
         if (Runtime.version().feature() >= FIRST_JAVA_TO_WARN_OF_UNSAFE) {

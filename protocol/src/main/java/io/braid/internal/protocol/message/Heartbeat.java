@@ -9,5 +9,5 @@ import java.util.List;
  */
 public record Heartbeat(int nodeId, long incarnation, long freeBytes, int[] servingLogs, List<Metric> metrics)
         implements Request<Done> {
-    public static final int INTERVAL_MILLIS = 500;
+    public static final int INTERVAL_MILLIS = 1000;
 }
