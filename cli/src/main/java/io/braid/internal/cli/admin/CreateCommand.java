@@ -7,7 +7,7 @@ import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.Converters;
 import io.braid.internal.cli.options.StreamName;
 import io.braid.internal.cli.terminal.Terminal;
-import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,7 +26,7 @@ final class CreateCommand extends AdminCommand {
             paramLabel = "NAME",
             converter = StreamName.class,
             description = "Up to 249 ASCII letters, digits, '.', '_' and '-'.")
-    List<String> names;
+    Set<String> names;
 
     private StreamConfig config = StreamConfig.defaults();
 
