@@ -61,7 +61,7 @@ final class StatusCommand extends AdminCommand {
                     String.join(",", node.roles()),
                     node.rack().isEmpty() ? "-" : node.rack(),
                     node.virtualLogs(),
-                    Units.formatBytes(node.freeBytes()));
+                    node.roles().contains("backup") ? Units.formatBytes(node.freeBytes()) : "-");
         }
         return "Cluster " + status.clusterId() + " is " + (status.isHealthy() ? "healthy" : "not healthy") + ". It has "
                 + Words.count(status.streams(), "stream") + " in " + Words.count(status.virtualLogs(), "virtual log")

@@ -31,6 +31,9 @@ final class RoundTrip {
     private static final int STREAMS = 1_000;
     private static final Duration MAX_SILENCE = Duration.ofSeconds(30);
 
+    /** Each stream gets only a thousandth of the lines, and needs this long to gather a chunk of some size. */
+    private static final Duration LINGER = Duration.ofMillis(50);
+
     private final Braid braid;
     private final Output out;
     private final List<String> names =
@@ -74,7 +77,7 @@ final class RoundTrip {
     private long write(LineReader lines) throws IOException {
         Receipts receipts = new Receipts();
         long records = 0;
-        try (Producer producer = braid.producer().build()) {
+        try (Producer producer = braid.producer().linger(LINGER).build()) {
             List<StreamWriter> writers =
                     names.stream().map(name -> producer.writer(name, receipts)).toList();
             for (ByteBuffer line = lines.next(); line != null; line = lines.next()) {
