@@ -21,7 +21,8 @@ class ReadmeTest {
 
     @Test
     void theJavaExampleCompilesAndRunsWithOnlyTheClientAndNoFlags(@TempDir Path folder) throws Exception {
-        Matcher example = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(Path.of("../README.md")));
+        Matcher example =
+                Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(Path.of("../README.md")));
         assertThat(example.find()).isTrue();
         Path source = Files.writeString(folder.resolve("Example.java"), example.group(1));
         String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))

@@ -78,13 +78,18 @@ class BadBytesTest {
 
     @Test
     void aCutOffFrameIsNotCarriedOut() throws IOException {
-        ByteBuf bytes = frame(greeting(), 1, MessageType.LOOKUP_STREAMS.code(), new LookupStreams(List.of("bystander")));
+        ByteBuf bytes =
+                frame(greeting(), 1, MessageType.LOOKUP_STREAMS.code(), new LookupStreams(List.of("bystander")));
         assertThat(exchange(bytes.writerIndex(bytes.writerIndex() - 3))).doesNotContain("bystander");
     }
 
     @Test
     void aMessageThatIsShorterThanItSaysIsRefused() throws IOException {
-        ByteBuf bytes = greeting().writeInt(10).writeInt(1).writeShort(MessageType.FETCH.code()).writeInt(500);
+        ByteBuf bytes = greeting()
+                .writeInt(10)
+                .writeInt(1)
+                .writeShort(MessageType.FETCH.code())
+                .writeInt(500);
         assertThat(exchange(bytes)).contains("cannot read the request");
     }
 
@@ -96,7 +101,8 @@ class BadBytesTest {
 
     @Test
     void aCallerThatExpectsAnotherClusterIsTurnedAway() throws IOException {
-        assertThat(exchange(frame(preamble(), 0, 0, new Hello(true, "another", 0)))).contains("belongs to cluster");
+        assertThat(exchange(frame(preamble(), 0, 0, new Hello(true, "another", 0))))
+                .contains("belongs to cluster");
     }
 
     @Test
@@ -121,7 +127,9 @@ class BadBytesTest {
     }
 
     private static ByteBuf preamble() {
-        return Unpooled.buffer().writeBytes("BRAID\0".getBytes(StandardCharsets.US_ASCII)).writeShort(1);
+        return Unpooled.buffer()
+                .writeBytes("BRAID\0".getBytes(StandardCharsets.US_ASCII))
+                .writeShort(1);
     }
 
     private static ByteBuf greeting() {

@@ -35,7 +35,8 @@ final class ClusterSimulation {
     /** Returns a fingerprint of the run. */
     long run() {
         List<String> streams = createStreams();
-        List<BraidClient> clients = Stream.generate(this::connect).limit(random.nextInt(1, 4)).toList();
+        List<BraidClient> clients =
+                Stream.generate(this::connect).limit(random.nextInt(1, 4)).toList();
         SimConsumer tailing = new SimConsumer(cluster, history, connect(), streams, false);
         SimConsumer restless = new SimConsumer(cluster, history, connect(), streams, true);
         List<SimProducer> producers = IntStream.range(0, clients.size())
@@ -63,7 +64,8 @@ final class ClusterSimulation {
     /** Under power loss only streams with fsync durability have promised anything. */
     private List<String> createStreams() {
         BraidClient client = connect();
-        List<String> streams = IntStream.range(0, random.nextInt(1, 7)).mapToObj(i -> "s" + i).toList();
+        List<String> streams =
+                IntStream.range(0, random.nextInt(1, 7)).mapToObj(i -> "s" + i).toList();
         for (String stream : streams) {
             StreamConfig config = StreamConfig.defaults()
                     .withStreamlets(random.nextInt(1, 4))
@@ -78,7 +80,9 @@ final class ClusterSimulation {
 
     private BraidClient connect() {
         SimLoop loop = simulator.newProcess("client").newLoop();
-        List<Address> servers = IntStream.range(0, cluster.nodes.size()).mapToObj(SimLayout::address).toList();
+        List<Address> servers = IntStream.range(0, cluster.nodes.size())
+                .mapToObj(SimLayout::address)
+                .toList();
         return cluster.await("a client", BraidClient.connectAsync(loop, loop, servers, Duration.ofSeconds(10)));
     }
 

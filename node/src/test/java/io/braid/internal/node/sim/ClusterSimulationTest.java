@@ -7,7 +7,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** {@code -Dbraid.seeds=N} runs more seeds, and {@code -Dbraid.seed=N} starts at that one, alone unless both are given. */
+/**
+ * {@code -Dbraid.seeds=N} runs more seeds, and {@code -Dbraid.seed=N} starts at that one, alone unless both are given.
+ */
 class ClusterSimulationTest {
     static LongStream seeds() {
         Long first = Long.getLong("braid.seed");

@@ -30,7 +30,10 @@ final class SimConsumer {
         this.restless = restless;
         this.consumer = cluster.await(
                 "a consumer",
-                client.consumer().streams(streams).timeout(Duration.ofMinutes(10)).buildAsync());
+                client.consumer()
+                        .streams(streams)
+                        .timeout(Duration.ofMinutes(10))
+                        .buildAsync());
         poll();
     }
 
@@ -47,7 +50,8 @@ final class SimConsumer {
         Random random = simulator.random();
         consumer.poll(Duration.ZERO).forEach(this::check);
         if (restless && random.nextInt(30) == 0) {
-            StreamLane lane = consumer.lanes().get(random.nextInt(consumer.lanes().size()));
+            StreamLane lane =
+                    consumer.lanes().get(random.nextInt(consumer.lanes().size()));
             long offset = random.nextLong(consumer.position(lane) + 1);
             consumer.seek(lane.at(offset));
             nextOffsets.put(lane, offset);

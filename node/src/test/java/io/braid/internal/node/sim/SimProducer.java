@@ -65,7 +65,9 @@ final class SimProducer {
     private void send(String stream, Random random) {
         History.Sent record = new History.Sent(id, sent);
         OutgoingRecord outgoing = OutgoingRecord.of(record.value());
-        producer.trySend(stream, random.nextBoolean() ? outgoing : outgoing.withKey(new byte[] {(byte) random.nextInt()}))
+        producer.trySend(
+                        stream,
+                        random.nextBoolean() ? outgoing : outgoing.withKey(new byte[] {(byte) random.nextInt()}))
                 .ifPresent(future -> {
                     sent++;
                     future.handle((position, failure) -> {
