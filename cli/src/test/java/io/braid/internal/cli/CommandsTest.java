@@ -37,8 +37,8 @@ class CommandsTest {
 
     @Test
     void streamsAreCreatedListedDescribedAndDeleted() throws IOException {
-        braid(
-                        "stream create admin-a admin-b --streamlets 2 --active-groups 3 --replicas 2 --durability FSYNC --virtual-logs 1 --max-record-size 1kib")
+        braid("stream create admin-a admin-b --streamlets 2 --active-groups 3 --replicas"
+                        + " 2 --durability FSYNC --virtual-logs 1 --max-record-size 1kib")
                 .succeeds();
         braid("stream create admin-a").fails(1, "admin-a");
         braid("stream create admin-c --replicas 4").fails(1, "backup");
@@ -111,7 +111,8 @@ class CommandsTest {
     @Test
     void jsonLinesCopyEverythingOfARecord() {
         String line = """
-                {"stream":"json","streamlet":0,"lane":0,"offset":0,"timestamp":7,"keys":["a","é"],"value_base64":"/wA=",\
+                {"stream":"json","streamlet":0,"lane":0,"offset":0,"timestamp":7,"keys":["a","é"],\
+                "value_base64":"/wA=",\
                 "headers":[{"name":"h","value":null},{"name":"h","value":"x"}],"version":-3}""";
         braid("stream create json").succeeds();
 

@@ -20,6 +20,7 @@ class UsageTest {
             prodcue s                                    | Did you mean: braid produce
             stream                                       | See 'braid stream --help'
             stream create                                | NAME
+            produce                                      | STREAM
             stream create a/b                            | not a valid stream name
             stream create s --replicas 6                 | replicas
             stream create s --max-record-size big        | 'big' is not a size

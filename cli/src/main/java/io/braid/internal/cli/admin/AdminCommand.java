@@ -12,7 +12,7 @@ import picocli.CommandLine.Mixin;
 /** A command that connects, asks the cluster, and prints the answer. */
 abstract class AdminCommand implements Runnable {
     @Mixin
-    ServersOption cluster;
+    ServersOption cluster = new ServersOption();
 
     final Output out;
 

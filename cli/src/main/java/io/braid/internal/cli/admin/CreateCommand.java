@@ -7,6 +7,7 @@ import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.Converters;
 import io.braid.internal.cli.options.StreamName;
 import io.braid.internal.cli.terminal.Terminal;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
@@ -19,14 +20,14 @@ import picocli.CommandLine.Spec;
 @Command(name = "create", header = "Create streams: all of them, or none.", sortOptions = false)
 final class CreateCommand extends AdminCommand {
     @Spec
-    CommandSpec command;
+    CommandSpec command = CommandSpec.create();
 
     @Parameters(
             arity = "1..*",
             paramLabel = "NAME",
             converter = StreamName.class,
             description = "Up to 249 ASCII letters, digits, '.', '_' and '-'.")
-    Set<String> names;
+    Set<String> names = new LinkedHashSet<>();
 
     private StreamConfig config = StreamConfig.defaults();
 
@@ -47,8 +48,8 @@ final class CreateCommand extends AdminCommand {
             names = "--active-groups",
             order = 2,
             paramLabel = "Q",
-            description =
-                    "Lanes per streamlet. With more than one, a key's records are in order only per producer. Default: 1.")
+            description = "Lanes per streamlet. With more than one, a key's records are in order"
+                    + " only per producer. Default: 1.")
     void activeGroups(int count) {
         change(() -> config.withActiveGroups(count));
     }

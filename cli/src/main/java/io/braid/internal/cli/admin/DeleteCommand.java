@@ -3,6 +3,7 @@ package io.braid.internal.cli.admin;
 import io.braid.client.Admin;
 import io.braid.internal.cli.options.StreamName;
 import io.braid.internal.cli.terminal.Terminal;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -14,7 +15,7 @@ final class DeleteCommand extends AdminCommand {
             paramLabel = "NAME",
             converter = StreamName.class,
             description = "The streams to delete.")
-    Set<String> names;
+    Set<String> names = new LinkedHashSet<>();
 
     DeleteCommand(Terminal terminal) {
         super(terminal);

@@ -20,10 +20,10 @@ import picocli.CommandLine.Parameters;
         header = "Show a stream's configuration, and the offsets at which each lane starts and ends.")
 final class DescribeCommand extends AdminCommand {
     @Parameters(paramLabel = "NAME", converter = StreamName.class, description = "The stream to describe.")
-    String name;
+    String name = "";
 
     @Mixin
-    JsonOption json;
+    JsonOption json = new JsonOption();
 
     DescribeCommand(Terminal terminal) {
         super(terminal);

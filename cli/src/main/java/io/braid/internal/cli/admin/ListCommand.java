@@ -16,7 +16,7 @@ final class ListCommand extends AdminCommand {
     String prefix = "";
 
     @Mixin
-    JsonOption json;
+    JsonOption json = new JsonOption();
 
     ListCommand(Terminal terminal) {
         super(terminal);

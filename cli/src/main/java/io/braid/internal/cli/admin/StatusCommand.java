@@ -18,13 +18,13 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "status",
         header = "Show the nodes, and what is wrong.",
-        description =
-                "It exits with 0 only when the cluster is healthy and fully replicated. The JSON also has each node's metrics.")
+        description = "It exits with 0 only when the cluster is healthy and fully replicated."
+                + " The JSON also has each node's metrics.")
 final class StatusCommand extends AdminCommand {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     @Mixin
-    JsonOption json;
+    JsonOption json = new JsonOption();
 
     StatusCommand(Terminal terminal) {
         super(terminal);

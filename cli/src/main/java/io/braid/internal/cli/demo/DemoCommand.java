@@ -18,8 +18,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "demo",
         header = "Write records to a temporary cluster, read them back and compare.",
-        description =
-                "Three nodes run in this process, with their data in the system's temporary folder. Its rates include the JVM's warm-up; 'braid perf' measures a running cluster.")
+        description = "Three nodes run in this process, with their data in the system's"
+                + " temporary folder. Its rates include the JVM's warm-up; 'braid perf' measures a running cluster.")
 public final class DemoCommand implements Runnable {
     private static final int NODES = 3;
     private static final int GENERATED_EVENTS = 2_000_000;

@@ -25,14 +25,14 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "local",
         header = "Run a cluster on this machine, with one process per node.",
-        description =
-                "It writes DIR/cluster.json, prints a line that starts with \"ready\", and runs until interrupted. The same DIR resumes the same cluster. A node that dies is not restarted.",
+        description = "It writes DIR/cluster.json, prints a line that starts with \"ready\", and"
+                + " runs until interrupted. The same DIR resumes the same cluster. A node that dies is not restarted.",
         sortOptions = false)
 public final class LocalCommand implements Callable<Integer> {
     private static final Layout DEFAULT = new Layout(3, 0, 7400);
 
     @Spec
-    CommandSpec command;
+    CommandSpec command = CommandSpec.create();
 
     @Option(
             names = "--nodes",
@@ -54,8 +54,8 @@ public final class LocalCommand implements Callable<Integer> {
     @Option(
             names = "--port",
             paramLabel = "PORT",
-            description =
-                    "The first node's port. The others follow it, and Raft ports are 100 higher. 0 picks free ports and keeps them. Default: 7400.")
+            description = "The first node's port. The others follow it, and Raft ports are 100"
+                    + " higher. 0 picks free ports and keeps them. Default: 7400.")
     @Nullable
     Integer port;
 

@@ -37,7 +37,7 @@ final class Ports {
 
     private static @Nullable String obstacle(int port) {
         try (ServerSocket socket = new ServerSocket()) {
-            socket.bind(new InetSocketAddress(InetAddress.getByName(Layout.HOST), port));
+            socket.bind(new InetSocketAddress(InetAddress.getAllByName(Layout.HOST)[0], port));
             return null;
         } catch (IOException e) {
             return String.valueOf(e.getMessage());

@@ -13,14 +13,14 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "node",
         header = "Run one node of a real cluster.",
-        description =
-                "It prints a line that starts with \"ready\" once it has joined the cluster, logs to stderr, and runs until interrupted. docs/settings.md lists the settings.")
+        description = "It prints a line that starts with \"ready\" once it has joined the"
+                + " cluster, logs to stderr, and runs until interrupted. docs/settings.md lists the settings.")
 public final class NodeCommand implements Runnable {
     /** Starts the line that tells scripts that they can go on. */
     public static final String READY = "ready";
 
     @Mixin
-    NodeOptions options;
+    NodeOptions options = new NodeOptions();
 
     private final Terminal terminal;
 

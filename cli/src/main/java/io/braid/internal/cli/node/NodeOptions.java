@@ -16,7 +16,7 @@ import picocli.CommandLine.Spec;
 /** Where a node's settings come from, as a picocli mixin. */
 final class NodeOptions {
     @Spec
-    CommandSpec command;
+    CommandSpec command = CommandSpec.create();
 
     @Option(names = "--config", paramLabel = "FILE", description = "A properties file of settings.")
     @Nullable

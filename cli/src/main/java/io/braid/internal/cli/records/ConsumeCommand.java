@@ -34,17 +34,17 @@ public final class ConsumeCommand implements Runnable {
     private static final Duration IDLE_WAIT = Duration.ofMillis(250);
 
     @Spec
-    CommandSpec command;
+    CommandSpec command = CommandSpec.create();
 
     @Parameters(paramLabel = "STREAM", converter = StreamName.class, description = "The stream to read.")
-    String stream;
+    String stream = "";
 
     @Option(
             names = "--from",
             paramLabel = "START",
             converter = StartConverter.class,
-            description =
-                    "earliest (the default), latest, an OFFSET in one lane, -N for each lane's last N records, a time such as 2031-05-04T12:00:00Z, or an age such as 15m.")
+            description = "earliest (the default), latest, an OFFSET in one lane, -N for each lane's"
+                    + " last N records, a time such as 2031-05-04T12:00:00Z, or an age such as 15m.")
     Start from = Start.earliest();
 
     @Option(names = "--to-end", description = "Stop at what is now the end of the stream.")
@@ -62,10 +62,10 @@ public final class ConsumeCommand implements Runnable {
     Integer lane;
 
     @Mixin
-    FormatOptions text;
+    FormatOptions text = new FormatOptions();
 
     @Mixin
-    ServersOption cluster;
+    ServersOption cluster = new ServersOption();
 
     private final Output out;
     private long printed;

@@ -15,13 +15,13 @@ final class FormatOptions {
     }
 
     @Spec(Spec.Target.MIXEE)
-    CommandSpec command;
+    CommandSpec command = CommandSpec.create();
 
     @Option(
             names = "--format",
             paramLabel = "lines|jsonl",
-            description =
-                    "lines (the default) has one value per line. jsonl has one JSON object per line, with keys, headers, timestamp and version.")
+            description = "lines (the default) has one value per line. jsonl has one JSON object per"
+                    + " line, with keys, headers, timestamp and version.")
     Format format = Format.LINES;
 
     @Option(

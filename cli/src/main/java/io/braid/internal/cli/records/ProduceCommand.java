@@ -36,13 +36,13 @@ public final class ProduceCommand implements Runnable {
     private static final Duration GRACE_WHEN_INTERRUPTED = Duration.ofSeconds(3);
 
     @Parameters(index = "0", paramLabel = "STREAM", converter = StreamName.class, description = "A stream that exists.")
-    String stream;
+    String stream = "";
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "FILE", description = "The default, or -, is standard input.")
     String file = "-";
 
     @Mixin
-    FormatOptions text;
+    FormatOptions text = new FormatOptions();
 
     @Option(
             names = "--compression",
@@ -51,7 +51,7 @@ public final class ProduceCommand implements Runnable {
     Compression compression = Compression.NONE;
 
     @Mixin
-    ServersOption cluster;
+    ServersOption cluster = new ServersOption();
 
     private final Terminal terminal;
     private final Receipts receipts = new Receipts();

@@ -26,9 +26,9 @@ final class StartConverter implements ITypeConverter<Start> {
                 default -> text.matches("-?\\d+") ? counted(text) : Start.time(time(text));
             };
         } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
-            throw new TypeConversionException(
-                    "'" + typed + "' is not a place to start. Write earliest, latest, an"
-                            + " offset, -N for the last N records, a time such as 2031-05-04T12:00:00Z, or an age such as 15m.");
+            throw new TypeConversionException("'" + typed + "' is not a place to start. Write earliest, latest, an"
+                    + " offset, -N for the last N records, a time such as 2031-05-04T12:00:00Z,"
+                    + " or an age such as 15m.");
         }
     }
 

@@ -67,7 +67,8 @@ class JsonRecordsTest {
     @Test
     void shorterFormsAreUnderstood() {
         OutgoingRecord record = read("""
-                {"key": 17, "value": {"price": 1.10, "tags": [ "é" ]}, "headers": {"a": "b"}, "timestamp": "1970-01-01 01:00:02+01:00"}""");
+                {"key": 17, "value": {"price": 1.10, "tags": [ "é" ]}, \
+                "headers": {"a": "b"}, "timestamp": "1970-01-01 01:00:02+01:00"}""");
 
         assertThat(record.keys()).containsExactly(utf8("17"));
         assertThat(record.value()).isEqualTo(utf8("{\"price\": 1.10, \"tags\": [ \"é\" ]}"));

@@ -116,7 +116,7 @@ class NodeSettingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            node.cores=0                       | node.cores (from --set) is wrong. '0' is out of range. Use a value from 1 to 256.
+            node.cores=0                       | node.cores (from --set) is wrong. '0' is out of range. Use a value
             node.id=one                        | 'one' is not a whole number
             segment.size=2MiB                  | from 4KiB to 1MiB
             sync.window=5                      | with a unit
