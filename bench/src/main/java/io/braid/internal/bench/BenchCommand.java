@@ -63,7 +63,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--kafka-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 4m).")
     private @Nullable Duration kafkaWarmUp;
 
-    @Option(names = "--braid-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 16s).")
+    @Option(names = "--braid-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 1m).")
     private @Nullable Duration braidWarmUp;
 
     @Option(names = "--dir", paramLabel = "DIR", description = "Where data and logs go (default: bench/target/work).")
@@ -141,7 +141,7 @@ public final class BenchCommand implements Callable<Integer> {
     private List<Contender> contenders() {
         Contender braid = new Contender(
                 Contender.BRAID,
-                time("--braid-warmup", braidWarmUp, 16, 12),
+                time("--braid-warmup", braidWarmUp, 60, 12),
                 false,
                 group -> BraidCluster.start(group, projectRoot.resolve("braid"), braidSettings));
         Contender kafka = new Contender(
