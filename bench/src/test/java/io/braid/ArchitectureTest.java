@@ -49,19 +49,42 @@ class ArchitectureTest {
         layers = layers.whereLayer("cli").mayOnlyAccessLayers("protocol", "client", "node");
         layers.ensureAllClassesAreContainedInArchitecture().check(BRAID);
 
-        slices().matching("io.braid.internal.(coordinator|backup|broker)..").should().notDependOnEachOther().check(BRAID);
-        slices().matching("io.braid.internal.broker.(**)").should().beFreeOfCycles().check(BRAID);
+        slices().matching("io.braid.internal.(coordinator|backup|broker)..")
+                .should()
+                .notDependOnEachOther()
+                .check(BRAID);
+        slices().matching("io.braid.internal.broker.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(BRAID);
     }
 
     @Test
     void theClientBringsNoServerLibraryOrLoggingWithIt() {
-        forbid(List.of(PROTOCOL, CLIENT_API, CLIENT), "org.agrona..", "org.jctools..", "org.slf4j..", "io.micrometer..");
+        forbid(
+                List.of(PROTOCOL, CLIENT_API, CLIENT),
+                "org.agrona..",
+                "org.jctools..",
+                "org.slf4j..",
+                "io.micrometer..");
     }
 
     @Test
     void ratisStaysInTheCoordinatorAndKafkaInTheBenchmarks() {
-        noClasses().that().resideOutsideOfPackage(COORDINATOR).should().dependOnClassesThat().resideInAPackage("org.apache.ratis..").check(BRAID);
-        noClasses().that().resideOutsideOfPackage(BENCH).should().dependOnClassesThat().resideInAPackage("org.apache.kafka..").check(BRAID);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(COORDINATOR)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.ratis..")
+                .check(BRAID);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(BENCH)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.kafka..")
+                .check(BRAID);
     }
 
     @Test
@@ -88,7 +111,13 @@ class ArchitectureTest {
     @Test
     void theBrokerTakesNoLockAndTouchesNoFile() {
         forbid(List.of(BROKER), "java.util.concurrent.locks..", "java.nio.file..", "java.nio.channels..");
-        noMethods().that().areDeclaredInClassesThat().resideInAPackage(BROKER).should().haveModifier(JavaModifier.SYNCHRONIZED).check(BRAID);
+        noMethods()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAPackage(BROKER)
+                .should()
+                .haveModifier(JavaModifier.SYNCHRONIZED)
+                .check(BRAID);
     }
 
     @Test
@@ -98,11 +127,21 @@ class ArchitectureTest {
                 .flatMap(type -> type.getMethods().stream())
                 .filter(method -> method.getModifiers().contains(JavaModifier.PUBLIC))
                 .toList();
-        assertThat(methods).isNotEmpty().allSatisfy(method -> assertThat(method.getAllInvolvedRawTypes())
-                .allMatch(type -> api.test(type) || type.isPrimitive() || type.getPackageName().startsWith("java.")));
+        assertThat(methods)
+                .isNotEmpty()
+                .allSatisfy(method -> assertThat(method.getAllInvolvedRawTypes())
+                        .allMatch(type -> api.test(type)
+                                || type.isPrimitive()
+                                || type.getPackageName().startsWith("java.")));
     }
 
     private static void forbid(List<String> packages, String... dependencies) {
-        noClasses().that().resideInAnyPackage(packages.toArray(String[]::new)).should().dependOnClassesThat().resideInAnyPackage(dependencies).check(BRAID);
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages.toArray(String[]::new))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(dependencies)
+                .check(BRAID);
     }
 }

@@ -39,7 +39,11 @@ public final class Broker {
                 .toList());
         this.backoff = new Backoff(loops.get(WATCHING_CORE), 10, 250);
         gauge(registry, "braid.broker.segment.bytes", core -> core.memory().budget());
-        gauge(registry, "braid.broker.read.ahead.bytes", Core::readAhead);
+        gauge(
+                registry,
+                "braid.broker.read.ahead.bytes",
+                core -> core.readAhead().budget());
+        gauge(registry, "braid.broker.response.bytes", core -> core.responses().budget());
         gauge(registry, "braid.broker.producer.states", Core::producerStates);
         gauge(registry, "braid.broker.cursors", Core::cursors);
     }

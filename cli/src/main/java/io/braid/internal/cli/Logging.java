@@ -15,8 +15,6 @@ final class Logging {
         Properties properties = System.getProperties();
         properties.putIfAbsent(PREFIX + "defaultLogLevel", node ? "error" : "off");
         properties.putIfAbsent(BRAID_LEVEL, node ? "info" : "off");
-        // Ratis logs an error with a stack trace here each time that it retries a peer that is down.
-        properties.putIfAbsent(PREFIX + "log.org.apache.ratis.util.LifeCycle", "off");
         properties.putIfAbsent(PREFIX + "showDateTime", "true");
         properties.putIfAbsent(PREFIX + "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
         properties.putIfAbsent(PREFIX + "showShortLogName", "true");

@@ -67,6 +67,14 @@ final class Health {
                         "No " + role.name().toLowerCase(Locale.ROOT) + " has registered. Start a node with that role.");
             }
         }
+        int backups = state.nodes.withRole(Role.BACKUP).size();
+        int expected = state.nodes.all().stream()
+                .mapToInt(node -> node.registration.expectedBackups())
+                .max()
+                .orElse(0);
+        if (backups > 0 && backups < Math.min(expected, Leader.DEFAULT_REPLICAS)) {
+            missing.add("Only " + backups + " of " + expected + " backups have registered. Start the others.");
+        }
         return missing;
     }
 

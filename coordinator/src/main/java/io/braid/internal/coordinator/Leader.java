@@ -27,7 +27,7 @@ import java.util.List;
 
 /** Answers requests for one term of leadership. What it knows beyond the replicated state ends with that term. */
 final class Leader {
-    private static final int DEFAULT_REPLICAS = 3;
+    static final int DEFAULT_REPLICAS = 3;
 
     private final CoordinatorConfig config;
     private final ClusterState state;
@@ -120,6 +120,8 @@ final class Leader {
                 request.rack(),
                 request.roles(),
                 request.sharedLogs(),
+                request.expectedBackups(),
+                request.heapBytes(),
                 request.freeBytes());
         proposals.write(
                 new Command.RegisterNode(member),

@@ -15,11 +15,15 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 
 /** The streams, in order of name. */
 final class Streams {
     private static final int MAX_STREAMS = 10_000_000;
     private static final int MAX_LANES = 50_000_000;
+
+    /** About twice what an idle stream takes on a coordinator, or a lane on its broker. */
+    private static final int HEAP_BYTES_EACH = 512;
 
     private final NavigableMap<String, PlacedStream> byName = new TreeMap<>();
     private final Counters counters;
@@ -88,6 +92,10 @@ final class Streams {
         return Done.DONE;
     }
 
+    private LongStream roomIn(Role role) {
+        return nodes.withRole(role).stream().mapToLong(node -> node.registration.heapBytes() / HEAP_BYTES_EACH);
+    }
+
     private void checkRoom(List<String> names, StreamSpec spec) {
         for (String name : names) {
             if (byName.containsKey(name)) {
@@ -103,11 +111,13 @@ final class Streams {
                     spec.replicas() + " replicas need as many backups, but the cluster has " + backups
                             + ". Ask for fewer replicas, or add nodes with the backup role.");
         }
-        if (byName.size() + names.size() > MAX_STREAMS || lanes + names.size() * spec.lanes() > MAX_LANES) {
+        long maxStreams = Math.min(MAX_STREAMS, roomIn(Role.COORDINATOR).min().orElse(MAX_STREAMS));
+        long maxLanes = Math.min(MAX_LANES, roomIn(Role.BROKER).sum());
+        if (byName.size() + names.size() > maxStreams || lanes + (long) names.size() * spec.lanes() > maxLanes) {
             throw new Refused(
                     ErrorCode.LIMIT_EXCEEDED,
-                    "A cluster may have " + MAX_STREAMS + " streams and " + MAX_LANES + " lanes, and this one has "
-                            + byName.size() + " and " + lanes + ". Delete streams that are no longer needed.");
+                    "This cluster has room for " + maxStreams + " streams and " + maxLanes + " lanes, and has "
+                            + byName.size() + " and " + lanes + ". Delete streams, or give the nodes larger heaps.");
         }
     }
 

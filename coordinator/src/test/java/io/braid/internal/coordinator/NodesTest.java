@@ -110,7 +110,7 @@ class NodesTest {
     }
 
     private static Register restart(String clusterId, String directoryId, Address address) {
-        return new Register(clusterId, 0, directoryId, 2, address, "", Requests.BROKER_AND_BACKUP, 1, 0);
+        return new Register(clusterId, 0, directoryId, 2, address, "", Requests.BROKER_AND_BACKUP, 1, 1, 1L << 30, 0);
     }
 
     private WatchLogs.Result watch(int nodeId, long incarnation) {

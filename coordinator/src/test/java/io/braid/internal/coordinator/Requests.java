@@ -34,7 +34,32 @@ final class Requests {
 
     static Register register(int nodeId, long incarnation, String rack, List<Role> roles, int sharedLogs) {
         return new Register(
-                "", nodeId, "folder" + nodeId, incarnation, address(nodeId), rack, roles, sharedLogs, FREE_BYTES);
+                "",
+                nodeId,
+                "folder" + nodeId,
+                incarnation,
+                address(nodeId),
+                rack,
+                roles,
+                sharedLogs,
+                1,
+                1L << 36,
+                FREE_BYTES);
+    }
+
+    static Register register(int nodeId, int expectedBackups, long heapBytes) {
+        return new Register(
+                "",
+                nodeId,
+                "folder" + nodeId,
+                1,
+                address(nodeId),
+                "",
+                BROKER_AND_BACKUP,
+                1,
+                expectedBackups,
+                heapBytes,
+                FREE_BYTES);
     }
 
     static StreamSpec spec(int lanes, int replicas, int virtualLogs) {

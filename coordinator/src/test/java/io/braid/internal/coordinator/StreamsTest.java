@@ -33,6 +33,26 @@ class StreamsTest {
     private final SimGroup group = SimGroup.withNodes(4);
 
     @Test
+    void noStreamIsCreatedWithFewerReplicasJustBecauseBackupsAreLate() {
+        SimGroup forming = new SimGroup(1, 1);
+        forming.ask(Requests.register(0, 4, 1L << 30));
+        forming.ask(Requests.register(1, 4, 1L << 30));
+        CreateStreams create = Requests.create(Requests.spec(1, 0, 0), "s");
+        assertThat(forming.refusal(create, ErrorCode.UNAVAILABLE)).contains("Only 2 of 4 backups");
+        forming.ask(Requests.register(2, 4, 1L << 30));
+        assertThat(forming.ask(create).spec().replicas()).isEqualTo(3);
+    }
+
+    @Test
+    void lanesAreLimitedByTheBrokersHeaps() {
+        SimGroup small = new SimGroup(1, 1);
+        small.ask(Requests.register(0, 1, 1L << 20));
+        small.ask(Requests.create(Requests.spec(2048, 1, 0), "fits"));
+        assertThat(small.refusal(Requests.create(Requests.spec(1, 1, 0), "s"), ErrorCode.LIMIT_EXCEEDED))
+                .contains("2048 lanes", "larger heaps");
+    }
+
+    @Test
     void streamsWaitForEveryVoterABrokerAndABackup() {
         SimGroup forming = new SimGroup(1, 3);
         CreateStreams request = create("s");

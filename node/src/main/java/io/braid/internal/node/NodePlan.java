@@ -17,6 +17,8 @@ public record NodePlan(
         Address advertise,
         List<NodeAddress> voters,
         int sharedLogs,
+        int expectedBackups,
+        long heapBytes,
         BrokerConfig broker,
         BackupConfig backup) {
     static NodePlan of(NodeSettings settings) {
@@ -29,12 +31,15 @@ public record NodePlan(
                         .map(voter -> new NodeAddress(voter.nodeId(), voter.address()))
                         .toList(),
                 settings.virtualLogs(),
+                settings.backups(),
+                Runtime.getRuntime().maxMemory(),
                 new BrokerConfig(
                         settings.nodeId(),
                         settings.segmentMemoryBytes(),
                         settings.segmentBytes(),
                         settings.groupBytes(),
                         settings.readAheadMemoryBytes(),
+                        settings.responseMemoryBytes(),
                         settings.virtualSegmentBytes(),
                         settings.checkpointIntervalBytes()),
                 new BackupConfig(settings.nodeId(), settings.syncWindow()));

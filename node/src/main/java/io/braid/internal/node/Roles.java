@@ -144,6 +144,8 @@ public final class Roles {
                 plan.rack(),
                 plan.roles().stream().sorted().toList(),
                 plan.sharedLogs(),
+                plan.expectedBackups(),
+                plan.heapBytes(),
                 freeBytes());
     }
 

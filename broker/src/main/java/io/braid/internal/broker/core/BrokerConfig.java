@@ -1,7 +1,7 @@
 package io.braid.internal.broker.core;
 
 /**
- * A broker's settings. The two memories are for the whole broker, and are split evenly over its cores.
+ * A broker's settings. The memories are for the whole broker, and are split evenly over its cores.
  *
  * @param segmentBytes what a busy lane's segments grow to
  * @param checkpointIntervalBytes how much is written to a log between two checkpoints
@@ -12,5 +12,6 @@ public record BrokerConfig(
         int segmentBytes,
         long groupBytes,
         long readAheadMemoryBytes,
+        long responseMemoryBytes,
         int virtualSegmentBytes,
         long checkpointIntervalBytes) {}

@@ -9,6 +9,7 @@ import io.braid.internal.protocol.runtime.Loop;
  * What the logs of one core share. Only the core's loop touches any of it.
  *
  * @param readAhead bytes read from replicas and not yet fetched
+ * @param responses bytes of fetch responses that sockets have not sent yet
  * @param producerStates pairs of producer and lane that are remembered
  * @param cursors fetch sessions and the lanes in them
  */
@@ -19,7 +20,8 @@ public record Core(
         BrokerMeters meters,
         ChunkValidator validator,
         SegmentMemory memory,
-        Budget readAhead,
+        FairBudget readAhead,
+        FairBudget responses,
         Budget producerStates,
         Budget cursors) {
     private static final int MAX_PRODUCER_STATES_PER_BROKER = 4_000_000;
@@ -35,7 +37,8 @@ public record Core(
                 meters,
                 new ChunkValidator(),
                 new SegmentMemory(loop.allocator(), segmentBytes, config.segmentBytes()),
-                new Budget(config.readAheadMemoryBytes() / cores),
+                new FairBudget(loop, config.readAheadMemoryBytes() / cores),
+                new FairBudget(loop, config.responseMemoryBytes() / cores),
                 new Budget(MAX_PRODUCER_STATES_PER_BROKER / cores),
                 new Budget(MAX_CURSORS_PER_BROKER / cores));
     }

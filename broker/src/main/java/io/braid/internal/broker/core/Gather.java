@@ -26,6 +26,7 @@ public final class Gather {
         return bytes;
     }
 
+    @SuppressWarnings("ReferenceEquality") // Ranges join only within the very same buffer.
     public void add(ByteBuf buffer, int index, int length) {
         int last = buffers.size() - 1;
         if (last >= 0 && buffers.get(last) == buffer && starts.getInt(last) + lengths.getInt(last) == index) {

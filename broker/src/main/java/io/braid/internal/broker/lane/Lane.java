@@ -22,6 +22,7 @@ public final class Lane {
             long highestTimestamp,
             int group,
             long groupBytes,
+            int largestChunkBytes,
             long firstSegmentId,
             long lastSegmentId) {}
 
@@ -32,6 +33,7 @@ public final class Lane {
     private long highestTimestamp = -1;
     private int group;
     private long groupBytes;
+    private int largestChunkBytes;
     private long firstSegmentId = Long.MAX_VALUE;
     private long lastSegmentId;
     private boolean removed;
@@ -66,6 +68,10 @@ public final class Lane {
 
     public long highestTimestamp() {
         return highestTimestamp;
+    }
+
+    public int largestChunkBytes() {
+        return largestChunkBytes;
     }
 
     /** The first virtual segment that has a durable chunk of this lane. */
@@ -140,6 +146,7 @@ public final class Lane {
         int chunkGroup = Chunk.group(buffer, chunk);
         groupBytes = (chunkGroup == group ? groupBytes : 0) + Entry.length(buffer, chunk);
         group = chunkGroup;
+        largestChunkBytes = Math.max(largestChunkBytes, Entry.length(buffer, chunk));
         nextOffset = Chunk.nextOffset(buffer, chunk);
         highestTimestamp = Chunk.highestTimestamp(buffer, chunk);
     }
@@ -162,7 +169,8 @@ public final class Lane {
     }
 
     Row toRow() {
-        return new Row(id, nextOffset, highestTimestamp, group, groupBytes, firstSegmentId, lastSegmentId);
+        return new Row(
+                id, nextOffset, highestTimestamp, group, groupBytes, largestChunkBytes, firstSegmentId, lastSegmentId);
     }
 
     /** The row does not know the segments of chunks that were unconfirmed when it was written, but replay saw those. */
@@ -172,6 +180,7 @@ public final class Lane {
         highestTimestamp = row.highestTimestamp();
         group = row.group();
         groupBytes = row.groupBytes();
+        largestChunkBytes = row.largestChunkBytes();
         firstSegmentId = Math.min(firstSegmentId, row.firstSegmentId());
         lastSegmentId = Math.max(lastSegmentId, row.lastSegmentId());
     }

@@ -24,11 +24,15 @@ public final class Appender {
     /** Memory can come free without this log hearing of it: through another log, or when a socket lets go of it. */
     private static final int MEMORY_RETRY_MILLIS = 2;
 
+    /** A small request can inflate to gigabytes, and the core has others to serve meanwhile. */
+    private static final int MAX_INFLATED_BYTES_PER_TURN = 8 << 20;
+
     private final Tenure tenure;
     private final Core core;
     private final Lanes lanes;
     private final VirtualLog log;
     private final ArrayDeque<Section> waiting = new ArrayDeque<>();
+    private long turnEndsAtInflatedBytes;
     private boolean retryScheduled;
 
     public Appender(Tenure tenure, Lanes lanes, VirtualLog log) {
@@ -37,7 +41,7 @@ public final class Appender {
         this.lanes = lanes;
         this.log = log;
         log.onProgress(this::drain);
-        tenure.onEnd(this::abandon);
+        tenure.onEnd(() -> refuseWaiting(Tenure.notOwner(tenure.logId())));
     }
 
     /** Takes over {@code chunks}, which should be {@code count} of them. */
@@ -67,6 +71,11 @@ public final class Appender {
     }
 
     private void drain() {
+        turnEndsAtInflatedBytes = core.validator().inflatedBytes() + MAX_INFLATED_BYTES_PER_TURN;
+        Failure stall = log.stall();
+        if (stall != null) {
+            refuseWaiting(stall);
+        }
         while (!waiting.isEmpty() && appendRest(waiting.element())) {
             Section section = waiting.remove();
             section.memory.release();
@@ -77,13 +86,13 @@ public final class Appender {
         }
     }
 
-    /** Returns false when it has to stop for room. */
+    /** Returns false when it has to stop for room, or for the sake of others. */
     private boolean appendRest(Section section) {
         long nowMillis = core.loop().currentTimeMillis();
         long bytesBefore = log.appendedBytes();
         int chunksBefore = section.done;
         ByteBuf chunks = section.chunks;
-        while (chunks.isReadable() && log.hasRoom() && appendNext(section, nowMillis)) {
+        while (chunks.isReadable() && log.hasRoom() && isWithinTurn() && appendNext(section, nowMillis)) {
             chunks.skipBytes(Entry.length(chunks, chunks.readerIndex()));
             section.done++;
         }
@@ -127,28 +136,36 @@ public final class Appender {
         section.offsets[section.done] = lane.nextOffset();
         Segment segment = lanes.append(lane, chunks, chunk, section.timestamp, tenure.epoch(), nowMillis);
         if (segment == null) {
-            retryForMemory();
+            retryAfter(MEMORY_RETRY_MILLIS);
             return false;
         }
         log.appendChunk(segment, Entry.length(chunks, chunk));
         return true;
     }
 
-    private void retryForMemory() {
+    private boolean isWithinTurn() {
+        if (core.validator().inflatedBytes() < turnEndsAtInflatedBytes) {
+            return true;
+        }
+        retryAfter(1);
+        return false;
+    }
+
+    private void retryAfter(int millis) {
         if (!retryScheduled) {
             retryScheduled = true;
-            tenure.schedule(MEMORY_RETRY_MILLIS, () -> {
+            tenure.schedule(millis, () -> {
                 retryScheduled = false;
                 drain();
             });
         }
     }
 
-    private void abandon() {
+    private void refuseWaiting(Failure failure) {
         while (!waiting.isEmpty()) {
             Section section = waiting.remove();
             section.memory.release();
-            section.reply.fail(Tenure.notOwner(tenure.logId()));
+            section.reply.fail(failure);
         }
     }
 

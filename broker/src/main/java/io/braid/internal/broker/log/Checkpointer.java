@@ -7,10 +7,8 @@ import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.lane.ProducerState;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.EntryChecksum;
-import io.braid.internal.protocol.message.AwaitSync;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.LogPosition;
-import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBuf;
@@ -72,7 +70,7 @@ public final class Checkpointer {
     }
 
     private void begin() {
-        if (!writing) {
+        if (!writing && log.stall() == null) {
             writing = true;
             new Checkpoint().writeSlices();
         }
@@ -85,8 +83,6 @@ public final class Checkpointer {
         private final long version = lanesVersion.getAsLong();
         private final Iterator<Lane> remaining = lanes.snapshot().iterator();
         private long sizeBytes;
-        private int unsynced;
-        private boolean syncFailed;
 
         void writeSlices() {
             long expiryMillis = tenure.core().loop().currentTimeMillis() - Limits.PRODUCER_EXPIRY.toMillis();
@@ -106,7 +102,7 @@ public final class Checkpointer {
                         if (remaining.hasNext()) {
                             writeSlices();
                         } else {
-                            awaitSync();
+                            log.whenSynced(this::commit);
                         }
                     },
                     failure -> finish()));
@@ -118,32 +114,7 @@ public final class Checkpointer {
             log.appendEntry(entry);
         }
 
-        private void awaitSync() {
-            Chain chain = log.chain();
-            unsynced = 1;
-            for (int i = chain.indexFrom(start.segmentId()); i < chain.size(); i++) {
-                VirtualSegment segment = chain.get(i);
-                for (int nodeId : segment.replicas()) {
-                    unsynced++;
-                    tenure.backupReader(nodeId)
-                            .call(
-                                    new AwaitSync(tenure.logId(), segment.segmentId(), segment.length()),
-                                    done -> onSyncAnswer(true),
-                                    failure -> onSyncAnswer(false));
-                }
-            }
-            onSyncAnswer(true);
-        }
-
-        private void onSyncAnswer(boolean synced) {
-            syncFailed |= !synced;
-            if (--unsynced > 0) {
-                return;
-            }
-            if (syncFailed) {
-                finish();
-                return;
-            }
+        private void commit() {
             tenure.insist(new CommitCheckpoint(tenure.logId(), tenure.epoch(), start, version), done -> {
                 committedLanesVersion = version;
                 finish();

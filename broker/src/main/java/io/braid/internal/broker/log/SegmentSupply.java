@@ -61,8 +61,13 @@ final class SegmentSupply {
         return next;
     }
 
-    void seal(long segmentId, int length) {
-        unreported.add(new AdvanceLog.Seal(segmentId, length));
+    /** Why the last request for segments brought too few, or empty. */
+    String shortage() {
+        return shortage;
+    }
+
+    void seal(VirtualSegment sealed) {
+        unreported.add(new AdvanceLog.Seal(sealed.segmentId(), sealed.length()));
         ask();
     }
 

@@ -17,7 +17,6 @@ import io.braid.internal.protocol.runtime.Backoff;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,15 +36,14 @@ public final class VirtualLog {
     private static final int MAX_WRITES_IN_FLIGHT = 8;
     private static final int MAX_UNCONFIRMED_BYTES = 16 << 20;
 
-    private record Waiter(long endReference, Reply<Done> reply) {}
-
     private final Tenure tenure;
     private final Core core;
     private final boolean sync;
     private final Chain chain;
     private final SegmentSupply supply;
+    private final SyncQueue syncs;
     private final References references = new References();
-    private final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
+    private final Waiters waiters;
     private final List<Runnable> progressListeners = new ArrayList<>();
     private final EntryChecksum checksum = new EntryChecksum();
     private final Gather gather;
@@ -56,7 +54,7 @@ public final class VirtualLog {
     private LogPosition predecessor = LogPosition.START;
     private long sentReferences;
     private long appendedBytes;
-    private boolean failing;
+    private @Nullable String backupTrouble;
     private boolean backingOff;
 
     /** {@code allocated} are the open segments of this epoch, whose ids are above {@code highestOldId}. */
@@ -69,10 +67,12 @@ public final class VirtualLog {
         this.gather = new Gather(core.loop().allocator());
         this.push = new OncePerTurn(core.loop(), tenure.guard(this::push));
         this.supply = new SegmentSupply(tenure, allocated, highestOldId, push::request);
+        this.syncs = new SyncQueue(tenure);
         this.backoff = tenure.newBackoff();
         this.maxUnconfirmedBytes =
                 Math.min(MAX_UNCONFIRMED_BYTES, core.memory().budget().limit() / 2);
-        tenure.onEnd(this::abandon);
+        this.waiters = new Waiters(tenure, references, this::trouble, this::tellListeners);
+        tenure.onEnd(references::discardAll);
     }
 
     /** How many segments a new owner should have allocated. */
@@ -89,7 +89,9 @@ public final class VirtualLog {
      * the log over at the time of the call, so that what this one knows of its lanes' ends is current.
      */
     public void proveOwnership(Reply<Done> reply) {
-        appendEntry(Unpooled.EMPTY_BUFFER);
+        if (stall() == null) {
+            appendEntry(Unpooled.EMPTY_BUFFER);
+        }
         whenDurable(reply);
     }
 
@@ -98,11 +100,17 @@ public final class VirtualLog {
         return references.bytes() < maxUnconfirmedBytes;
     }
 
+    /** Why the log takes nothing new, or null when it does. */
+    @Nullable
+    Failure stall() {
+        return waiters.stall();
+    }
+
     long appendedBytes() {
         return appendedBytes;
     }
 
-    /** Runs {@code listener} whenever the durable head has moved. */
+    /** Runs {@code listener} whenever the durable head has moved, or the log is found stalled. */
     void onProgress(Runnable listener) {
         progressListeners.add(listener);
     }
@@ -122,14 +130,16 @@ public final class VirtualLog {
 
     /** Replies once everything appended so far is durable. */
     void whenDurable(Reply<Done> reply) {
-        if (references.first() == references.end()) {
-            reply.ok(Done.DONE);
-        } else {
-            waiters.add(new Waiter(references.end(), reply));
-        }
+        waiters.add(reply);
+    }
+
+    /** Runs {@code then} once all that is durable now, which must be something, is on disk too. */
+    void whenSynced(Runnable then) {
+        syncs.add(chain.get(chain.size() - 1), then);
     }
 
     private void push() {
+        waiters.watch();
         while (sentReferences < references.end() && !backingOff) {
             if (open == null) {
                 VirtualSegment next = supply.take();
@@ -202,12 +212,10 @@ public final class VirtualLog {
             references.confirmBefore(durable.endReference, target.segment.segmentId());
         }
         chain.extend(target.segment, target.durableBytes);
-        failing = false;
+        backupTrouble = null;
         backoff.reset();
-        while (!waiters.isEmpty() && waiters.element().endReference <= references.first()) {
-            waiters.remove().reply.ok(Done.DONE);
-        }
-        progressListeners.forEach(Runnable::run);
+        waiters.onProgress();
+        tellListeners();
         push.request();
     }
 
@@ -217,15 +225,16 @@ public final class VirtualLog {
         }
         supply.avoid(nodeId);
         sealAtDurableHead(target);
-        if (failing) {
+        boolean again = backupTrouble != null;
+        backupTrouble = "Backup " + nodeId + " failed a write. " + failure.message();
+        if (again) {
             backingOff = true;
             backoff.retry(() -> {
                 backingOff = false;
                 push.request();
             });
         } else {
-            LOG.warn("Backup {} failed a write of log {}. {}", nodeId, tenure.logId(), failure.message());
-            failing = true;
+            LOG.warn("Log {}: {}", tenure.logId(), backupTrouble);
             push.request();
         }
     }
@@ -233,16 +242,23 @@ public final class VirtualLog {
     private void sealAtDurableHead(OpenSegment target) {
         open = null;
         sentReferences = references.first();
-        if (target.durableBytes > 0) {
-            predecessor = new LogPosition(target.segment.segmentId(), target.durableBytes);
+        VirtualSegment sealed = target.segment.sealedAt(target.durableBytes);
+        if (sealed.length() == 0) {
+            supply.seal(sealed);
+        } else {
+            predecessor = new LogPosition(sealed.segmentId(), sealed.length());
+            syncs.add(sealed, () -> supply.seal(sealed));
         }
-        supply.seal(target.segment.segmentId(), target.durableBytes);
     }
 
-    private void abandon() {
-        references.discardAll();
-        while (!waiters.isEmpty()) {
-            waiters.remove().reply.fail(Tenure.notOwner(tenure.logId()));
+    private void tellListeners() {
+        progressListeners.forEach(Runnable::run);
+    }
+
+    private String trouble() {
+        if (open == null && !supply.shortage().isEmpty()) {
+            return supply.shortage();
         }
+        return backupTrouble == null ? "A backup is too slow." : backupTrouble;
     }
 }

@@ -1,12 +1,12 @@
 package io.braid.internal.broker.read;
 
+import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Gather;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,6 +18,7 @@ final class FetchResponse {
     /** Lanes share a response in turns of at least this much. */
     private static final int MIN_TURN_BYTES = 128 << 10;
 
+    private final Core core;
     private final Gather chunks;
     private final List<Fetch.LaneFailure> failures = new ArrayList<>();
     private final List<ByteBuf> sources = new ArrayList<>();
@@ -26,8 +27,9 @@ final class FetchResponse {
     private int turnStart;
     private boolean full;
 
-    FetchResponse(ByteBufAllocator allocator) {
-        chunks = new Gather(allocator);
+    FetchResponse(Core core) {
+        this.core = core;
+        this.chunks = new Gather(core.loop().allocator());
     }
 
     void begin(int limitBytes, int lanes) {
@@ -74,6 +76,9 @@ final class FetchResponse {
         failures.clear();
         sources.forEach(ByteBuf::release);
         sources.clear();
-        reply.ok(result, payload);
+        int bytes = payload.readableBytes();
+        core.responses().add(bytes);
+        Runnable giveBack = () -> core.loop().execute(() -> core.responses().add(-bytes));
+        reply.ok(result, bytes == 0 ? payload : new WatchedPayload(payload, giveBack));
     }
 }

@@ -33,6 +33,7 @@ final class FetchSession {
     private final ReadAhead readAhead;
     private final FetchResponse response;
     private final OncePerTurn wake;
+    private final Runnable retry = this::answerIfReady;
     private final Consumer<Cursor> onNews = this::onNews;
     private final Long2ObjectHashMap<Cursor> cursors = new Long2ObjectHashMap<>();
     private final ArrayDeque<Cursor> ready = new ArrayDeque<>();
@@ -46,7 +47,7 @@ final class FetchSession {
         this.lanes = lanes;
         this.log = log;
         this.readAhead = new ReadAhead(tenure, log.chain());
-        this.response = new FetchResponse(tenure.core().loop().allocator());
+        this.response = new FetchResponse(tenure.core());
         this.wake = new OncePerTurn(tenure.core().loop(), this::answerIfReady);
         tenure.core().cursors().add(1);
     }
@@ -113,7 +114,10 @@ final class FetchSession {
         if (offset <= lane.durableOffset()) {
             ready.add(cursor);
         } else {
-            log.proveOwnership(Reply.of(done -> checkRange(cursor), failure -> {}));
+            log.proveOwnership(Reply.of(done -> checkRange(cursor), failure -> {
+                cursor.failure = failure;
+                onNews(cursor);
+            }));
         }
     }
 
@@ -143,7 +147,7 @@ final class FetchSession {
     }
 
     private void answerIfReady() {
-        if (waiting == null) {
+        if (waiting == null || (!ready.isEmpty() && !tenure.core().responses().admits(retry))) {
             return;
         }
         response.begin(waiting.maxBytes, ready.size());

@@ -9,7 +9,6 @@ import io.braid.internal.protocol.message.ReadLane;
 import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 
 /**
  * Finds a lane's chunks in the replicas: the first that ends after an offset and reaches a timestamp, and those that
@@ -35,8 +34,11 @@ final class LaneSearch {
     private boolean walking;
     private int low;
     private int high;
-    private ByteBuf best = Unpooled.EMPTY_BUFFER;
-    private long bestSegmentId;
+
+    /**
+     * The earliest segment seen that has such chunks. They are not kept, since a search may be dropped at any probe.
+     */
+    private int candidate = -1;
 
     LaneSearch(Tenure tenure, Chain chain, Lane lane, long offset, long timestamp, int maxBytes, Reply<Found> reply) {
         this.tenure = tenure;
@@ -57,11 +59,16 @@ final class LaneSearch {
     }
 
     private void narrow() {
-        if (low > high) {
-            reply.ok(new Found(bestSegmentId), best);
-        } else {
+        if (low <= high) {
             int middle = walking ? low : (low + high) >>> 1;
             probe(middle, middle);
+        } else if (candidate >= 0) {
+            low = candidate;
+            high = candidate;
+            candidate = -1;
+            probe(low, low);
+        } else {
+            reply.ok(new Found(UNKNOWN_SEGMENT));
         }
     }
 
@@ -74,24 +81,20 @@ final class LaneSearch {
                 tenure,
                 segment.replicas(),
                 request,
-                Reply.withPayload((result, chunks) -> onProbed(middle, index, result.skipped(), chunks), failure -> {
-                    best.release();
-                    reply.fail(failure);
-                }));
+                Reply.withPayload((result, chunks) -> onProbed(middle, index, result.skipped(), chunks), reply::fail));
     }
 
     private void onProbed(int middle, int index, int skipped, ByteBuf chunks) {
-        if (chunks.isReadable()) {
-            best.release();
-            best = chunks;
-            bestSegmentId = chain.get(index).segmentId();
-            boolean first = skipped > 0 || Chunk.baseOffset(chunks, chunks.readerIndex()) <= offset;
-            high = (first ? low : middle) - 1;
-            narrow();
+        boolean found = chunks.isReadable();
+        if (found && (middle == low || skipped > 0 || Chunk.baseOffset(chunks, chunks.readerIndex()) <= offset)) {
+            reply.ok(new Found(chain.get(index).segmentId()), chunks);
             return;
         }
         chunks.release();
-        if (skipped > 0) {
+        if (found) {
+            candidate = index;
+            high = middle - 1;
+        } else if (skipped > 0) {
             low = index + 1;
         } else if (index < high) {
             probe(middle, index + 1);

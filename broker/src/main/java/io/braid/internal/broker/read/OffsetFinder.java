@@ -1,5 +1,6 @@
 package io.braid.internal.broker.read;
 
+import io.braid.internal.broker.core.FairBudget;
 import io.braid.internal.broker.core.Refusals;
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Lane;
@@ -25,13 +26,15 @@ public final class OffsetFinder {
     private final Tenure tenure;
     private final Lanes lanes;
     private final VirtualLog log;
+    private final FairBudget budget;
     private final Set<Query> running = new LinkedHashSet<>();
 
     public OffsetFinder(Tenure tenure, Lanes lanes, VirtualLog log) {
         this.tenure = tenure;
         this.lanes = lanes;
         this.log = log;
-        tenure.onEnd(() -> running.forEach(query -> query.reply.fail(Tenure.notOwner(tenure.logId()))));
+        this.budget = tenure.core().readAhead();
+        tenure.onEnd(() -> running.forEach(Query::abandon));
     }
 
     public void find(FindOffsets request, Reply<FindOffsets.Result> reply) {
@@ -69,7 +72,9 @@ public final class OffsetFinder {
         private final long[] offsets;
         private final Map<Integer, Failure> failures = new TreeMap<>();
         private int next;
+        private final Runnable retry = tenure.guard(this::advance);
         private int searching;
+        private long heldBytes;
 
         Query(FindOffsets request, Reply<FindOffsets.Result> reply) {
             this.request = request;
@@ -80,6 +85,9 @@ public final class OffsetFinder {
 
         void advance() {
             while (next < offsets.length && searching < CONCURRENT_SEARCHES) {
+                if (request.timestamp() >= 0 && !budget.admits(retry)) {
+                    return;
+                }
                 find(next++);
             }
             if (searching == 0 && running.remove(this)) {
@@ -90,6 +98,11 @@ public final class OffsetFinder {
                 });
                 reply.ok(new FindOffsets.Result(offsets, refusals.toList()));
             }
+        }
+
+        void abandon() {
+            budget.add(-heldBytes);
+            reply.fail(Tenure.notOwner(tenure.logId()));
         }
 
         private void find(int index) {
@@ -106,24 +119,32 @@ public final class OffsetFinder {
         }
 
         private void search(int index, Lane lane) {
+            int reserved = lane.largestChunkBytes();
             searching++;
+            hold(reserved);
             Reply<LaneSearch.Found> onFound = Reply.withPayload(
                     (found, chunks) -> {
                         if (chunks.isReadable()) {
                             offsets[index] = firstOffsetAt(request.timestamp(), chunks);
                         }
                         chunks.release();
-                        searched();
+                        searched(reserved);
                     },
                     failure -> {
                         failures.put(index, failure);
-                        searched();
+                        searched(reserved);
                     });
             new LaneSearch(tenure, log.chain(), lane, 0, request.timestamp(), 1, onFound)
                     .run(LaneSearch.UNKNOWN_SEGMENT);
         }
 
-        private void searched() {
+        private void hold(long bytes) {
+            heldBytes += bytes;
+            budget.add(bytes);
+        }
+
+        private void searched(int reservedBytes) {
+            hold(-reservedBytes);
             searching--;
             advance();
         }

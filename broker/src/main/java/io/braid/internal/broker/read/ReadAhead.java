@@ -1,7 +1,7 @@
 package io.braid.internal.broker.read;
 
+import io.braid.internal.broker.core.FairBudget;
 import io.braid.internal.broker.core.Tenure;
-import io.braid.internal.broker.lane.Budget;
 import io.braid.internal.broker.log.Chain;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
@@ -17,22 +17,21 @@ import java.util.ArrayDeque;
 final class ReadAhead {
     private static final int MAX_READ_BYTES = 1 << 20;
     private static final int MAX_READS_PER_SESSION = 8;
-    private static final int BUDGET_RETRY_MILLIS = 10;
 
     private final Tenure tenure;
     private final Chain chain;
-    private final Budget budget;
+    private final FairBudget budget;
+    private final Runnable retry = this::startReads;
     private final int readBytes;
     private final ArrayDeque<Cursor> waiting = new ArrayDeque<>();
     private long heldBytes;
-    private boolean retryScheduled;
     private boolean closed;
 
     ReadAhead(Tenure tenure, Chain chain) {
         this.tenure = tenure;
         this.chain = chain;
         this.budget = tenure.core().readAhead();
-        this.readBytes = (int) Math.min(MAX_READ_BYTES, budget.limit() / (2 * MAX_READS_PER_SESSION));
+        this.readBytes = (int) Math.min(MAX_READ_BYTES, budget.budget().limit() / (2 * MAX_READS_PER_SESSION));
     }
 
     /** Runs the cursor once it has chunks read ahead, or a failure. */
@@ -49,11 +48,8 @@ final class ReadAhead {
     }
 
     void startReads() {
-        while (!closed && !waiting.isEmpty() && heldBytes + readBytes <= (long) MAX_READS_PER_SESSION * readBytes) {
-            if (!budget.hasRoom(readBytes)) {
-                retryForBudget();
-                return;
-            }
+        long shareBytes = (long) MAX_READS_PER_SESSION * readBytes;
+        while (!closed && !waiting.isEmpty() && heldBytes + readBytes <= shareBytes && budget.admits(retry)) {
             Cursor cursor = waiting.remove();
             if (!cursor.closed) {
                 read(cursor);
@@ -68,19 +64,21 @@ final class ReadAhead {
     }
 
     private void read(Cursor cursor) {
-        hold(readBytes);
+        // A read returns its first chunk whole, whatever its size.
+        int reserved = Math.max(readBytes, cursor.lane.largestChunkBytes());
+        hold(reserved);
         Reply<LaneSearch.Found> reply = Reply.withPayload(
                 (found, chunks) -> {
                     cursor.segmentId = found.segmentId();
-                    onRead(cursor, chunks.slice(), ErrorCode.DAMAGED.because("No replica has them."));
+                    onRead(cursor, reserved, chunks.slice(), ErrorCode.DAMAGED.because("No replica has them."));
                 },
-                failure -> onRead(cursor, Unpooled.EMPTY_BUFFER, failure));
+                failure -> onRead(cursor, reserved, Unpooled.EMPTY_BUFFER, failure));
         new LaneSearch(tenure, chain, cursor.lane, cursor.offset, LaneSearch.ANY_TIME, readBytes, reply)
                 .run(cursor.segmentId);
     }
 
-    private void onRead(Cursor cursor, ByteBuf chunks, Failure ifNone) {
-        hold(chunks.writerIndex() - (long) readBytes);
+    private void onRead(Cursor cursor, long reservedBytes, ByteBuf chunks, Failure ifNone) {
+        hold(chunks.writerIndex() - reservedBytes);
         cursor.readAhead = chunks;
         if (!chunks.isReadable()) {
             cursor.failure = ifNone.error()
@@ -97,16 +95,6 @@ final class ReadAhead {
         if (!closed) {
             heldBytes += bytes;
             budget.add(bytes);
-        }
-    }
-
-    private void retryForBudget() {
-        if (!retryScheduled) {
-            retryScheduled = true;
-            tenure.schedule(BUDGET_RETRY_MILLIS, () -> {
-                retryScheduled = false;
-                startReads();
-            });
         }
     }
 }

@@ -63,7 +63,8 @@ record Layout(int nodes, int backups, int port) {
                 "data.dir", dataDirectory.toString(),
                 "listen", address(nodeId),
                 "advertise", address(nodeId),
-                "coordinators", voters);
+                "coordinators", voters,
+                "backups", Integer.toString(backups > 0 ? backups : nodes));
     }
 
     private int coordinators() {

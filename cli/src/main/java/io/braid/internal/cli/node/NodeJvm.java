@@ -11,7 +11,7 @@ import picocli.CommandLine.ParameterException;
 
 /** The JVM flags of a node process. {@code braid local} calls {@link #flags}, and the launcher runs {@link #main}. */
 public final class NodeJvm {
-    private static final long SPARE_DIRECT_BYTES = 256L << 20;
+    private static final long SPARE_DIRECT_BYTES = 768L << 20;
     private static final long SPARE_DIRECT_BYTES_PER_CORE = 64L << 20;
     private static final int FIRST_JAVA_TO_WARN_OF_UNSAFE = 24;
 
@@ -57,9 +57,14 @@ public final class NodeJvm {
         return flags;
     }
 
-    /** A ceiling, not a reservation. Beyond the budgets it covers the allocator's slack, replication and Raft. */
+    /**
+     * A ceiling, not a reservation. Beyond the budgets it covers the allocator's slack, the backup's queues and Raft.
+     */
     private static long directBytes(NodeSettings settings) {
-        long budgets = settings.segmentMemoryBytes() + settings.requestMemoryBytes() + settings.readAheadMemoryBytes();
+        long budgets = settings.segmentMemoryBytes()
+                + settings.requestMemoryBytes()
+                + settings.readAheadMemoryBytes()
+                + settings.responseMemoryBytes();
         return budgets + budgets / 2 + SPARE_DIRECT_BYTES + settings.cores() * SPARE_DIRECT_BYTES_PER_CORE;
     }
 }

@@ -28,6 +28,8 @@ public final class NodeSettings {
     private final long groupBytes;
     private final long requestMemoryBytes;
     private final long readAheadMemoryBytes;
+    private final long responseMemoryBytes;
+    private final int backups;
     private final int virtualLogs;
     private final int virtualSegmentBytes;
     private final long checkpointIntervalBytes;
@@ -60,6 +62,8 @@ public final class NodeSettings {
         groupBytes = given.get(Settings.GROUP_SIZE);
         requestMemoryBytes = given.get(Settings.REQUEST_MEMORY);
         readAheadMemoryBytes = given.get(Settings.READ_AHEAD_MEMORY);
+        responseMemoryBytes = given.get(Settings.RESPONSE_MEMORY);
+        backups = given.find(Settings.BACKUPS).orElse(1);
         virtualLogs = given.find(Settings.VIRTUAL_LOGS).orElse(cores);
         virtualSegmentBytes = given.get(Settings.VIRTUAL_SEGMENT_SIZE).intValue();
         checkpointIntervalBytes = given.get(Settings.CHECKPOINT_INTERVAL);
@@ -122,6 +126,15 @@ public final class NodeSettings {
 
     public long readAheadMemoryBytes() {
         return readAheadMemoryBytes;
+    }
+
+    public long responseMemoryBytes() {
+        return responseMemoryBytes;
+    }
+
+    /** The fewest backups that the cluster is known to be set up with. */
+    public int backups() {
+        return backups;
     }
 
     public int virtualLogs() {

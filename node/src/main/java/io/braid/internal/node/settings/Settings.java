@@ -82,6 +82,14 @@ final class Settings {
             "Client requests taken and not yet answered, per node. Past it, the node stops reading from producers.");
     static final Setting<Long> READ_AHEAD_MEMORY =
             Setting.size("read-ahead.memory", "64MiB", "1MiB", "1TiB", "Memory for reads from replicas, per node.");
+    static final Setting<Long> RESPONSE_MEMORY = Setting.size(
+            "response.memory", "64MiB", "1MiB", "1TiB", "Fetch responses that consumers have not taken yet, per node.");
+    static final Setting<Integer> BACKUPS = Setting.number(
+            "backups",
+            "as many as have joined",
+            1,
+            1000,
+            "How many backups the cluster has. No stream is created before that many, or three, have joined.");
     static final Setting<Integer> VIRTUAL_LOGS = Setting.number(
             "virtual-logs",
             "one per core",
@@ -116,11 +124,13 @@ final class Settings {
             LISTEN,
             ADVERTISE,
             COORDINATORS,
+            BACKUPS,
             SEGMENT_MEMORY,
             SEGMENT_SIZE,
             GROUP_SIZE,
             REQUEST_MEMORY,
             READ_AHEAD_MEMORY,
+            RESPONSE_MEMORY,
             VIRTUAL_LOGS,
             VIRTUAL_SEGMENT_SIZE,
             CHECKPOINT_INTERVAL,

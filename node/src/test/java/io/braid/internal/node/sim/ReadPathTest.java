@@ -15,6 +15,7 @@ import io.braid.internal.protocol.sim.Simulator;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -98,6 +99,23 @@ class ReadPathTest {
     }
 
     @Test
+    void manyConsumersOfLargeChunksTakeTurnsWithinTheBudgets() {
+        String large = "x".repeat(100_000);
+        List<Outcome<Fetch.Result>> fetches = new ArrayList<>(
+                Stream.generate(() -> lane.fetch(0, 10_000)).limit(30).toList());
+        simulator.runFor(Duration.ofMillis(100));
+        lane.send(lane.chunk(0, large));
+        awaitWithin(fetches, "braid.broker.response.bytes", SimLayout.RESPONSE_MEMORY_BYTES + large.length());
+
+        lane.store(lane.chunk(1, large));
+        fetches.addAll(Stream.generate(() -> lane.fetch(0, 10_000)).limit(30).toList());
+        awaitWithin(fetches, "braid.broker.read.ahead.bytes", 3L * large.length());
+        assertThat(fetches)
+                .allSatisfy(
+                        fetch -> assertThat(TestChunks.values(fetch.payload())).startsWith(large));
+    }
+
+    @Test
     void anOffsetPastTheEndIsRefusedWithTheEnd() {
         lane.store(lane.chunk(0, "a"));
         assertThat(lane.fetch(2, 1000)
@@ -138,5 +156,14 @@ class ReadPathTest {
         assertThat(failure.error()).isEqualTo(ErrorCode.DAMAGED);
         assertThat(failure.message()).contains("from offset 0");
         assertThat(lane.read(1)).isEqualTo(values.subList(1, 400));
+    }
+
+    private void awaitWithin(List<Outcome<Fetch.Result>> fetches, String metric, long limit) {
+        AtomicLong peak = new AtomicLong();
+        simulator.runUntil("every fetch is answered", () -> {
+            peak.accumulateAndGet(lane.broker().metric(metric), Math::max);
+            return fetches.stream().allMatch(Outcome::isDone);
+        });
+        assertThat(peak.get()).as(metric).isBetween(1L, limit);
     }
 }

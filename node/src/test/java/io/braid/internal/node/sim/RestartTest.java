@@ -16,7 +16,10 @@ import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RestartTest {
     private final SimCluster cluster = SimCluster.start(layout -> {});
@@ -97,6 +100,21 @@ class RestartTest {
         cluster.remoteBackup(lane).disk.losePower(simulator.random());
         cluster.startAll();
         assertThat(lane.read(0)).isEqualTo(values);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 20, 50, 53, 60, 110, 200})
+    void powerLossEverywhereTakesAtMostWhatWasNotSynced(int unsyncedChunks) {
+        SimLane single = cluster.createLanes("t", SimCluster.spec(1, 1, Durability.REPLICATED))
+                .get(0);
+        List<String> synced = single.fill(100);
+        simulator.runFor(Duration.ofSeconds(1));
+        IntStream.range(100, 100 + unsyncedChunks).forEach(i -> single.store(single.chunk(i, ".".repeat(500))));
+        simulator.runFor(Duration.ofMillis(20));
+        cluster.killAll();
+        cluster.nodes.forEach(node -> node.disk.losePower(simulator.random()));
+        cluster.startAll();
+        assertThat(single.read(0)).startsWith(synced.toArray(String[]::new));
     }
 
     @Test

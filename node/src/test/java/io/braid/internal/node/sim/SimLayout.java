@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 
 /** The shape of a simulated cluster. Its sizes are tiny, so that a few records roll, evict and checkpoint. */
 final class SimLayout {
+    static final int RESPONSE_MEMORY_BYTES = 64 << 10;
+
     int brokers = 3;
 
     /** Processes that are only backups. With none, every broker's process has one. */
@@ -74,12 +76,15 @@ final class SimLayout {
                         .mapToObj(id -> new NodeAddress(id, address(id)))
                         .toList(),
                 sharedLogs,
+                backups(),
+                1L << 30,
                 new BrokerConfig(
                         nodeId,
                         segmentMemoryBytes,
                         4 << 10,
                         groupBytes,
                         256 << 10,
+                        RESPONSE_MEMORY_BYTES,
                         virtualSegmentBytes,
                         checkpointIntervalBytes),
                 new BackupConfig(nodeId, Duration.ofMillis(200)));

@@ -10,6 +10,7 @@ import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.Durability;
 import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.StreamSpec;
@@ -183,6 +184,21 @@ class WritePathTest {
     }
 
     @Test
+    void aSmallRequestThatInflatesALotIsCheckedOverSeveralTurns() {
+        SimCluster cluster = SimCluster.start(layout -> {});
+        SimLane lane = cluster.createLane("s");
+        ChunkSealer sealer = new ChunkSealer();
+        ByteBuf[] chunks = new ByteBuf[6];
+        for (int i = 0; i < chunks.length; i++) {
+            ByteBuf plain = TestChunks.chunk(lane.laneId(), 1, i, 0, 1000, "x".repeat(5 << 20));
+            chunks[i] = sealer.finish(plain, 1, 1000, 1000, Codec.ZSTD, 1, i);
+            sealer.address(chunks[i], lane.laneId(), 0);
+        }
+        assertThat(lane.send(chunks).in(cluster.simulator).response().offsets()).containsExactly(0, 1, 2, 3, 4, 5);
+        assertThat(cluster.metric("braid.broker.replication.writes")).isGreaterThan(1);
+    }
+
+    @Test
     void aCutOffChunkRefusesItsSection() {
         SimLane lane = SimCluster.start(layout -> {}).createLane("s");
         ByteBuf chunk = lane.chunk(0, "value");
@@ -211,6 +227,23 @@ class WritePathTest {
         cluster.remoteBackup(lane).process().resume();
         assertThat(sent.get(499).in(cluster.simulator).response().offsets()).containsExactly(499);
         assertThat(lane.read(0)).hasSize(500);
+    }
+
+    @Test
+    void aLogThatCannotBeReplicatedSaysWhyAndHoldsNoRequests() {
+        SimCluster cluster = SimCluster.start(layout -> {});
+        SimLane lane = cluster.createLane("s");
+        cluster.remoteBackup(lane).process().kill();
+        for (int attempt = 0; attempt < 3; attempt++) {
+            Failure failure = lane.refusalOf(lane.chunk(0, "value"));
+            assertThat(failure.retriable()).isTrue();
+            assertThat(failure.message()).contains("cannot be replicated", "connection refused");
+        }
+        assertThat(lane.broker().metric("braid.node.request.bytes")).isZero();
+
+        cluster.startAll();
+        assertThat(lane.store(lane.chunk(0, "value"))).isZero();
+        assertThat(lane.read(0)).containsExactly("value");
     }
 
     @Test

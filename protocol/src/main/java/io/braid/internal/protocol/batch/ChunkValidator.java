@@ -18,6 +18,7 @@ public final class ChunkValidator {
     private final EntryChecksum checksum = new EntryChecksum();
     private final RecordReader reader = new RecordReader();
     private long highestTimestamp;
+    private long inflatedBytes;
 
     /** Says why the chunk at {@code chunk}, which must end by {@code limit}, is refused, or returns null. */
     public @Nullable Failure validate(ByteBuf buffer, int chunk, int limit, int maxRecordBytes) {
@@ -29,7 +30,11 @@ public final class ChunkValidator {
             return corrupt(fault);
         }
         try {
+            boolean compressed = buffer.getShort(Chunk.batch(buffer, chunk) + Batch.ATTRIBUTES) != 0;
+            // One that fails to inflate may have cost as much as the largest.
+            inflatedBytes += compressed ? Entry.MAX_BYTES : 0;
             reader.wrap(buffer, chunk, true);
+            inflatedBytes -= compressed ? Entry.MAX_BYTES - reader.records().readableBytes() : 0;
             return validateRecords(maxRecordBytes);
         } catch (MalformedException e) {
             return corrupt(requireNonNull(e.getMessage()));
@@ -41,6 +46,11 @@ public final class ChunkValidator {
     /** Of the records of the chunk that was last accepted. The batch's header may state another. */
     public long highestTimestamp() {
         return highestTimestamp;
+    }
+
+    /** How much this validator has decompressed in all: work that the size of its input does not show. */
+    public long inflatedBytes() {
+        return inflatedBytes;
     }
 
     private static @Nullable String headerFault(ByteBuf buffer, int chunk) {

@@ -6,11 +6,13 @@ import java.util.List;
 /**
  * A node has started. The first time that the coordinator sees an incarnation, it raises the epoch of the node's logs.
  *
- * @param clusterId the one in the node's data folder, or empty for a new folder
+ * @param clusterId the one in the node's data folder
  * @param directoryId random, and fixed for the life of the data folder
  * @param incarnation random, and fixed for the life of the process
  * @param rack empty when none is named
  * @param sharedLogs how many logs the broker runs for each pair of replication factor and durability
+ * @param expectedBackups how many backups this node was told that the cluster has
+ * @param heapBytes bounds the lanes and streams that the node can hold
  */
 public record Register(
         String clusterId,
@@ -21,6 +23,8 @@ public record Register(
         String rack,
         List<Role> roles,
         int sharedLogs,
+        int expectedBackups,
+        long heapBytes,
         long freeBytes)
         implements Request<Register.Result> {
     public record Result(String clusterId) {}

@@ -4,6 +4,7 @@ import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Network;
 import io.braid.internal.protocol.runtime.Socket;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelException;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
@@ -29,7 +30,12 @@ public final class NettyNetwork implements Network {
 
     @Override
     public Socket connect(Address address, Socket.Listener listener) {
-        Channel channel = Transport.newChannel();
+        Channel channel;
+        try {
+            channel = Transport.newChannel();
+        } catch (ChannelException e) {
+            return new UnopenedSocket(loop, listener, describe(Objects.requireNonNullElse(e.getCause(), e)));
+        }
         NettySocket socket = new NettySocket(loop, channel);
         socket.start(listener);
         loop.eventLoop().register(channel);

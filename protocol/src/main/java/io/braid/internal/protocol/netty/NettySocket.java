@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 /** A socket on a Netty channel. */
 final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
     private static final int MAX_READ_BYTES = 512 << 10;
+
+    /** A peer that takes nothing for this long is dropped, so that what waits for it does not hold memory for ever. */
+    private static final int MAX_UNSENT_MILLIS = 60_000;
+
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(2 << 20, 4 << 20);
 
     private final NettyLoop loop;
@@ -40,6 +44,7 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
         listener = socketListener;
         channel.config().setOption(ChannelOption.TCP_NODELAY, true);
         channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
+        Transport.limitUnsentTime(channel, MAX_UNSENT_MILLIS);
         channel.config()
                 .setAllocator(loop.allocator())
                 .setWriteBufferWaterMark(UNSENT_BYTES)

@@ -4,6 +4,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
@@ -23,6 +24,13 @@ final class Transport {
 
     static Channel newChannel() {
         return NATIVE ? new EpollSocketChannel() : new NioSocketChannel();
+    }
+
+    /** NIO has no such option. */
+    static void limitUnsentTime(Channel channel, int millis) {
+        if (NATIVE) {
+            channel.config().setOption(EpollChannelOption.TCP_USER_TIMEOUT, millis);
+        }
     }
 
     static ServerChannel newServerChannel() {

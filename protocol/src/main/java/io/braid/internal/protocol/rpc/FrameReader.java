@@ -19,6 +19,11 @@ final class FrameReader {
 
         /** A frame without its length. It lives only during the call, unless retained. */
         void onFrame(ByteBuf frame);
+
+        /** Only the start of a frame has come. Returns whether memory may be set aside for the rest. */
+        default boolean onPartialFrame(int length) {
+            return true;
+        }
     }
 
     private final ByteBufAllocator allocator;
@@ -86,7 +91,8 @@ final class FrameReader {
         if (bytes.readableBytes() >= length) {
             handler.onFrame(bytes.readSlice((int) length));
         } else {
-            partial = allocator.ioBuffer((int) Math.min(length, TRUSTED_BYTES), (int) length);
+            int initialBytes = handler.onPartialFrame((int) length) ? TRUSTED_BYTES : bytes.readableBytes();
+            partial = allocator.ioBuffer((int) Math.min(length, initialBytes), (int) length);
         }
     }
 

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Counts the bytes of the clients' requests that one loop has taken and not yet answered. While it is spent, the loop
- * stops reading from the clients that have a payload pending, and TCP slows them down. Others, such as consumers, go
- * on.
+ * Counts the bytes of the clients' requests that one loop is receiving, or has taken and not yet answered. While it is
+ * spent, the loop stops reading from the clients that have a payload pending, and TCP slows them down. Others, such as
+ * consumers, go on.
  */
 public final class RequestBudget {
     private final long limitBytes;
@@ -21,6 +21,11 @@ public final class RequestBudget {
     /** Any thread may ask. */
     public long usedBytes() {
         return usedBytes;
+    }
+
+    /** Each new connection is read once before it is held, so enough of them would go far past the limit. */
+    boolean isOverdrawn() {
+        return usedBytes >= 2 * limitBytes;
     }
 
     void take(int bytes) {

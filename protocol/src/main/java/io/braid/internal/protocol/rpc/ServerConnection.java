@@ -13,6 +13,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class ServerConnection implements Socket.Listener, FrameReader.Handler {
     private static final System.Logger LOG = System.getLogger(ServerConnection.class.getName());
     private static final int MAX_PENDING_CLIENT_CALLS = 8192;
+    private static final int SMALL_FRAME_BYTES = 16 << 10;
+    private static final int FRAME_TIMEOUT_SECONDS = 60;
     private static final Pattern HTTP = Pattern.compile("(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|PRI) .*");
     private static final String HTTP_ANSWER = """
             HTTP/1.1 400 Bad Request\r
@@ -41,6 +44,11 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
     private boolean closed;
     private int pendingCalls;
     private long pendingBytes;
+
+    /** A client's large frame that has begun to arrive. It is read on only once it has its share of the budget. */
+    private int arrivingBytes;
+
+    private Loop.@Nullable Timer arrivalDeadline;
 
     public ServerConnection(Loop loop, Socket socket, Server server, RequestBudget budget) {
         this.loop = loop;
@@ -93,7 +101,26 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
     }
 
     @Override
+    public boolean onPartialFrame(int length) {
+        if (fromNode || length <= SMALL_FRAME_BYTES) {
+            return true;
+        }
+        arrivingBytes = length;
+        return admitArrival();
+    }
+
+    @Override
     public void onFrame(ByteBuf frame) {
+        boolean admitted = fromNode || arrivalDeadline != null || !budget.isOverdrawn();
+        int reservedBytes = endArrival();
+        try {
+            handle(frame, admitted);
+        } finally {
+            budget.giveBack(reservedBytes);
+        }
+    }
+
+    private void handle(ByteBuf frame, boolean admitted) {
         int callId = frame.readInt();
         int kind = frame.readShort();
         if (endpoint == null) {
@@ -107,17 +134,46 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
             refuse(callId, ErrorCode.INVALID_REQUEST.because("Only nodes may send " + type + "."));
         } else {
             Request<?> request = Wire.read(frame, type.requestClass());
-            dispatch(endpoint, callId, request, frame.isReadable() ? frame.retainedSlice() : Unpooled.EMPTY_BUFFER);
+            if (!frame.isReadable()) {
+                dispatch(endpoint, callId, request, Unpooled.EMPTY_BUFFER);
+            } else if (admitted) {
+                dispatch(endpoint, callId, request, frame.retainedSlice());
+            } else {
+                refuse(
+                        callId,
+                        ErrorCode.UNAVAILABLE.because("The node has more writes waiting than it has memory for."));
+            }
         }
     }
 
     /** Nodes are never held back: two full ones would wait on each other for ever. */
     void regulate() {
         if (!closed && !fromNode) {
-            socket.setReading(socket.isWritable()
-                    && pendingCalls < MAX_PENDING_CLIENT_CALLS
-                    && !(pendingBytes > 0 && budget.holds(this)));
+            boolean hasRoom = arrivingBytes > 0 ? admitArrival() : pendingBytes == 0 || !budget.holds(this);
+            socket.setReading(hasRoom && socket.isWritable() && pendingCalls < MAX_PENDING_CLIENT_CALLS);
         }
+    }
+
+    private boolean admitArrival() {
+        if (arrivalDeadline == null && !budget.holds(this)) {
+            budget.take(arrivingBytes);
+            arrivalDeadline = loop.schedule(
+                    TimeUnit.SECONDS.toNanos(FRAME_TIMEOUT_SECONDS),
+                    () -> hangUp(ErrorCode.DISCONNECTED.because(
+                            "A frame was cut off: its rest did not come within " + FRAME_TIMEOUT_SECONDS + " s.")));
+        }
+        return arrivalDeadline != null;
+    }
+
+    /** Returns what the frame had taken from the budget. */
+    private int endArrival() {
+        int reservedBytes = arrivalDeadline == null ? 0 : arrivingBytes;
+        if (arrivalDeadline != null) {
+            arrivalDeadline.cancel();
+        }
+        arrivalDeadline = null;
+        arrivingBytes = 0;
+        return reservedBytes;
     }
 
     private void greet(Hello hello) {
@@ -171,6 +227,7 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
 
     private void close() {
         closed = true;
+        budget.giveBack(endArrival());
         reader.close();
         socket.close();
     }

@@ -10,18 +10,21 @@ import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.runtime.Socket;
 import io.braid.internal.protocol.sim.OpenServer;
 import io.braid.internal.protocol.sim.Outcome;
 import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.Simulator;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -116,6 +119,48 @@ class ConnectionTest {
         unanswered.get(0).run();
         simulator.runFor(Duration.ofSeconds(1));
         assertThat(unanswered).hasSize(6);
+    }
+
+    @Test
+    void manyNewConnectionsCannotOverdrawTheBudgetWithoutBound() {
+        List<Outcome<Produce.Result>> calls = Stream.generate(
+                        () -> Outcome.of(connect(SERVER, false), PRODUCE, Unpooled.wrappedBuffer(new byte[4000])))
+                .limit(50)
+                .toList();
+        simulator.runFor(Duration.ofSeconds(1));
+        assertThat(budget.usedBytes()).isEqualTo(20_000);
+        assertThat(calls)
+                .filteredOn(Outcome::isDone)
+                .hasSize(45)
+                .allMatch(call -> call.failure().retriable());
+    }
+
+    @Test
+    void aLargeFrameCountsFromItsFirstBytesAndMustArriveInTime() {
+        List<String> endings = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            Socket socket = client.connect(SERVER, new Socket.Listener() {
+                @Override
+                public void onBytes(ByteBuf bytes) {
+                    if (bytes.toString(StandardCharsets.US_ASCII).contains("cut off")) {
+                        endings.add("told");
+                    }
+                }
+
+                @Override
+                public void onClosed(String reason, boolean connected) {
+                    endings.add("closed");
+                }
+            });
+            Frames.writePreamble(socket, client.allocator());
+            socket.write(Unpooled.buffer().writeInt(1 << 20).writeZero(100));
+        }
+        simulator.runFor(Duration.ofSeconds(1));
+        assertThat(budget.usedBytes()).isEqualTo(1 << 20);
+
+        simulator.runUntil("all are dropped", () -> Collections.frequency(endings, "closed") == 3);
+        assertThat(endings).contains("told");
+        assertThat(budget.usedBytes()).isZero();
     }
 
     @Test
