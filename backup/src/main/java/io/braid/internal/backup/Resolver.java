@@ -6,19 +6,25 @@ import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.runtime.Loop;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Asks the coordinator what became of the open replicas, for as long as there are any. It belongs to one loop. */
 final class Resolver {
     private static final Logger LOG = LoggerFactory.getLogger(Resolver.class);
-    private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long SHORTEST_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long LONGEST_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(8);
 
     private final Loop loop;
     private final Endpoint coordinator;
     private final Storage storage;
     private final Logs logs;
     private boolean polling;
+    private Loop.@Nullable Timer timer;
+
+    /** Doubles while no replica is new, since an idle log keeps one open for ever. */
+    private long intervalNanos = SHORTEST_INTERVAL_NANOS;
 
     Resolver(Loop loop, Endpoint coordinator, Storage storage, Logs logs) {
         this.loop = loop;
@@ -30,7 +36,9 @@ final class Resolver {
     /** May be called on any thread. */
     void wake() {
         loop.execute(() -> {
-            if (!polling) {
+            boolean farOff = timer != null && intervalNanos > 2 * SHORTEST_INTERVAL_NANOS;
+            intervalNanos = SHORTEST_INTERVAL_NANOS;
+            if (!polling || farOff) {
                 polling = true;
                 pollLater();
             }
@@ -38,10 +46,15 @@ final class Resolver {
     }
 
     private void pollLater() {
-        loop.schedule(INTERVAL_NANOS, this::poll);
+        if (timer != null) {
+            timer.cancel();
+        }
+        timer = loop.schedule(intervalNanos, this::poll);
+        intervalNanos = Math.min(LONGEST_INTERVAL_NANOS, 2 * intervalNanos);
     }
 
     private void poll() {
+        timer = null;
         List<Replica> replicas = List.copyOf(storage.catalog().openReplicas());
         polling = !replicas.isEmpty();
         if (polling) {

@@ -30,8 +30,8 @@ final class RatisSettings {
     private static void setTimeouts(RaftProperties properties, boolean alone) {
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(alone ? 10 : 150));
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(alone ? 20 : 400));
-        RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(600));
-        RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(1000));
+        RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(1200));
+        RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(1600));
         RaftServerConfigKeys.Rpc.setSleepTime(properties, millis(200));
         RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, alone ? NEVER : millis(2000));
         RaftServerConfigKeys.setSleepDeviationThreshold(properties, millis(500));
