@@ -162,6 +162,6 @@ class SyncTest {
         int polls = rig.polls.get();
         rig.store(Segment.of(6));
         rig.runSeconds(10);
-        assertThat(rig.polls.get() - polls).isBetween(9, 10);
+        assertThat(rig.polls.get() - polls).as("polls after 1, 3 and 7 s").isEqualTo(3);
     }
 }
