@@ -48,7 +48,7 @@ public final class Main {
     }
 
     private static int wrongUsage(Terminal terminal, ParameterException mistake) {
-        terminal.error(String.valueOf(mistake.getMessage()));
+        terminal.error(UsageMessage.of(mistake));
         UnmatchedArgumentException.printSuggestions(mistake, terminal.err());
         terminal.err()
                 .println("See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");

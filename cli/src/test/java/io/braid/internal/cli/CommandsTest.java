@@ -104,6 +104,7 @@ class CommandsTest {
                 .isEqualTo(
                         lines.stream().filter(line -> line.startsWith("key3")).toList());
         assertThat(consume("keyed --streamlet 1 --from 0").size()).isLessThan(100);
+        braid("consume keyed --streamlet 1 --from 999 --to-end").fails(1, "Offset 999 is past the end");
         braid("consume keyed --from 0").fails(2, "An offset needs one lane");
         braid("consume keyed --streamlet 4").fails(2, "--streamlet from 0 to 3");
     }

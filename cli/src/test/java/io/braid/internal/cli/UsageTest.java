@@ -16,12 +16,14 @@ class UsageTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            ""                                           | Missing required subcommand
+            ""                                           | A command is missing
+            --servers a:1 stream list                    | Options such as --servers go after the command
+            stream lsit                                  | Choose one of: create, list
             prodcue s                                    | Did you mean: braid produce
             stream                                       | See 'braid stream --help'
             stream create                                | NAME
             produce                                      | STREAM
-            stream create a/b                            | not a valid stream name
+            stream create a/b                            | Error: 'a/b' is not a valid stream name
             stream create s --replicas 6                 | replicas
             stream create s --max-record-size big        | 'big' is not a size
             stream create s --durability paper           | --durability

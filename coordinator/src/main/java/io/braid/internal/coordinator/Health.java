@@ -122,9 +122,8 @@ final class Health {
             String named =
                     unserved.stream().limit(MAX_LOGS_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
             problems.add("Broker " + node.id() + " does not serve " + (unserved.size() == 1 ? "log " : "logs ") + named
-                    + (unserved.size() > MAX_LOGS_NAMED
-                            ? " and " + (unserved.size() - MAX_LOGS_NAMED) + " more."
-                            : "."));
+                    + (unserved.size() > MAX_LOGS_NAMED ? " and " + (unserved.size() - MAX_LOGS_NAMED) + " more" : "")
+                    + ": it is recovering, stopping, or waiting for a backup.");
         }
     }
 

@@ -72,7 +72,8 @@ final class Streams {
     Done remove(List<String> names) {
         for (String name : names) {
             if (!byName.containsKey(name)) {
-                throw new Refused(ErrorCode.UNKNOWN_STREAM, "There is no stream named '" + name + "'.");
+                throw new Refused(
+                        ErrorCode.UNKNOWN_STREAM, "There is no stream named '" + name + "', so none was deleted.");
             }
         }
         for (String name : names) {

@@ -50,7 +50,8 @@ class HealthTest {
 
         group.runSeconds(3);
         group.heartbeat(0, 1);
-        assertThat(problems()).containsExactly("Broker 0 does not serve log 2.");
+        assertThat(problems())
+                .containsExactly("Broker 0 does not serve log 2: it is recovering, stopping, or waiting for a backup.");
 
         group.heartbeat(0, 1, 2);
         assertThat(problems()).isEmpty();

@@ -195,8 +195,10 @@ public final class Node implements AutoCloseable {
                 .map(voter -> voter.getKey() + (voters.size() == 1 ? "" : "@" + voter.getValue()))
                 .collect(Collectors.joining(","));
         if (identity.hasVoted() && !identity.voters().equals(group)) {
-            throw directory.refusal("belongs to a cluster whose coordinators, with their Raft ports, are "
-                    + identity.voters() + ", not " + group + ". Set coordinators as it was.");
+            throw directory.refusal(
+                    "was written by cluster " + identity.clusterId() + ", whose coordinators had the Raft addresses "
+                            + identity.voters() + ", not " + group
+                            + ". Give the node its own folder, or if this is its own, set coordinators as it was.");
         }
         if (identity.hasVoted() && !Files.isDirectory(directory.coordinator())) {
             throw directory.refusal("has lost its coordinator folder. Restore it.");

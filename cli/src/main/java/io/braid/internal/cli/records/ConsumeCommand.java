@@ -136,8 +136,9 @@ public final class ConsumeCommand implements Runnable {
                 .filter(each ->
                         (streamlet == null || each.streamlet() == streamlet) && (lane == null || each.lane() == lane))
                 .toList();
-        String choices = "--streamlet from 0 to " + (info.config().streamlets() - 1) + " and --lane from 0 to "
-                + (info.config().activeGroups() - 1) + ".";
+        int lastLane = info.config().activeGroups() - 1;
+        String choices = "--streamlet from 0 to " + (info.config().streamlets() - 1)
+                + (lastLane == 0 && lane == null ? "." : " and --lane from 0 to " + lastLane + ".");
         if (lanes.isEmpty()) {
             throw new ParameterException(
                     command.commandLine(), "Stream '" + stream + "' has no such lane. Use " + choices);

@@ -5,6 +5,7 @@ import io.braid.client.Position;
 import io.braid.client.RecordView;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamLane;
+import io.braid.internal.cli.terminal.CommandException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +23,11 @@ final class Ends {
         offsets = new long[streamlets * config.activeGroups()];
         unfinished = new LinkedHashSet<>(consumer.lanes());
         for (Position end : consumer.endPositions()) {
+            long start = consumer.position(end.streamLane());
+            if (start > end.offset()) {
+                throw new CommandException("Offset " + start + " is past the end of the lane, which is at "
+                        + end.offset() + ". Start at or before that.");
+            }
             offsets[index(end.streamlet(), end.lane())] = end.offset();
         }
     }

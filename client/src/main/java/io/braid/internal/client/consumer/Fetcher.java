@@ -123,7 +123,8 @@ final class Fetcher {
             lanes.forEach(lane -> rest(lane, failure));
         } else if (!lanes.isEmpty()) {
             FetchLane first = lanes.get(0);
-            String message = "Cannot read " + first.name.at(first.offset) + ". " + failure.message();
+            String message = "Cannot read '" + first.name.stream() + "' (streamlet " + first.name.streamlet()
+                    + ", lane " + first.name.lane() + ") at offset " + first.offset + ". " + failure.message();
             fail(lanes, new BraidException(Errors.reasonOf(failure), message));
         }
     }
