@@ -129,7 +129,7 @@ class ConsumerTest {
         world.runMillis(100);
 
         assertThat(consumer.poll(Duration.ZERO)).hasSize(10);
-        assertPollThrows(consumer, Reason.DAMAGED, "s/0/0@10");
+        assertPollThrows(consumer, Reason.DAMAGED, "lane 0) at offset 10");
         store(2, 100, 101);
         assertThat(world.read(consumer, 1)).containsExactly("100");
     }
@@ -137,7 +137,7 @@ class ConsumerTest {
     @Test
     void anOffsetPastTheEndIsThrownAndASeekMendsIt() {
         BraidConsumer consumer = build(reader().lanes(List.of(FIRST)).from(Start.offset(11)));
-        assertPollThrows(consumer, Reason.OFFSET_OUT_OF_RANGE, "s/0/0@11");
+        assertPollThrows(consumer, Reason.OFFSET_OUT_OF_RANGE, "lane 0) at offset 11");
         assertNothingMore(consumer);
 
         consumer.seek(FIRST.at(9));
