@@ -44,4 +44,13 @@ public interface Admin {
     List<StreamInfo> listStreams(String prefix);
 
     ClusterStatus clusterStatus();
+
+    /** What {@link #acceptLosses} would give up now, in a sentence for each virtual log. It changes nothing. */
+    List<String> previewLosses();
+
+    /**
+     * Gives up for good the records that no node that is up can supply, so that their logs can go on, and returns a
+     * sentence for each such log. It is not retried: after a failure, {@link #previewLosses} shows what is left.
+     */
+    List<String> acceptLosses();
 }

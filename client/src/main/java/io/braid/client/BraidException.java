@@ -20,6 +20,8 @@ public class BraidException extends RuntimeException {
         OFFSET_OUT_OF_RANGE,
         /** Bytes failed their checksum, or are missing. */
         DAMAGED,
+        /** Records are gone with all their replicas, or may be. See {@link DataLostException}. */
+        DATA_LOST,
         /** The producer, consumer or client was closed first. */
         CLOSED,
         /** The thread was interrupted while it waited. Its interrupt flag is set. */

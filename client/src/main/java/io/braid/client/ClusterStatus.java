@@ -18,6 +18,11 @@ public interface ClusterStatus {
     /** One sentence for each thing that is wrong. */
     List<String> problems();
 
+    /** One sentence for each thing that is past mending, such as lost records. These do not count against health. */
+    List<String> notices();
+
+    RepairProgress repair();
+
     default boolean isHealthy() {
         return problems().isEmpty();
     }

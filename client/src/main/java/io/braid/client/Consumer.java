@@ -11,6 +11,8 @@ import java.util.List;
  * <p>A poll throws a {@link BraidException} when a lane cannot be read on (its stream is deleted, its offset is out of
  * range, its data is damaged), after the records before that point. The lane then rests until a seek, and the others go
  * on. A poll also throws when a broker has been out of reach for the {@link Builder#timeout}; the next poll carries on.
+ *
+ * <p>Where records are lost, one poll throws a {@link DataLostException}, and the lane goes on after the gap by itself.
  */
 public interface Consumer extends AutoCloseable {
     /** Returns up to 1,000 records. It waits up to {@code timeout}, which may be zero, for the first. */

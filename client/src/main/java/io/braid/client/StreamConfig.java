@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** How a stream is laid out and kept. Immutable; a value out of range throws an {@link IllegalArgumentException}. */
 public final class StreamConfig {
     private static final StreamConfig DEFAULTS =
-            new StreamConfig(1, 1, 0, Durability.REPLICATED, 0, Limits.DEFAULT_MAX_RECORD_BYTES);
+            new StreamConfig(1, 1, 0, 0, Durability.REPLICATED, 0, Limits.DEFAULT_MAX_RECORD_BYTES);
 
     private final int streamlets;
     private final int activeGroups;
     private final int replicas;
+    private final int minReplicas;
     private final Durability durability;
     private final int virtualLogs;
     private final int maxRecordBytes;
@@ -23,12 +24,14 @@ public final class StreamConfig {
             int streamlets,
             int activeGroups,
             int replicas,
+            int minReplicas,
             Durability durability,
             int virtualLogs,
             int maxRecordBytes) {
         this.streamlets = streamlets;
         this.activeGroups = activeGroups;
         this.replicas = replicas;
+        this.minReplicas = minReplicas;
         this.durability = durability;
         this.virtualLogs = virtualLogs;
         this.maxRecordBytes = maxRecordBytes;
@@ -42,36 +45,42 @@ public final class StreamConfig {
     /** How many parts the keys are hashed to. Streamlets times active groups may be up to 16,384. */
     public StreamConfig withStreamlets(int count) {
         Arguments.inRange("The number of streamlets", count, 1, Limits.MAX_LANES_PER_STREAM);
-        return new StreamConfig(count, activeGroups, replicas, durability, virtualLogs, maxRecordBytes);
+        return new StreamConfig(count, activeGroups, replicas, minReplicas, durability, virtualLogs, maxRecordBytes);
     }
 
     /** How many lanes each streamlet has. With more than one, a key's records are in order only per producer. */
     public StreamConfig withActiveGroups(int count) {
         Arguments.inRange("The number of active groups", count, 1, Limits.MAX_LANES_PER_STREAM);
-        return new StreamConfig(streamlets, count, replicas, durability, virtualLogs, maxRecordBytes);
+        return new StreamConfig(streamlets, count, replicas, minReplicas, durability, virtualLogs, maxRecordBytes);
     }
 
     /** How many nodes keep a copy on disk: 1 to 5. */
     public StreamConfig withReplicas(int count) {
         Arguments.inRange("The number of replicas", count, 1, Limits.MAX_REPLICAS);
-        return new StreamConfig(streamlets, activeGroups, count, durability, virtualLogs, maxRecordBytes);
+        return new StreamConfig(streamlets, activeGroups, count, minReplicas, durability, virtualLogs, maxRecordBytes);
+    }
+
+    /** The fewest copies with which writes go on while nodes are down: from 1 to the number of replicas. */
+    public StreamConfig withMinReplicas(int count) {
+        Arguments.inRange("The minimum number of replicas", count, 1, Limits.MAX_REPLICAS);
+        return new StreamConfig(streamlets, activeGroups, replicas, count, durability, virtualLogs, maxRecordBytes);
     }
 
     public StreamConfig withDurability(Durability mode) {
         requireNonNull(mode, "durability");
-        return new StreamConfig(streamlets, activeGroups, replicas, mode, virtualLogs, maxRecordBytes);
+        return new StreamConfig(streamlets, activeGroups, replicas, minReplicas, mode, virtualLogs, maxRecordBytes);
     }
 
     /** How many virtual logs the stream has to itself, up to one per lane. With 0 it uses the shared ones. */
     public StreamConfig withVirtualLogs(int count) {
         Arguments.inRange("The number of virtual logs", count, 0, Limits.MAX_LANES_PER_STREAM);
-        return new StreamConfig(streamlets, activeGroups, replicas, durability, count, maxRecordBytes);
+        return new StreamConfig(streamlets, activeGroups, replicas, minReplicas, durability, count, maxRecordBytes);
     }
 
     /** The most that a record's keys, value and headers may add up to: at most 32 MiB. */
     public StreamConfig withMaxRecordBytes(int bytes) {
         Arguments.bytesInRange("The record limit", bytes, 1, Limits.MAX_RECORD_BYTES);
-        return new StreamConfig(streamlets, activeGroups, replicas, durability, virtualLogs, bytes);
+        return new StreamConfig(streamlets, activeGroups, replicas, minReplicas, durability, virtualLogs, bytes);
     }
 
     public int streamlets() {
@@ -85,6 +94,11 @@ public final class StreamConfig {
     /** 0 stands for the cluster's default: 3, or its number of backups if that is fewer. */
     public int replicas() {
         return replicas;
+    }
+
+    /** 0 stands for the default: 2, or the number of replicas if that is lower. */
+    public int minReplicas() {
+        return minReplicas;
     }
 
     public Durability durability() {
@@ -112,11 +126,12 @@ public final class StreamConfig {
     @Override
     public String toString() {
         return "StreamConfig[streamlets=" + streamlets + ", activeGroups=" + activeGroups + ", replicas=" + replicas
-                + ", durability=" + durability + ", virtualLogs=" + virtualLogs + ", maxRecordBytes=" + maxRecordBytes
+                + ", minReplicas=" + minReplicas + ", durability=" + durability + ", virtualLogs=" + virtualLogs
+                + ", maxRecordBytes=" + maxRecordBytes
                 + "]";
     }
 
     private List<Object> values() {
-        return List.of(streamlets, activeGroups, replicas, durability, virtualLogs, maxRecordBytes);
+        return List.of(streamlets, activeGroups, replicas, minReplicas, durability, virtualLogs, maxRecordBytes);
     }
 }

@@ -162,7 +162,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     }
 
     private void stopNodes() {
-        nodes.forEach(Node::close);
+        nodes.forEach(Node::stop);
         nodes.clear();
     }
 }

@@ -1,25 +1,39 @@
 package io.braid.internal.backup;
 
+import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.NodeAddress;
+import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.runtime.Loop;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The backup role: it keeps replicas of virtual segments and the fences of their logs in one folder. */
 public final class Backup implements AutoCloseable {
     private final Storage storage;
     private final Logs logs;
-    private final FreeSpace freeSpace;
+    private final Counter repairedBytes;
+    private final Counter scrubbedBytes;
     private final QueueBudget writes = new QueueBudget("writes");
     private final QueueBudget reads = new QueueBudget("reads");
+    private volatile @Nullable Restores restores;
+    private volatile @Nullable Scrub scrub;
 
-    private Backup(Storage storage, Logs logs) {
+    private Backup(Storage storage, Logs logs, MeterRegistry meters) {
         this.storage = storage;
         this.logs = logs;
-        this.freeSpace = new FreeSpace(storage.disk(), storage.threads().syncer());
+        this.repairedBytes = Counter.builder("braid.backup.repaired.bytes")
+                .description("Bytes of entries that restores have written")
+                .register(meters);
+        this.scrubbedBytes = Counter.builder("braid.backup.scrubbed.bytes")
+                .description("Bytes of entries that the scrub has verified")
+                .register(meters);
     }
 
     /** Takes stock of the folder, without scanning any replica. Refuses the files of a later release. */
@@ -28,7 +42,10 @@ public final class Backup implements AutoCloseable {
         Counter writtenBytes = Counter.builder("braid.backup.written.bytes")
                 .description("Bytes of entries appended to replicas")
                 .register(meters);
-        Storage storage = new Storage(config, disk, threads, new Catalog(disk), writtenBytes, new AtomicLong());
+        Health health = new Health(disk, threads.syncer());
+        Losses losses = new Losses(disk, config.bootId(), threads.syncer(), health);
+        Storage storage =
+                new Storage(config, disk, threads, new Catalog(disk), health, losses, writtenBytes, new AtomicLong());
         Logs logs = new Logs(storage);
         try {
             logs.open();
@@ -36,33 +53,71 @@ public final class Backup implements AutoCloseable {
             storage.catalog().close();
             throw e;
         }
-        Backup backup = new Backup(storage, logs);
+        Backup backup = new Backup(storage, logs, meters);
         backup.register(meters);
         return backup;
     }
 
     /** An endpoint for the calls of {@code core}, which also gets the replies. */
     public Endpoint endpoint(Loop core) {
-        return new BackupEndpoint(core, storage, logs, writes, reads);
+        return new BackupEndpoint(core, storage, logs, writes, reads, () -> restores);
     }
 
-    /** Begins to ask, on {@code loop}, which open replicas to seal or delete. {@code coordinator} is of that loop. */
-    public void start(Loop loop, Endpoint coordinator) {
-        Resolver resolver = new Resolver(loop, coordinator, storage, logs);
+    /** What it may have lost since it last started. Every run says so again until one has been started. */
+    public Register.Loss loss() {
+        return storage.losses().found();
+    }
+
+    /**
+     * Starts the backup's own work. Call it on {@code loop}, to which the endpoints belong, once the coordinator has
+     * recorded {@link #loss}, and before any request is served.
+     */
+    public void start(
+            Loop loop, Endpoint coordinator, Function<NodeAddress, Endpoint> otherBackups, Register.Result registered) {
+        // Each writer waits for the marker before it takes its first request.
+        storage.threads()
+                .writers()
+                .forEach(writer -> writer.execute(() -> storage.losses().begin(registered)));
+        Restores newRestores = new Restores(storage, logs, new Sources.Peers(loop, otherBackups), repairedBytes);
+        restores = newRestores;
+        Verdicts verdicts = new Verdicts(storage.config().nodeId(), coordinator, logs, newRestores);
+        Resolver resolver = new Resolver(loop, storage.catalog(), verdicts);
         storage.catalog().onOpenReplica(resolver::wake);
         resolver.wake();
+        Inventory inventory = new Inventory(loop, coordinator, storage, verdicts, newRestores);
+        inventory.pollDamaged();
+        Scrub newScrub = new Scrub(loop, storage, inventory, scrubbedBytes);
+        scrub = newScrub;
+        newScrub.start();
     }
 
     /** A recent measurement. Any thread may ask, and never waits. */
     public long freeBytes() {
-        return freeSpace.bytes();
+        return storage.health().freeBytes();
+    }
+
+    /** Whether the disk is nearly full, or has failed a write or sync of late. Any thread may ask. */
+    public boolean diskFailing() {
+        return storage.health().isFailing() || storage.losses().cannotMark();
+    }
+
+    /** As many as a heartbeat takes of those known to be missing, short, corrupt or failed. Any thread may ask. */
+    public long[] damagedSegments() {
+        return storage.catalog()
+                .damaged()
+                .limit(Heartbeat.MAX_DAMAGED_SEGMENTS)
+                .mapToLong(ReplicaId::segmentId)
+                .toArray();
     }
 
     /** Syncs and closes the files on the calling thread. The cores and the backup's loops must have stopped. */
     @Override
     public void close() {
+        Optional.ofNullable(restores).ifPresent(Restores::close);
+        Optional.ofNullable(scrub).ifPresent(Scrub::close);
         logs.close();
         storage.catalog().close();
+        storage.losses().close();
     }
 
     private void register(MeterRegistry meters) {
@@ -75,8 +130,8 @@ public final class Backup implements AutoCloseable {
         Gauge.builder("braid.backup.replicas", storage.catalog()::size)
                 .description("Open and sealed replicas")
                 .register(meters);
-        Gauge.builder("braid.backup.damaged", storage.catalog()::damaged)
-                .description("Replicas and fences known to be short, corrupt or failed")
+        Gauge.builder("braid.backup.damaged", () -> storage.catalog().damaged().count())
+                .description("Replicas known to be missing, short, corrupt or failed")
                 .register(meters);
     }
 }

@@ -7,12 +7,18 @@ import java.time.Duration;
  * A backup's settings.
  *
  * @param syncWindow how long a confirmed write may stay unsynced. Its sync starts after half of this.
+ * @param bootId names this boot of the machine; empty when unknown
+ * @param repairBytesPerSecond for all restores together. The scrub reads at a quarter of it.
  */
-public record BackupConfig(int nodeId, Duration syncWindow) {
+public record BackupConfig(
+        int nodeId, Duration syncWindow, String bootId, long repairBytesPerSecond, Duration scrubInterval) {
     public BackupConfig {
         if (syncWindow.isNegative() || syncWindow.compareTo(Duration.ofMillis(AwaitSync.MAX_WINDOW_MILLIS)) > 0) {
             throw new IllegalArgumentException("The sync window must be from 0 to " + AwaitSync.MAX_WINDOW_MILLIS
                     + " ms, not " + syncWindow.toMillis() + " ms.");
+        }
+        if (repairBytesPerSecond <= 0 || scrubInterval.isNegative() || scrubInterval.isZero()) {
+            throw new IllegalArgumentException("The repair rate and the scrub interval must be above 0.");
         }
     }
 }

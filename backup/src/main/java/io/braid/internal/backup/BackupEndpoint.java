@@ -12,12 +12,14 @@ import io.braid.internal.protocol.message.ReadEntries;
 import io.braid.internal.protocol.message.ReadLane;
 import io.braid.internal.protocol.message.Replicate;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.RestoreReplica;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One core's way into the backup. It checks requests and hands them on, without a lock and without blocking. */
@@ -29,15 +31,23 @@ final class BackupEndpoint implements Endpoint {
     private final Logs logs;
     private final QueueBudget writes;
     private final QueueBudget reads;
+    private final Supplier<@Nullable Restores> restores;
     private final EntryChecksum checksum = new EntryChecksum();
     private long readTurn;
 
-    BackupEndpoint(Loop core, Storage storage, Logs logs, QueueBudget writes, QueueBudget reads) {
+    BackupEndpoint(
+            Loop core,
+            Storage storage,
+            Logs logs,
+            QueueBudget writes,
+            QueueBudget reads,
+            Supplier<@Nullable Restores> restores) {
         this.core = core;
         this.storage = storage;
         this.logs = logs;
         this.writes = writes;
         this.reads = reads;
+        this.restores = restores;
     }
 
     @Override
@@ -66,6 +76,10 @@ final class BackupEndpoint implements Endpoint {
                 ReplicaId id = new ReplicaId(read.logId(), read.segmentId());
                 int bytes = Math.min(read.maxBytes(), read.limit());
                 read(id, bytes, reply.to(read), (source, answer) -> source.readLane(read, answer));
+            }
+        } else if (request instanceof RestoreReplica restore) {
+            if (isValid(restore.logId() >= 0 && restore.segmentId() > 0 && restore.length() > 0, request, reply)) {
+                restore(restore, reply.to(restore));
             }
         } else {
             reply.fail(ErrorCode.UNSUPPORTED.because("A backup does not answer " + MessageType.of(request) + "."));
@@ -120,6 +134,15 @@ final class BackupEndpoint implements Endpoint {
             reply.fail(ErrorCode.LIMIT_EXCEEDED.because("A fence may name " + MAX_SEGMENTS_PER_FENCE + " segments."));
         } else if (isValid(request.logId() >= 0, request, reply)) {
             logs.execute(request.logId(), log -> log.fence(request, reply.on(core)));
+        }
+    }
+
+    private void restore(RestoreReplica request, Reply<RestoreReplica.Result> reply) {
+        Restores started = restores.get();
+        if (started == null) {
+            reply.fail(ErrorCode.UNAVAILABLE.because("The backup is starting."));
+        } else {
+            started.submit(request, reply.on(core));
         }
     }
 

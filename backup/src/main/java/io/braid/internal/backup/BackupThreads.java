@@ -9,8 +9,9 @@ import java.util.List;
  * @param writers each owns the fences and open replicas of some logs, and appends to them
  * @param syncer syncs, seals and deletes, so that no append waits for the device
  * @param readers serve reads and scan replicas
+ * @param repairer restores and scrubs
  */
-public record BackupThreads(List<Loop> writers, Loop syncer, List<Loop> readers) {
+public record BackupThreads(List<Loop> writers, Loop syncer, List<Loop> readers, Loop repairer) {
     public BackupThreads {
         if (writers.isEmpty() || readers.isEmpty()) {
             throw new IllegalArgumentException("A backup needs at least one writer and one reader.");

@@ -1,14 +1,23 @@
 package io.braid.internal.backup;
 
+import io.braid.internal.protocol.message.Failure;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Every replica on the disk, and the budgets for their handles and indexes. Any thread may use it. */
+/** Every replica, the known damage, and the budgets for handles and indexes. Any thread may use it. */
 final class Catalog {
+    private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
+
     /** Files with unsynced bytes stay open beyond this, so that no error of theirs goes unreported. */
     static final int CACHED_HANDLES = 256;
 
@@ -21,7 +30,7 @@ final class Catalog {
     private final Map<ReplicaId, Replica> open = new ConcurrentSkipListMap<>();
     private final Cache<ReplicaFile> handles = new Cache<>(CACHED_HANDLES, ReplicaFile::closeIfIdle);
     private final Cache<Replica> indexes = new Cache<>(CACHED_INDEX_BYTES, Replica::evictIndex);
-    private final AtomicInteger damaged = new AtomicInteger();
+    private final Set<ReplicaId> damaged = new ConcurrentSkipListSet<>();
     private volatile Runnable onOpenReplica = () -> {};
 
     Catalog(Disk disk) {
@@ -36,6 +45,15 @@ final class Catalog {
     /** In order of their ids. */
     Collection<Replica> openReplicas() {
         return open.values();
+    }
+
+    /** In order. */
+    List<ReplicaId> sealedIds() {
+        return replicas.values().stream()
+                .filter(Replica::isSealed)
+                .map(Replica::id)
+                .sorted()
+                .toList();
     }
 
     /** {@code listener} runs on a writer after each new replica. */
@@ -60,22 +78,39 @@ final class Catalog {
         open.remove(replica.id());
     }
 
-    void onDeleted(Replica replica) {
-        open.remove(replica.id());
-        replicas.remove(replica.id());
-        replica.clearDamage();
+    void onDeleted(ReplicaId id) {
+        replace(id, null);
+    }
+
+    /** The sealed file is in place. Reads that are under way finish on the replica that it replaces. */
+    void onRestored(ReplicaId id, Trailer trailer) {
+        Replica restored = newReplica(id, true);
+        restored.startSealed(trailer);
+        replace(id, restored);
     }
 
     void cacheIndex(Replica replica, SealedIndex index) {
         indexes.use(replica, index.bytes() + INDEX_OVERHEAD_BYTES);
     }
 
-    void countDamaged(int change) {
-        damaged.addAndGet(change);
+    /** Logs and lists the first damage, unless {@code seen}, which is null for none, has been replaced since. */
+    synchronized void report(ReplicaId id, @Nullable Replica seen, Failure damage) {
+        if (Objects.equals(replicas.get(id), seen) && damaged.add(id)) {
+            LOG.error("{}", damage.message());
+        }
     }
 
-    int damaged() {
-        return damaged.get();
+    void clearDamage(ReplicaId id) {
+        damaged.remove(id);
+    }
+
+    boolean isDamaged(ReplicaId id) {
+        return damaged.contains(id);
+    }
+
+    /** In order. */
+    Stream<ReplicaId> damaged() {
+        return damaged.stream();
     }
 
     int size() {
@@ -84,6 +119,19 @@ final class Catalog {
 
     void close() {
         replicas.values().forEach(replica -> replica.file().close());
+    }
+
+    private void replace(ReplicaId id, @Nullable Replica successor) {
+        Replica old;
+        synchronized (this) {
+            old = successor == null ? replicas.remove(id) : replicas.put(id, successor);
+            open.remove(id);
+            damaged.remove(id);
+        }
+        if (old != null) {
+            indexes.forget(old);
+            old.file().retire(successor == null ? null : successor.file());
+        }
     }
 
     private Replica newReplica(ReplicaId id, boolean sealed) {

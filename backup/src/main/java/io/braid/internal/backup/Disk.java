@@ -24,4 +24,6 @@ public interface Disk {
     void syncDirectory() throws IOException;
 
     long freeBytes() throws IOException;
+
+    long capacityBytes() throws IOException;
 }

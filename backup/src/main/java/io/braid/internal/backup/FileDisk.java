@@ -62,6 +62,11 @@ public final class FileDisk implements Disk {
     }
 
     @Override
+    public long capacityBytes() throws IOException {
+        return Files.getFileStore(folder).getTotalSpace();
+    }
+
+    @Override
     public String toString() {
         return folder.toString();
     }

@@ -17,7 +17,8 @@ import java.nio.charset.StandardCharsets;
  */
 enum FileHeader {
     REPLICA("BRAIDREP"),
-    FENCE("BRAIDFEN");
+    FENCE("BRAIDFEN"),
+    MARKER("BRAIDRUN");
 
     static final int BYTES = 16;
 
@@ -37,14 +38,15 @@ enum FileHeader {
         return header.writeInt(new EntryChecksum().of(header, 0, CHECKSUM));
     }
 
-    /** Refuses another format. A torn or damaged header passes, because all that follows has checksums of its own. */
-    void check(DiskFile file, String name) throws IOException {
+    /** Returns whether the header is intact. Refuses one that is, but is of another format. */
+    boolean check(DiskFile file, String name) throws IOException {
         ByteBuf header = Ranges.read(file, 0, BYTES, Unpooled.buffer(BYTES));
-        if (header.readableBytes() == BYTES
-                && header.getInt(CHECKSUM) == new EntryChecksum().of(header, 0, CHECKSUM)
-                && !header.equals(encode())) {
+        boolean intact = header.readableBytes() == BYTES
+                && header.getInt(CHECKSUM) == new EntryChecksum().of(header, 0, CHECKSUM);
+        if (intact && !header.equals(encode())) {
             throw new UnknownFormatException(
                     name, "it has format version " + header.getInt(VERSION) + ", not " + CURRENT_VERSION);
         }
+        return intact;
     }
 }

@@ -1,5 +1,7 @@
 package io.braid.internal.backup;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.message.AwaitSync;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.agrona.collections.Long2ObjectHashMap;
+import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** What a backup holds of one virtual log. It belongs to that log's writer, and its replies may be used there. */
@@ -25,6 +28,9 @@ final class Log {
     private final LogQueue queue;
     private final Long2ObjectHashMap<OpenReplica> open = new Long2ObjectHashMap<>();
 
+    /** A segment is here once for each restore or deletion that has its files. */
+    private final LongArrayList lent = new LongArrayList();
+
     Log(Storage storage, int logId) {
         this.storage = storage;
         this.logId = logId;
@@ -34,11 +40,11 @@ final class Log {
     }
 
     /** Before the backup serves. */
-    void loadFence() throws IOException {
-        fence.load();
+    void loadFence(String name) throws IOException {
+        fence.load(name);
     }
 
-    /** Takes over an open replica of an earlier run, which may have been killed before it had synced it. */
+    /** Before the backup serves: takes over an open replica of a run that may have been killed before its sync. */
     void adopt(Replica replica) {
         OpenReplica adopted = new OpenReplica(storage, writer, replica, true);
         open.put(replica.id().segmentId(), adopted);
@@ -54,7 +60,7 @@ final class Log {
                     Failure failure = append(write);
                     release.run();
                     if (failure == null) {
-                        confirm(write, reply);
+                        confirm(write, fence.guard(reply));
                     } else {
                         reply.fail(failure);
                     }
@@ -81,20 +87,53 @@ final class Log {
                 reply.fail(refusal);
             }
         };
-        queue.submit(unloaded(request.segmentIds()), raise, reply::fail);
+        queue.submit(unloaded(request.segmentIds()), raise, failure -> {
+            // A file that is gone is an answer. One that cannot be read now may yet give a better one.
+            if (failure.is(ErrorCode.DAMAGED)) {
+                raise.run();
+            } else {
+                reply.fail(failure);
+            }
+        });
     }
 
     /** Seals a replica at {@code sealedLength}, or deletes it when that is 0. */
-    void resolve(Replica replica, int sealedLength) {
-        long segmentId = replica.id().segmentId();
-        OpenReplica target = open.get(segmentId);
-        if (target == null || !replica.equals(replica(segmentId))) {
+    void resolve(long segmentId, int sealedLength) {
+        if (lent.containsLong(segmentId)) {
             return;
         }
-        if (replica.isLoaded() || sealedLength == 0) {
+        OpenReplica target = open.get(segmentId);
+        Replica replica = replica(segmentId);
+        if (target == null || replica == null) {
+            if (sealedLength == 0) {
+                delete(new ReplicaId(logId, segmentId));
+            }
+        } else if (replica.isLoaded() || sealedLength == 0) {
             target.resolve(sealedLength, () -> open.remove(segmentId));
         } else {
-            queue.load(List.of(replica), () -> resolve(replica, sealedLength), replica::report);
+            queue.load(List.of(replica), () -> resolve(segmentId, sealedLength), replica::report);
+        }
+    }
+
+    /** Leaves a replica alone until {@link #afterRestore}. Runs {@code then} once no seal or deletion is under way. */
+    void beforeRestore(long segmentId, int sealedLength, Runnable then) {
+        lent.addLong(segmentId);
+        storage.threads()
+                .syncer()
+                .execute(() -> writer.execute(() -> {
+                    OpenReplica target = open.get(segmentId);
+                    if (target != null) {
+                        target.beforeRestore(sealedLength);
+                    }
+                    then.run();
+                }));
+    }
+
+    void afterRestore(long segmentId) {
+        lent.removeLong(segmentId);
+        Replica replica = replica(segmentId);
+        if (replica != null && replica.isSealed() && open.containsKey(segmentId)) {
+            open.remove(segmentId).onRestored();
         }
     }
 
@@ -104,9 +143,42 @@ final class Log {
         open.values().forEach(replica -> replica.sync().close());
     }
 
+    /** Of a replica that is not open. Should that fail or be lost, a later inventory finds the file again. */
+    private void delete(ReplicaId id) {
+        lent.addLong(id.segmentId());
+        storage.threads().syncer().execute(() -> {
+            storage.catalog().onDeleted(id);
+            Drafts.discard(storage.disk(), id.fileName(true));
+            Drafts.discard(storage.disk(), id.fileName(false));
+            writer.execute(() -> lent.removeLong(id.segmentId()));
+        });
+    }
+
+    private @Nullable Failure refusal(Write write) {
+        Replicate request = write.request();
+        Failure fenced = fence.refusal(request.epoch());
+        if (fenced != null) {
+            return fenced;
+        }
+        if (!request.settling() && storage.losses().mayHaveLostFence(request.segmentId())) {
+            return write.replicaId()
+                    .failure(ErrorCode.REPLICA_CLOSED, "is closed, as this backup has lost files since");
+        }
+        if (write.entries().count() == 0) {
+            return null;
+        }
+        if (lent.containsLong(request.segmentId())) {
+            return write.replicaId().failure(ErrorCode.REPLICA_CLOSED, "is being restored or deleted");
+        }
+        return request.settling() || storage.losses().isMarked()
+                ? null
+                : ErrorCode.DISK_FAILED.because(
+                        "This backup takes no writes until it can update " + RunMarker.NAME + ".");
+    }
+
     private @Nullable Failure append(Write write) {
         Replicate request = write.request();
-        Failure refusal = fence.refusal(request.epoch());
+        Failure refusal = refusal(write);
         if (refusal != null || write.entries().count() == 0) {
             return refusal;
         }
@@ -132,7 +204,7 @@ final class Log {
         OpenReplica target = open.get(request.segmentId());
         if (target == null || write.entries().count() == 0) {
             reply.ok(Done.DONE);
-        } else if (request.sync()) {
+        } else if (request.sync() || !storage.losses().isMarked()) {
             replyWhenSynced(request.segmentId(), write.end(), true, ErrorCode.REPLICA_CLOSED, reply);
         } else {
             target.sync().soon();
@@ -153,15 +225,29 @@ final class Log {
         });
     }
 
-    /** Syncs the replicas side by side. One that cannot be synced fails the answer, as it must not pass for absent. */
+    /** Syncs the replicas side by side. One that cannot be synced is stated as far as it had been. */
     private void describe(long[] segmentIds, Reply<Fence.Result> reply) {
         FenceAnswer answer = new FenceAnswer(segmentIds.length, reply);
         for (int i = 0; i < segmentIds.length; i++) {
             int slot = i;
             Replica replica = replica(segmentIds[i]);
             int length = replica == null ? 0 : replica.length();
-            whenSynced(segmentIds[i], length, true, answer::fail, synced -> answer.set(slot, replica, synced));
+            OpenReplica target = open.get(segmentIds[i]);
+            IntConsumer state = synced -> answer.set(slot, replica, synced, trust(segmentIds[slot], replica));
+            whenSynced(
+                    segmentIds[i],
+                    length,
+                    true,
+                    failure -> state.accept(requireNonNull(target).sync().syncedLength()),
+                    state);
         }
+    }
+
+    private Fence.Trust trust(long segmentId, @Nullable Replica replica) {
+        boolean damaged = storage.catalog().isDamaged(new ReplicaId(logId, segmentId));
+        // An open replica counts as damaged after a failed write too, which takes nothing that was confirmed.
+        boolean suspect = replica == null ? damaged : replica.isSuspect() || (damaged && replica.isSealed());
+        return suspect ? Fence.Trust.UNKNOWN : storage.losses().trust(segmentId);
     }
 
     /** {@code then} gets the synced length, which is below {@code length} when the replica is or becomes shorter. */

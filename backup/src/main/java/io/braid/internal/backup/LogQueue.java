@@ -5,6 +5,7 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -39,15 +40,15 @@ final class LogQueue {
     /** Loads replicas on the reader without holding anything up, and reports on the writer. */
     void load(List<Replica> replicas, Runnable onLoaded, Consumer<Failure> onFailure) {
         reader.execute(() -> {
+            List<Failure> failures = new ArrayList<>();
             for (Replica replica : replicas) {
                 try {
                     replica.load(reader.allocator());
                 } catch (IOException e) {
-                    writer.execute(() -> onFailure.accept(replica.id().failure(e)));
-                    return;
+                    failures.add(replica.onFailedRead(e));
                 }
             }
-            writer.execute(onLoaded);
+            writer.execute(failures.isEmpty() ? onLoaded : () -> onFailure.accept(failures.get(0)));
         });
     }
 

@@ -1,13 +1,21 @@
 package io.braid.internal.backup;
 
+import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.wire.MalformedException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Every log, and the way to its writer. */
 final class Logs {
+    private static final Logger LOG = LoggerFactory.getLogger(Logs.class);
+
     private final Storage storage;
     private final Map<Integer, Log> logs = new ConcurrentHashMap<>();
 
@@ -18,13 +26,21 @@ final class Logs {
     /** Takes stock of the folder, reading only fences and a few headers. Before the backup serves. */
     void open() throws IOException {
         Map<ReplicaId, Boolean> sealed = new TreeMap<>();
+        List<String> leftovers = new ArrayList<>();
+        List<String> damagedFences = new ArrayList<>();
         for (String name : storage.disk().list()) {
             ReplicaId id = ReplicaId.ofFile(name);
             int fencedLogId = FenceFile.logIdOf(name);
             if (id != null) {
-                sealed.put(id, name.equals(id.fileName(true)));
-            } else if (fencedLogId >= 0) {
-                get(fencedLogId).loadFence();
+                if (sealed.containsKey(id)) {
+                    // A restore was interrupted just after it had put the sealed file in place.
+                    leftovers.add(id.fileName(false));
+                }
+                sealed.merge(id, name.equals(id.fileName(true)), Boolean::logicalOr);
+            } else if (Drafts.isDraft(name)) {
+                leftovers.add(name);
+            } else if (fencedLogId >= 0 && !loadFence(fencedLogId, name)) {
+                damagedFences.add(name);
             }
         }
         // A killed run may have left a fence's new name unsynced, and it is about to count as synced.
@@ -40,8 +56,15 @@ final class Logs {
         for (Replica replica : storage.catalog().openReplicas()) {
             replica.file().lease().close();
         }
+        leftovers.forEach(name -> Drafts.discard(storage.disk(), name));
+        if (storage.losses().found() == Register.Loss.ANYTHING) {
+            storage.catalog().openReplicas().forEach(this::rewrite);
+        }
+        for (String name : damagedFences) {
+            storage.losses().discardFence(name);
+        }
         for (Replica replica : storage.catalog().openReplicas()) {
-            execute(replica.id().logId(), log -> log.adopt(replica));
+            get(replica.id().logId()).adopt(replica);
         }
     }
 
@@ -53,6 +76,27 @@ final class Logs {
     /** Once the loops have stopped. */
     void close() {
         new TreeMap<>(logs).values().forEach(Log::close);
+    }
+
+    private boolean loadFence(int logId, String name) throws IOException {
+        try {
+            get(logId).loadFence(name);
+            return true;
+        } catch (MalformedException e) {
+            LOG.error("{} in {} is damaged, and is discarded: {}", name, storage.disk(), e.getMessage());
+            return false;
+        }
+    }
+
+    /** The last run may have left no marker because a sync of this file failed. Another sync would prove nothing. */
+    private void rewrite(Replica replica) {
+        replica.file().close();
+        try {
+            Drafts.rewrite(storage.disk(), replica.id().fileName(false));
+        } catch (IOException e) {
+            storage.health().onError();
+            LOG.warn("Cannot write the replica of {} anew: {}", replica.id(), e.toString());
+        }
     }
 
     private Log get(int logId) {

@@ -6,6 +6,7 @@ import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -71,10 +72,7 @@ final class OpenReplica {
             return;
         }
         resolving = true;
-        decided = true;
-        closed = true;
-        replica.cut(sealedLength);
-        sync.update(0);
+        decide(sealedLength);
         storage.threads().syncer().execute(() -> {
             if (sealedLength == 0) {
                 delete(onResolved);
@@ -82,6 +80,26 @@ final class OpenReplica {
                 seal(sealedLength, onResolved);
             }
         });
+    }
+
+    /** A restore takes over. Writes that wait for a sync of bytes past {@code sealedLength} are not confirmed. */
+    void beforeRestore(int sealedLength) {
+        closed = true;
+        if (replica.length() > sealedLength) {
+            decide(sealedLength);
+        }
+    }
+
+    /** A synced copy has taken its place. */
+    void onRestored() {
+        sync.update(replica.length());
+    }
+
+    private void decide(int sealedLength) {
+        decided = true;
+        closed = true;
+        replica.cut(sealedLength);
+        sync.update(0);
     }
 
     private @Nullable Failure refusal(Write write) {
@@ -108,8 +126,8 @@ final class OpenReplica {
             exists = true;
             file.write(length == 0 ? 0 : (long) FileHeader.BYTES + length, write.from(length));
         } catch (IOException e) {
-            // What was confirmed before is unharmed, and is still synced, reported to a fence and sealed.
-            writeFailure = replica.report(replica.id().failure(ErrorCode.DISK_FAILED, "could not be written: " + e));
+            storage.health().onError();
+            writeFailure = replica.onFailedWrite(e);
             sync.update(0);
             return writeFailure;
         }
@@ -130,14 +148,12 @@ final class OpenReplica {
                     .failure(ErrorCode.DAMAGED, "has no entry that ends at its sealed length of " + sealedLength));
             return false;
         }
-        return sync.failure() == null;
+        return !replica.hasFailedSync();
     }
 
     /** On the syncer. The rename is not synced: should it be lost, the replica is found open and sealed again. */
     private void seal(int length, Runnable onSealed) {
-        OpenIndex index = replica.openIndex();
-        Trailer trailer = new Trailer(
-                requireNonNull(replica.start()), length, index.checksumOfChecksums(length), index.seal(length));
+        Trailer trailer = Trailer.of(requireNonNull(replica.start()), replica.openIndex(), length);
         try (ReplicaFile.Lease lease = replica.file().lease()) {
             trailer.write(lease.file());
             if (!sync.sync()) {
@@ -154,7 +170,7 @@ final class OpenReplica {
             replica.seal(trailer.index());
             if (wasShort || writeFailure != null) {
                 // It now has all that counts.
-                replica.clearDamage();
+                storage.catalog().clearDamage(replica.id());
             }
             storage.catalog().onSealed(replica);
             onSealed.run();
@@ -170,12 +186,17 @@ final class OpenReplica {
             return;
         }
         writer.execute(() -> {
-            storage.catalog().onDeleted(replica);
+            storage.catalog().onDeleted(replica.id());
             onDeleted.run();
         });
     }
 
     private void postpone(String action, IOException cause) {
+        if (cause instanceof NoSuchFileException) {
+            replica.report(replica.id().missing());
+        } else {
+            storage.health().onError();
+        }
         writer.execute(() -> {
             if (!warned) {
                 warned = true;

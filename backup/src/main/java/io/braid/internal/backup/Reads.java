@@ -34,6 +34,8 @@ final class Reads {
         }
         int countingBytes = request.limit() - request.position();
         int maxBytes = Math.min(Math.min(request.maxBytes(), Limits.MAX_READ_BYTES), countingBytes);
+        // Entries that are appended during the read are not missing.
+        int earlierLength = found.isLoaded() ? found.length() : Integer.MAX_VALUE;
         ByteBuf bytes = allocator.ioBuffer(0);
         try (ReplicaFile.Lease lease = found.file().lease()) {
             Ranges.readEntries(lease.file(), request.position(), maxBytes, bytes);
@@ -41,14 +43,15 @@ final class Reads {
             if (entries.count() == 0) {
                 found.load(allocator);
                 Failure damage = damage(request.position(), entries);
-                reply.fail(request.position() < found.length() ? found.report(damage) : damage);
+                reply.fail(
+                        request.position() < Math.min(earlierLength, found.length()) ? found.report(damage) : damage);
             } else if (entries.bytes() > countingBytes) {
                 reply.fail(id.failure(ErrorCode.DAMAGED, "has no entry that ends by " + request.limit()));
             } else {
                 reply.ok(Done.DONE, bytes.writerIndex(entries.bytes()).retain());
             }
         } catch (IOException e) {
-            reply.fail(id.failure(e));
+            reply.fail(found.onFailedRead(e));
         } finally {
             bytes.release();
         }
@@ -77,7 +80,7 @@ final class Reads {
                 readChunks(found, selection, reply);
             }
         } catch (IOException e) {
-            reply.fail(id.failure(e));
+            reply.fail(found.onFailedRead(e));
         }
     }
 
@@ -109,7 +112,6 @@ final class Reads {
     }
 
     private Failure damage(int position, Entries before) {
-        String cause = Objects.requireNonNullElse(before.fault(), "it is missing");
-        return id.failure(ErrorCode.DAMAGED, "has no intact entry at position " + position + ": " + cause);
+        return id.damagedAt(position, Objects.requireNonNullElse(before.fault(), "it is missing"));
     }
 }

@@ -2,33 +2,27 @@ package io.braid.internal.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.entry.SegmentStart;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.wire.MalformedException;
-import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.io.IOException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * What all threads know of one replica. Its log's writer changes it through an {@link OpenReplica}. One that was found
  * at start has no length until a reader has loaded it.
  */
 final class Replica {
-    private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
     private static final int UNKNOWN = -1;
-    private static final int SCAN_BYTES = 1 << 20;
 
     private final ReplicaId id;
     private final Catalog catalog;
     private final ReplicaFile file;
-    private final AtomicBoolean damaged = new AtomicBoolean();
+    private volatile boolean suspect;
+    private volatile boolean failedSync;
     private volatile boolean sealed;
     private final AtomicInteger length = new AtomicInteger(UNKNOWN);
     private volatile @Nullable SegmentStart start;
@@ -110,24 +104,47 @@ final class Replica {
         catalog.cacheIndex(this, sealedIndex);
     }
 
+    void startSealed(Trailer trailer) {
+        start = trailer.start();
+        length.set(trailer.length());
+        seal(trailer.index());
+    }
+
     /** Only a sealed index is ever cached, and so evicted. */
     void evictIndex() {
         index = null;
     }
 
-    /** Logs and counts the first damage. */
-    Failure report(Failure damage) {
-        if (damaged.compareAndSet(false, true)) {
-            catalog.countDamaged(1);
-            LOG.error("{}", damage.message());
-        }
-        return damage;
+    /** Whether some of what was confirmed may be missing from its length. */
+    boolean isSuspect() {
+        return suspect;
     }
 
-    void clearDamage() {
-        if (damaged.compareAndSet(true, false)) {
-            catalog.countDamaged(-1);
-        }
+    /** Whether bytes that can be read may never reach the device. */
+    boolean hasFailedSync() {
+        return failedSync;
+    }
+
+    Failure onFailedSync(IOException cause) {
+        failedSync = true;
+        return report(id.failure(ErrorCode.DISK_FAILED, "could not be synced: " + cause));
+    }
+
+    /** What was confirmed before is unharmed, and is still synced, reported to a fence and sealed. */
+    Failure onFailedWrite(IOException cause) {
+        Failure failure = id.failure(ErrorCode.DISK_FAILED, "could not be written: " + cause);
+        catalog.report(id, this, failure);
+        return failure;
+    }
+
+    Failure onFailedRead(IOException cause) {
+        return cause instanceof UnknownFormatException ? id.failure(cause) : report(id.failure(cause));
+    }
+
+    Failure report(Failure damage) {
+        suspect = true;
+        catalog.report(id, this, damage);
+        return damage;
     }
 
     private synchronized ReplicaIndex read(ByteBufAllocator allocator) throws IOException {
@@ -145,7 +162,13 @@ final class Replica {
                     report(id.failure(ErrorCode.DAMAGED, "is read without its index, because " + e.getMessage()));
                 }
             }
-            OpenIndex scanned = scan(lease.file(), allocator);
+            // The scan changes nothing: what follows the intact entries may be a torn tail, or confirmed data.
+            Scan scan = new Scan(id, Integer.MAX_VALUE).finish(lease.file(), allocator);
+            if (!sealed && !scan.endsPlainly(lease.file())) {
+                suspect = true;
+            }
+            start = scan.start();
+            OpenIndex scanned = scan.index();
             return publish(sealed ? scanned.seal(scanned.length()) : scanned, scanned.length());
         }
     }
@@ -159,28 +182,5 @@ final class Replica {
             length.compareAndSet(UNKNOWN, loadedLength);
         }
         return loaded;
-    }
-
-    /** Indexes the intact prefix, and changes nothing: what follows may be a torn tail, or confirmed data. */
-    private OpenIndex scan(DiskFile handle, ByteBufAllocator allocator) throws IOException {
-        OpenIndex scanned = new OpenIndex();
-        EntryChecksum checksum = new EntryChecksum();
-        ByteBuf block = allocator.ioBuffer();
-        try {
-            while (true) {
-                int position = scanned.length();
-                Entries entries =
-                        Entries.verify(Ranges.readEntries(handle, position, SCAN_BYTES, block.clear()), checksum);
-                if (position == 0) {
-                    start = entries.startOf(id.segmentId());
-                }
-                if (start == null || entries.count() == 0) {
-                    return scanned;
-                }
-                scanned.append(entries, 0);
-            }
-        } finally {
-            block.release();
-        }
     }
 }

@@ -16,6 +16,7 @@ final class ReplicaFile {
     private @Nullable DiskFile handle;
     private int leases;
     private boolean gone;
+    private @Nullable ReplicaFile successor;
 
     ReplicaFile(Disk disk, Cache<ReplicaFile> handles, String name) {
         this.disk = disk;
@@ -29,6 +30,9 @@ final class ReplicaFile {
     }
 
     synchronized Lease lease() throws IOException {
+        if (successor != null) {
+            return successor.lease();
+        }
         if (gone) {
             throw new NoSuchFileException(name);
         }
@@ -46,6 +50,12 @@ final class ReplicaFile {
 
     synchronized void delete() throws IOException {
         disk.delete(name);
+        retire(null);
+    }
+
+    /** Leases that are out keep the old bytes. Later ones get {@code restored}, whose entries lie where these did. */
+    synchronized void retire(@Nullable ReplicaFile restored) {
+        successor = restored;
         gone = true;
         handles.forget(this);
         closeIfIdle();

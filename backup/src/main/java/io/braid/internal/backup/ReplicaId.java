@@ -46,6 +46,14 @@ record ReplicaId(int logId, long segmentId) implements Comparable<ReplicaId> {
         return failure(ErrorCode.DAMAGED, "is not on this backup");
     }
 
+    Failure damagedAt(int position, String cause) {
+        return failure(ErrorCode.DAMAGED, "has no intact entry at position " + position + ": " + cause);
+    }
+
+    Failure damagedHeader() {
+        return failure(ErrorCode.DAMAGED, "has a damaged file header");
+    }
+
     Failure shorterThan(int wantedBytes, int length) {
         return failure(ErrorCode.DAMAGED, "has " + length + " intact bytes, not " + wantedBytes);
     }

@@ -1,6 +1,5 @@
 package io.braid.internal.backup;
 
-import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
 import java.io.IOException;
@@ -136,7 +135,8 @@ final class ReplicaSync {
             }
             return true;
         } catch (IOException e) {
-            failure = replica.report(replica.id().failure(ErrorCode.DISK_FAILED, "could not be synced: " + e));
+            storage.losses().onFailedSync();
+            failure = replica.onFailedSync(e);
             return false;
         }
     }

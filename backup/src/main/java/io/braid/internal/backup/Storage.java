@@ -9,5 +9,7 @@ record Storage(
         Disk disk,
         BackupThreads threads,
         Catalog catalog,
+        Health health,
+        Losses losses,
         Counter writtenBytes,
         AtomicLong unsyncedBytes) {}

@@ -26,11 +26,22 @@ record Trailer(SegmentStart start, int length, int checksumOfChecksums, SealedIn
     private static final long MAGIC = 0x4252_4149_4445_4E44L;
     private static final int MAX_BYTES = 2 * OpenIndex.MAX_ENTRIES * SealedIndex.ROW_BYTES;
 
-    /** Throws {@link MalformedException} when the trailer is damaged. */
-    static Trailer read(DiskFile file, ReplicaId id) throws IOException {
+    /** For the first {@code length} bytes of what {@code index} has. */
+    static Trailer of(SegmentStart start, OpenIndex index, int length) {
+        return new Trailer(start, length, index.checksumOfChecksums(length), index.seal(length));
+    }
+
+    /** The entries' length as the footer has it, or a negative number when there is no footer. */
+    static int statedLength(DiskFile file) throws IOException {
         long footerPosition = Math.max(0, file.size() - FOOTER_BYTES);
         ByteBuf footer = Ranges.read(file, footerPosition, FOOTER_BYTES, Unpooled.buffer(FOOTER_BYTES));
-        int length = footer.isReadable(FOOTER_BYTES) && footer.getLong(Integer.BYTES) == MAGIC ? footer.getInt(0) : -1;
+        return footer.isReadable(FOOTER_BYTES) && footer.getLong(Integer.BYTES) == MAGIC ? footer.getInt(0) : -1;
+    }
+
+    /** Throws {@link MalformedException} when the trailer is damaged. */
+    static Trailer read(DiskFile file, ReplicaId id) throws IOException {
+        long footerPosition = file.size() - FOOTER_BYTES;
+        int length = statedLength(file);
         long sectionBytes = footerPosition - FileHeader.BYTES - length;
         if (length < 0 || sectionBytes < 0 || sectionBytes > MAX_BYTES) {
             throw new MalformedException("its footer is missing or wrong");
@@ -53,6 +64,13 @@ record Trailer(SegmentStart start, int length, int checksumOfChecksums, SealedIn
                 length,
                 summary.readInt(),
                 new SealedIndex(rows.nioBuffer().slice()));
+    }
+
+    boolean matches(Trailer other) {
+        return start.equals(other.start)
+                && length == other.length
+                && checksumOfChecksums == other.checksumOfChecksums
+                && index.encoded().equals(other.index.encoded());
     }
 
     /** Cuts the file after its entries, and appends this. Until it is renamed, the file is still a valid open one. */

@@ -98,7 +98,8 @@ abstract class BackupContract {
 
         assertThat(result.replicas())
                 .containsExactly(
-                        new Fence.Replica(0, 0, 0), new Fence.Replica(segment.length(), 4, Segment.PREDECESSOR_LENGTH));
+                        new Fence.Replica(0, 0, 0, Fence.Trust.ALL),
+                        new Fence.Replica(segment.length(), 4, Segment.PREDECESSOR_LENGTH, Fence.Trust.ALL));
         assertThat(rig.call(segment.fence(1)).failure().error()).isEqualTo(ErrorCode.FENCED);
         rig.store(new Segment(Segment.LOG + 2, 6));
     }
@@ -157,7 +158,8 @@ abstract class BackupContract {
         assertThat(rig.call(segment.readEntries(0)).payload()).isEqualTo(segment.entries(0, 3));
         assertThat(rig.call(segment.readEntries(3)).failure().error()).isEqualTo(ErrorCode.DAMAGED);
         assertThat(rig.call(segment.fence(2)).response().replicas())
-                .containsExactly(new Fence.Replica(segment.position(3), 4, Segment.PREDECESSOR_LENGTH));
+                .containsExactly(
+                        new Fence.Replica(segment.position(3), 4, Segment.PREDECESSOR_LENGTH, Fence.Trust.ALL));
         assertThat(rig.settle(segment, 1, 4).failure().error()).isEqualTo(ErrorCode.REPLICA_CLOSED);
         rig.settle(segment, 0, 3).response();
         assertThat(rig.meter("damaged")).isZero();
@@ -180,7 +182,7 @@ abstract class BackupContract {
     void aLaterVersionIsRefusedAtStart() throws IOException {
         rig.fencedLength(rig.store(segment));
         rig.kill();
-        for (String name : rig.files()) {
+        for (String name : rig.disk.list()) {
             rig.edit(name, bytes -> setVersion(bytes, 2));
             assertThatThrownBy(rig::start).hasMessageContainingAll(name, "format version 2");
             rig.kill();

@@ -120,7 +120,7 @@ class CrashTest {
         rig.runSeconds(2);
 
         assertThat(rig.files()).isEmpty();
-        assertThat(List.of(rig.simDisk.reads(), rig.simDisk.openHandles())).containsExactly(1, 0);
+        assertThat(List.of(rig.simDisk.reads(), rig.simDisk.openHandles())).containsExactly(3, 0);
     }
 
     private static List<SimDisk> crashPoints(SimDisk disk) {

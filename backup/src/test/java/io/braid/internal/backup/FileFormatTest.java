@@ -7,6 +7,7 @@ import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.ReadLane;
+import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.sim.Outcome;
 import io.braid.internal.protocol.sim.Simulator;
 import io.braid.internal.protocol.wire.Sections;
@@ -81,7 +82,7 @@ class FileFormatTest {
     }
 
     @Test
-    void aFlippedBitNeverLowersAFenceOrStopsOtherLogs() {
+    void aFenceWithAFlippedBitIsDiscardedAndReportedAsALoss() {
         rig.fencedLength(segment);
         for (int seed = 0; seed < 200; seed++) {
             SimDisk disk = rig.simDisk.copy();
@@ -89,14 +90,15 @@ class FileFormatTest {
                     .isEqualTo("3.fence");
             SimRig damaged = new SimRig(seed, disk);
 
-            assertThat(damaged.append(segment, 0, 1).failure().error()).isIn(ErrorCode.FENCED, ErrorCode.DISK_FAILED);
+            assertThat(damaged.backup.loss()).isEqualTo(Register.Loss.ANYTHING);
+            assertThat(damaged.files()).isEmpty();
             damaged.store(new Segment(Segment.LOG + 1, 6));
         }
     }
 
     @Test
     void otherFilesInTheFolderAreLeftAlone() throws IOException {
-        List<String> names = List.of("03-5.open", "3-99999999999999999999.open", "9999999999.fence", "notes.txt");
+        List<String> names = List.of("03-5.open", "3-99999999999999999999.open", "9999999999.fence", "notes.new");
         for (String name : names) {
             rig.disk.create(name).close();
         }

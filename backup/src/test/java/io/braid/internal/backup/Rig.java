@@ -1,13 +1,13 @@
 package io.braid.internal.backup;
 
 import io.braid.internal.protocol.batch.TestChunks;
+import io.braid.internal.protocol.message.AwaitSync;
 import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.Fence;
 import io.braid.internal.protocol.message.ReadLane;
+import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.Request;
-import io.braid.internal.protocol.message.ResolveReplicas;
-import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.rpc.Endpoint;
-import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.sim.Outcome;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -17,11 +17,10 @@ import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -30,8 +29,16 @@ abstract class Rig implements AutoCloseable {
     static final Duration WINDOW = Duration.ofMillis(200);
 
     final Disk disk;
-    final AtomicInteger polls = new AtomicInteger();
-    private final Map<Long, Integer> verdicts = new ConcurrentHashMap<>();
+    final FakeCoordinator coordinator = new FakeCoordinator();
+
+    /** The other backups, by node id. */
+    final Map<Integer, Endpoint> sources = new ConcurrentHashMap<>();
+
+    // These take effect at the next start.
+    String bootId = "first boot";
+    long repairBytesPerSecond = 100 << 20;
+    Duration scrubInterval = Duration.ofDays(10_000);
+    Register.Result registered = new Register.Result(0, 0);
     Backup backup;
     Loop core;
     private Endpoint endpoint;
@@ -53,16 +60,29 @@ abstract class Rig implements AutoCloseable {
     }
 
     void start() {
+        open();
+        AtomicBoolean started = new AtomicBoolean();
+        core.execute(() -> {
+            backup.start(core, coordinator, node -> sources.get(node.nodeId()), registered);
+            started.set(true);
+        });
+        until("the start", started::get);
+        // It passes through a writer, and so waits for the marker.
+        call(new AwaitSync(0, 1, 0)).response();
+    }
+
+    void open() {
         meters = new SimpleMeterRegistry();
         core = newLoop();
-        var threads = new BackupThreads(List.of(newLoop(), newLoop()), newSyncer(), List.of(newLoop(), newLoop()));
+        var threads =
+                new BackupThreads(List.of(newLoop(), newLoop()), newSyncer(), List.of(newLoop(), newLoop()), newLoop());
         try {
-            backup = Backup.open(new BackupConfig(0, WINDOW), disk, threads, meters);
+            backup = Backup.open(
+                    new BackupConfig(0, WINDOW, bootId, repairBytesPerSecond, scrubInterval), disk, threads, meters);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         endpoint = backup.endpoint(core);
-        backup.start(core, this::resolve);
     }
 
     void restart() {
@@ -106,8 +126,12 @@ abstract class Rig implements AutoCloseable {
         return segment;
     }
 
+    Fence.Replica fenced(Segment segment) {
+        return call(segment.fence(2)).response().replicas().get(0);
+    }
+
     int fencedLength(Segment segment) {
-        return call(segment.fence(2)).response().replicas().get(0).length();
+        return fenced(segment).length();
     }
 
     List<String> values(ReadLane request) {
@@ -115,7 +139,7 @@ abstract class Rig implements AutoCloseable {
     }
 
     void decide(Segment segment, int length) {
-        verdicts.put(segment.id, length);
+        coordinator.verdicts.put(segment.id, length);
     }
 
     void seal(Segment segment, int entries) {
@@ -132,9 +156,12 @@ abstract class Rig implements AutoCloseable {
                 .getValue();
     }
 
+    /** All but the marker. */
     List<String> files() {
         try {
-            return disk.list();
+            return disk.list().stream()
+                    .filter(name -> !name.equals(RunMarker.NAME))
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -158,14 +185,5 @@ abstract class Rig implements AutoCloseable {
     void flipBit(String name, int position) throws IOException {
         int index = FileHeader.BYTES + position;
         edit(name, bytes -> bytes.setByte(index, bytes.getByte(index) ^ 4));
-    }
-
-    private <R> void resolve(Request<R> request, ByteBuf payload, Reply<R> reply) {
-        polls.incrementAndGet();
-        ResolveReplicas question = (ResolveReplicas) request;
-        int[] lengths = Arrays.stream(question.segmentIds())
-                .mapToInt(id -> verdicts.getOrDefault(id, VirtualSegment.OPEN))
-                .toArray();
-        reply.to(question).ok(new ResolveReplicas.Result(lengths));
     }
 }

@@ -96,6 +96,13 @@ public final class SimDisk implements Disk {
         return files.values().stream().mapToLong(SimFile::unsyncedBytes).sum();
     }
 
+    /** Of syncs, reads and writes. */
+    public void resetCounts() {
+        syncs = 0;
+        reads = 0;
+        writes = 0;
+    }
+
     /** How many syncs of files were tried. */
     public int syncs() {
         return syncs;
@@ -160,6 +167,11 @@ public final class SimDisk implements Disk {
                 ? 0
                 : CAPACITY_BYTES
                         - files.values().stream().mapToLong(SimFile::size).sum();
+    }
+
+    @Override
+    public long capacityBytes() {
+        return CAPACITY_BYTES;
     }
 
     @Override

@@ -18,6 +18,7 @@ final class SimRig extends Rig {
         simulator = new Simulator(seed);
         simDisk = disk;
         start();
+        disk.resetCounts();
     }
 
     SimRig() {
@@ -25,10 +26,10 @@ final class SimRig extends Rig {
     }
 
     @Override
-    void start() {
+    void open() {
         process = simulator.newProcess("backup");
         syncer = simulator.newProcess("backup");
-        super.start();
+        super.open();
     }
 
     @Override
@@ -55,6 +56,7 @@ final class SimRig extends Rig {
     void losePower() {
         kill();
         simDisk.losePower(simulator.random());
+        bootId += " and another";
         start();
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.internal.protocol.message.AwaitSync;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Fence;
 import io.braid.internal.protocol.sim.Outcome;
 import io.netty.buffer.Unpooled;
 import java.util.List;
@@ -80,7 +81,7 @@ class SyncTest {
         rig.simulator.runFor(Rig.WINDOW);
 
         assertThat(disk.unsyncedBytes()).isZero();
-        assertThat(disk.reads()).as("the header alone").isEqualTo(1);
+        assertThat(disk.reads()).as("the marker's two parts, and the header").isEqualTo(3);
     }
 
     @Test
@@ -106,9 +107,10 @@ class SyncTest {
 
         assertThat(outcomes).allMatch(outcome -> outcome.failure().is(ErrorCode.DISK_FAILED));
         assertThat(disk.syncs()).isEqualTo(1);
-        assertThat(rig.call(segment.fence(1)).failure().error()).isEqualTo(ErrorCode.DISK_FAILED);
+        assertThat(rig.fenced(segment)).isEqualTo(new Fence.Replica(0, 0, 0, Fence.Trust.UNKNOWN));
         assertThat(rig.meter("damaged")).isEqualTo(1);
-        rig.store(Segment.of(6, "the next segment"));
+        rig.call(Segment.of(6).write(2, 0, true, false), Segment.of(6).entries())
+                .response();
     }
 
     @Test
@@ -151,17 +153,19 @@ class SyncTest {
     }
 
     @Test
-    void anIdleBackupHasNoTimersAndWakesForANewReplica() {
+    void anIdleBackupStopsPollingAndWakesForANewReplica() {
         rig.seal(rig.store(segment), 4);
         rig.runSeconds(3);
         long events = rig.simulator.events();
 
-        rig.runSeconds(60);
+        rig.runSeconds(50);
 
         assertThat(rig.simulator.events()).isEqualTo(events);
-        int polls = rig.polls.get();
+        int polls = rig.coordinator.polls.get();
         rig.store(Segment.of(6));
         rig.runSeconds(10);
-        assertThat(rig.polls.get() - polls).as("polls after 1, 3 and 7 s").isEqualTo(3);
+        assertThat(rig.coordinator.polls.get() - polls)
+                .as("polls after 1, 3 and 7 s")
+                .isEqualTo(3);
     }
 }

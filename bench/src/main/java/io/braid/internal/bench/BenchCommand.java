@@ -17,8 +17,10 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -30,7 +32,7 @@ import picocli.CommandLine.Spec;
 public final class BenchCommand implements Callable<Integer> {
     private static final int MAX_RUNS = 100;
     private static final Duration LEAST_DURATION = Duration.ofSeconds(1);
-    private static final DateTimeFormatter FILE_TIME =
+    static final DateTimeFormatter FILE_TIME =
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
 
     private final Path projectRoot;
@@ -39,7 +41,7 @@ public final class BenchCommand implements Callable<Integer> {
     private CommandSpec spec = CommandSpec.create();
 
     @Parameters(
-            arity = "1..*",
+            arity = "0..*",
             paramLabel = "SCENARIO",
             completionCandidates = Scenario.Names.class,
             description = "Any of ${COMPLETION-CANDIDATES}.")
@@ -50,9 +52,6 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Option(names = "--only", paramLabel = "kafka|braid", description = "Measure only this system.")
     private @Nullable String only;
-
-    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting for every Braid node.")
-    private List<String> braidSettings = new ArrayList<>();
 
     @Option(names = "--runs", paramLabel = "N", description = "Runs per scenario and system (default: 3).")
     private @Nullable Integer runs;
@@ -66,18 +65,11 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--braid-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 1m).")
     private @Nullable Duration braidWarmUp;
 
-    @Option(names = "--dir", paramLabel = "DIR", description = "Where data and logs go (default: bench/target/work).")
-    private Path workFolder;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    @Mixin
+    CommonOptions common = new CommonOptions();
 
     private BenchCommand(Path projectRoot) {
         this.projectRoot = projectRoot;
-        workFolder = projectRoot.resolve("bench/target/work");
     }
 
     public static void main(String[] arguments) {
@@ -85,7 +77,11 @@ public final class BenchCommand implements Callable<Integer> {
     }
 
     static CommandLine commandLine(Path projectRoot) {
-        return new CommandLine(new BenchCommand(projectRoot.toAbsolutePath()))
+        Path root = projectRoot.toAbsolutePath();
+        return new CommandLine(new BenchCommand(root))
+                .addSubcommand(new ChaosCommand(root))
+                .addSubcommand(new FailoverCommand(root))
+                .addSubcommand(new RepairCommand(root))
                 .registerConverter(Duration.class, new Converters.Time())
                 .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
                     commandLine.getErr().println(failure.getMessage() == null ? failure : failure.getMessage());
@@ -95,13 +91,16 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (names.isEmpty()) {
+            throw new ParameterException(spec.commandLine(), "Name a scenario or a command.");
+        }
         List<Scenario> scenarios = Scenario.named(names);
         List<Contender> contenders = contenders();
         Plan plan = plan();
-        Disk disk = new Disk(Files.createDirectories(workFolder.toAbsolutePath()));
+        Disk disk = new Disk(Files.createDirectories(common.workFolder(projectRoot)));
         disk.requireRoomFor(plan.loadPerRun());
 
-        Report report = new Report(quick, plan, braidSettings);
+        Report report = new Report(quick, plan, common.braidSettings);
         try {
             for (Contender contender : contenders) {
                 try (Trial trial = new Trial(contender, plan, disk)) {
@@ -143,20 +142,16 @@ public final class BenchCommand implements Callable<Integer> {
                 Contender.BRAID,
                 time("--braid-warmup", braidWarmUp, 60, 12),
                 false,
-                group -> BraidCluster.start(group, projectRoot.resolve("braid"), braidSettings));
+                group -> BraidCluster.start(
+                        group, List.of(projectRoot.resolve("braid").toString()), common.braidSettings));
         Contender kafka = new Contender(
                 Contender.KAFKA,
                 time("--kafka-warmup", kafkaWarmUp, 240, 24),
                 true,
                 group -> KafkaCluster.start(group, projectRoot.resolve("bench/target/kafka")));
-        if (only == null) {
-            return List.of(braid, kafka);
-        }
-        return switch (only) {
-            case Contender.BRAID -> List.of(braid);
-            case Contender.KAFKA -> List.of(kafka);
-            default -> throw new IllegalArgumentException("--only takes kafka or braid, not '" + only + "'.");
-        };
+        return Contender.chosen(only).stream()
+                .map(name -> name.equals(Contender.BRAID) ? braid : kafka)
+                .toList();
     }
 
     private Duration time(String option, @Nullable Duration given, int fullSeconds, int quickSeconds) {

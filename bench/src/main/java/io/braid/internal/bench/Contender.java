@@ -4,6 +4,8 @@ import io.braid.internal.bench.cluster.Cluster;
 import io.braid.internal.bench.cluster.ProcessGroup;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A system under test.
@@ -14,6 +16,15 @@ import java.time.Duration;
 record Contender(String name, Duration warmUp, boolean freesDisk, Launcher launcher) {
     static final String KAFKA = "kafka";
     static final String BRAID = "braid";
+
+    /** The names of the systems that {@code --only} leaves. */
+    static List<String> chosen(@Nullable String only) {
+        List<String> both = List.of(BRAID, KAFKA);
+        if (only != null && !both.contains(only)) {
+            throw new IllegalArgumentException("--only takes kafka or braid, not '" + only + "'.");
+        }
+        return only == null ? both : List.of(only);
+    }
 
     interface Launcher {
         Cluster start(ProcessGroup group) throws IOException, InterruptedException;

@@ -25,6 +25,13 @@ record Disk(Path folder) {
         }
     }
 
+    void requireRoomFor(long bytes) throws IOException {
+        if (freeBytes() - RESERVE_BYTES < bytes) {
+            throw new IOException("The run may need %d GB, and %s has %d GB free. Make room, or choose another --dir."
+                    .formatted((bytes + RESERVE_BYTES) / 1_000_000_000, folder, freeBytes() / 1_000_000_000));
+        }
+    }
+
     /** Writes out what earlier runs left in the file cache, so that the next one does not pay for it. */
     void awaitIdle() throws IOException, InterruptedException {
         if (new ProcessBuilder("sync").inheritIO().start().waitFor() != 0) {

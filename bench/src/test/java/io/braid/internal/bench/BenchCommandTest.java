@@ -45,6 +45,14 @@ class BenchCommandTest {
                     few-large --runs 0          | --runs must be from 1
                     few-large --duration 20     | with a unit
                     few-large --duration 10ms   | --duration must be at least 1s
+                    --quick                     | Name a scenario or a command
+                    ceiling chaos               | Put chaos first
+                    chaos --rate 0              | --rate must be from 100
+                    chaos --duration 30d        | --duration must be from 1s
+                    chaos --faults kill,melt    | not 'melt'
+                    failover --cases kill       | kill-non-voter, kill-follower
+                    failover --preload 2TB      | up to 1TB
+                    repair --preload 1          | from 1MB
                     """)
     void refusesWrongUsageBeforeStartingAnything(String arguments, String message) {
         assertThat(run(arguments)).isEqualTo(2);

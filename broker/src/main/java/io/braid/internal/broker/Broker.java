@@ -83,7 +83,10 @@ public final class Broker {
                                 version = result.version();
                                 for (int i = 0; i < cores.all().size(); i++) {
                                     Peers theirs = cores.get(i).core().peers();
-                                    cores.run(WATCHING_CORE, i, () -> theirs.learn(result.nodes()));
+                                    cores.run(WATCHING_CORE, i, () -> {
+                                        theirs.learn(result.nodes());
+                                        theirs.learnDown(result.down());
+                                    });
                                 }
                                 cores.assign(WATCHING_CORE, result.logs());
                             }

@@ -49,9 +49,9 @@ final class CoreLogs {
                 log = new OwnedLog(core, assignment);
                 logs.put(logId, log);
                 log.tenure().onEnd(() -> serving.remove(logId));
-                log.recover(assignment.durability(), () -> serving.add(logId));
+                log.recover(assignment, () -> serving.add(logId));
             }
-            log.announceLanes(assignment.lanesVersion());
+            log.follow(assignment);
         }
     }
 

@@ -38,14 +38,18 @@ class CommandsTest {
     @Test
     void streamsAreCreatedListedDescribedAndDeleted() throws IOException {
         braid("stream create admin-a admin-b --streamlets 2 --active-groups 3 --replicas"
-                        + " 2 --durability FSYNC --virtual-logs 1 --max-record-size 1kib")
+                        + " 2 --min-replicas 1 --durability FSYNC --virtual-logs 1 --max-record-size 1kib")
                 .succeeds();
         braid("stream create admin-a").fails(1, "admin-a");
         braid("stream create admin-c --replicas 4").fails(1, "backup");
 
+        braid("stream create admin-c --min-replicas 0").fails(2, "from 1 to 5");
+
+        assertThat(braid("stream list admin- --json").succeeds().json().findValuesAsText("min_replicas"))
+                .containsExactly("1", "1");
         assertThat(braid("stream list admin- --json").succeeds().json().findValuesAsText("name"))
                 .containsExactly("admin-a", "admin-b");
-        assertThat(braid("stream list").succeeds().text()).containsPattern("admin-b +2 +3 +2 +fsync +1 +1 KiB");
+        assertThat(braid("stream list").succeeds().text()).containsPattern("admin-b +2 +3 +2 +1 +fsync +1 +1 KiB");
         assertThat(braid("stream describe admin-a --json").succeeds().json().get("lanes"))
                 .hasSize(6);
 
@@ -164,7 +168,10 @@ class CommandsTest {
         assertThat(status.get("nodes"))
                 .hasSize(3)
                 .allSatisfy(node -> assertThat(node.get("metrics")).isNotEmpty());
-        assertThat(braid("cluster status").succeeds().text()).contains("is healthy");
+        assertThat(braid("cluster status").succeeds().text())
+                .contains("is healthy")
+                .doesNotContain("Repair", "Notices");
+        assertThat(braid("cluster accept-loss --yes").succeeds().text()).contains("nothing to give up");
     }
 
     @Test

@@ -52,6 +52,12 @@ final class Run {
         return this;
     }
 
+    /** For a command that warns on its way, so that the error is not the first thing on stderr. */
+    String stderrOfExit(int code) {
+        assertThat(exitCode.join()).isEqualTo(code);
+        return err.toString(StandardCharsets.UTF_8);
+    }
+
     Run fails(int code, String... phrases) {
         int actual = exitCode.join();
         assertThat(err.toString(StandardCharsets.UTF_8))

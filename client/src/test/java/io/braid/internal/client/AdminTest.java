@@ -7,6 +7,7 @@ import io.braid.client.BraidException.Reason;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
 import io.braid.internal.client.admin.BraidAdmin;
+import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.runtime.Address;
@@ -16,7 +17,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class AdminTest {
-    private static final StreamConfig CONFIG = StreamConfig.defaults().withReplicas(2);
+    private static final StreamConfig CONFIG =
+            StreamConfig.defaults().withReplicas(2).withMinReplicas(1);
 
     private final World world = new World(1);
     private final BraidAdmin admin = world.client.admin();
@@ -57,6 +59,16 @@ class AdminTest {
                         .reason())
                 .isEqualTo(Reason.STREAM_EXISTS);
         assertThat(world.cluster.requests(CreateStreams.class)).hasSize(1);
+    }
+
+    @Test
+    void lossesAreGivenUpOnlyWhenAccepted() {
+        world.cluster.losses = List.of("Log 1 loses a segment.");
+
+        assertThat(world.valueOf(admin.previewLossesAsync())).containsExactly("Log 1 loses a segment.");
+        assertThat(world.valueOf(admin.acceptLossesAsync())).containsExactly("Log 1 loses a segment.");
+        assertThat(world.valueOf(admin.acceptLossesAsync())).isEmpty();
+        assertThat(world.cluster.requests(AcceptLoss.class)).containsOnlyOnce(new AcceptLoss(true));
     }
 
     @Test

@@ -137,7 +137,7 @@ class ProducerBatchingTest {
 
     @Test
     void keysPickTheStreamletAndTheProducerIdPicksTheLane() {
-        cluster.create("s", new StreamSpec(4, 2, 3, Durability.REPLICATED, 0, 1000));
+        cluster.create("s", new StreamSpec(4, 2, 3, Durability.REPLICATED, 0, 1000, 0));
         BraidProducer producer = world.client.producer().build();
         int streamlet = KeyHash.streamlet(ByteBuffer.wrap(bytes("key")), 4);
 

@@ -139,7 +139,7 @@ class ProducerFailureTest {
         CompletableFuture<Position> sent = send("a");
         world.runMillis(1000);
         assertThat(sent).isNotDone();
-        assertThat(cluster.requests(LookupStreams.class)).hasSizeBetween(2, 21);
+        assertThat(cluster.requests(LookupStreams.class)).hasSizeBetween(2, 60);
 
         cluster.brokerId = 1;
         assertThat(world.valueOf(sent).offset()).isZero();

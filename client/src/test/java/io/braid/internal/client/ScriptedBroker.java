@@ -39,6 +39,9 @@ final class ScriptedBroker {
     final Map<Long, Session> sessions = new LinkedHashMap<>();
     long fetchedBytes;
 
+    /** Whether a fetch that meets a gap between chunks is told that they are lost. */
+    boolean gapsAreLosses;
+
     private final Loop loop;
     private final Map<Long, List<ByteBuf>> lanes = new LinkedHashMap<>();
     private final EntryChecksum checksum = new EntryChecksum();
@@ -189,15 +192,20 @@ final class ScriptedBroker {
             if (!lanes.containsKey(laneId) || session.offsets.get(laneId) > end(laneId)) {
                 failures.add(new Fetch.LaneFailure(
                         laneId,
-                        lanes.containsKey(laneId)
-                                ? ErrorCode.OFFSET_OUT_OF_RANGE.because("Past the end.")
-                                : NOT_OWNER));
+                        lanes.containsKey(laneId) ? ErrorCode.OFFSET_OUT_OF_RANGE.because("Past the end.") : NOT_OWNER,
+                        0));
                 session.offsets.remove(laneId);
                 continue;
             }
             for (ByteBuf chunk : chunks(laneId)) {
                 if (Chunk.nextOffset(chunk, 0) > session.offsets.get(laneId)
                         && payload.readableBytes() < session.maxBytes) {
+                    if (gapsAreLosses && Chunk.baseOffset(chunk, 0) > session.offsets.get(laneId)) {
+                        failures.add(new Fetch.LaneFailure(
+                                laneId, ErrorCode.DATA_LOST.because("Lost."), Chunk.baseOffset(chunk, 0)));
+                        session.offsets.remove(laneId);
+                        break;
+                    }
                     payload.writeBytes(chunk, 0, chunk.writerIndex());
                     session.offsets.put(laneId, Chunk.nextOffset(chunk, 0));
                 }

@@ -1,18 +1,22 @@
 package io.braid.internal.client;
 
 import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.Durability;
+import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.message.Identify;
 import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.LookupStreams;
+import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.NewProducer;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.rpc.Endpoint;
@@ -22,6 +26,7 @@ import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.Simulator;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -41,6 +46,15 @@ final class ScriptedCluster implements Endpoint {
     /** The broker that the routes name. The first two answer from the same lanes, and the third is dead. */
     int brokerId;
 
+    /** Whether a broker that the routes do not name refuses to serve. */
+    boolean checksOwner;
+
+    /** What {@link AcceptLoss} gives up. */
+    List<String> losses = List.of();
+
+    /** For each stopped address, the requests and answers that wait for it to go on. */
+    private final Map<Address, List<Runnable>> stopped = new LinkedHashMap<>();
+
     private final Map<String, StreamEntry> streams = new TreeMap<>();
     private long lastStreamId;
     private long lastProducerId;
@@ -48,12 +62,21 @@ final class ScriptedCluster implements Endpoint {
     ScriptedCluster(Simulator simulator) {
         SimLoop loop = simulator.newProcess("cluster").newLoop();
         broker = new ScriptedBroker(loop);
-        simulator.network().serve(loop, COORDINATOR, this);
-        BROKERS.subList(0, 2).forEach(address -> simulator.network().serve(loop, address, this));
+        List.of(COORDINATOR, BROKERS.get(0), BROKERS.get(1))
+                .forEach(address -> simulator.network().serve(loop, address, new Node(address)));
+    }
+
+    /** As SIGSTOP: its connections stay open, and nothing comes out of them. */
+    void stop(Address address) {
+        stopped.put(address, new ArrayList<>());
+    }
+
+    void resume(Address address) {
+        stopped.remove(address).forEach(Runnable::run);
     }
 
     StreamEntry create(String name, int streamlets) {
-        return create(name, new StreamSpec(streamlets, 1, 3, Durability.REPLICATED, 0, 1 << 20));
+        return create(name, new StreamSpec(streamlets, 1, 3, Durability.REPLICATED, 0, 1 << 20, 2));
     }
 
     StreamEntry create(String name, StreamSpec spec) {
@@ -107,6 +130,9 @@ final class ScriptedCluster implements Endpoint {
             reply.to(create)
                     .ok(new CreateStreams.Result(
                             lastStreamId + 1 - create.names().size(), create.spec()));
+        } else if (request instanceof AcceptLoss accept) {
+            reply.to(accept).ok(new AcceptLoss.Result(losses));
+            losses = accept.confirmed() ? List.of() : losses;
         } else if (request instanceof ListStreams list) {
             List<StreamEntry> rest = streams.values().stream()
                     .filter(stream -> stream.name().compareTo(list.after()) > 0)
@@ -132,6 +158,43 @@ final class ScriptedCluster implements Endpoint {
                 page.size(),
                 routes,
                 List.of(new LookupStreams.LogRoute(1, brokerId), new LookupStreams.LogRoute(2, brokerId)),
-                List.of(new NodeAddress(brokerId, BROKERS.get(brokerId))));
+                IntStream.range(0, BROKERS.size())
+                        .mapToObj(id -> new NodeAddress(id, BROKERS.get(id)))
+                        .toList());
+    }
+
+    private final class Node implements Endpoint {
+        private final Address address;
+
+        Node(Address address) {
+            this.address = address;
+        }
+
+        @Override
+        public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+            whenRunning(() -> {
+                if (checksOwner
+                        && MessageType.of(request).role() == Role.BROKER
+                        && !address.equals(BROKERS.get(brokerId))) {
+                    payload.release();
+                    reply.fail(ErrorCode.NOT_OWNER.because("The log has moved."));
+                } else {
+                    ScriptedCluster.this.call(
+                            request,
+                            payload,
+                            Reply.withPayload(
+                                    (response, bytes) -> whenRunning(() -> reply.ok(response, bytes)),
+                                    failure -> whenRunning(() -> reply.fail(failure))));
+                }
+            });
+        }
+
+        private void whenRunning(Runnable task) {
+            if (stopped.containsKey(address)) {
+                stopped.get(address).add(task);
+            } else {
+                task.run();
+            }
+        }
     }
 }

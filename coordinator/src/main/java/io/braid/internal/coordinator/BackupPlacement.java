@@ -1,14 +1,11 @@
 package io.braid.internal.coordinator;
 
 import io.braid.internal.protocol.message.AdvanceLog;
-import io.braid.internal.protocol.message.Role;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.random.RandomGenerator;
 
 /** Chooses the backups of new virtual segments. Load is the number of open replicas. */
@@ -16,21 +13,20 @@ final class BackupPlacement {
     /** How far chance moves a score, so that concurrent requests do not all choose alike. */
     private static final double JITTER = 0.25;
 
+    /** More than a recovery can need, even if it is turned away by some. */
+    private static final int MAX_RANKED = 32;
+
     private final Nodes nodes;
     private final Liveness liveness;
     private final RandomGenerator random;
 
     private static final class Candidate {
         final Node backup;
-        final boolean down;
-        final boolean avoided;
         int load;
         double score;
 
-        Candidate(Node backup, boolean down, boolean avoided) {
+        Candidate(Node backup) {
             this.backup = backup;
-            this.down = down;
-            this.avoided = avoided;
             this.load = backup.openReplicas;
         }
     }
@@ -44,43 +40,55 @@ final class BackupPlacement {
     /** A placement for each wanted segment, or none when there are too few backups. */
     List<Command.Placement> plan(Log log, AdvanceLog request) {
         List<Candidate> candidates = new ArrayList<>();
-        for (Node backup : nodes.withRole(Role.BACKUP)) {
-            boolean avoided = Arrays.stream(request.avoid()).anyMatch(nodeId -> nodeId == backup.id());
-            candidates.add(new Candidate(backup, !liveness.mayBeUp(backup), avoided));
+        List<Node> avoided = new ArrayList<>();
+        for (Node backup : nodes.takingReplicas()) {
+            if (Arrays.stream(request.avoid()).anyMatch(nodeId -> nodeId == backup.id())) {
+                avoided.add(backup);
+            } else {
+                candidates.add(new Candidate(backup));
+            }
         }
         List<Command.Placement> placements = new ArrayList<>();
-        while (placements.size() < request.wanted() && candidates.size() >= log.slot.replicas()) {
-            placements.add(choose(log, new ArrayList<>(candidates)));
+        while (placements.size() < request.wanted() && candidates.size() + avoided.size() >= log.slot.minReplicas()) {
+            List<Node> chosen = choose(log, candidates, List.of(), log.slot.replicas());
+            // Any order of merit might pick the same broken one every time.
+            List<Node> lastResorts = new ArrayList<>(avoided);
+            while (chosen.size() < log.slot.minReplicas()) {
+                chosen.add(lastResorts.remove(random.nextInt(lastResorts.size())));
+            }
+            chosen.sort(Comparator.comparing(backup -> !backup.equals(log.broker)));
+            placements.add(new Command.Placement(Nodes.ids(chosen)));
         }
         return placements;
     }
 
-    private Command.Placement choose(Log log, List<Candidate> candidates) {
+    /** The backups that could take a replica of the log's tail, the best first. */
+    int[] rank(Log log) {
+        List<Node> present = log.open.isEmpty()
+                ? List.of()
+                : Nodes.up(log.open.firstEntry().getValue().members());
+        List<Candidate> candidates =
+                nodes.takingReplicas().stream().map(Candidate::new).toList();
+        return Nodes.ids(choose(log, candidates, present, MAX_RANKED));
+    }
+
+    private List<Node> choose(Log log, List<Candidate> candidates, List<Node> present, int count) {
         for (Candidate candidate : candidates) {
             double freeBytes = Math.max(1, liveness.freeBytes(candidate.backup));
             candidate.score = (1 + candidate.load) / freeBytes * (1 + random.nextDouble(JITTER));
         }
-        int brokerId = log.broker.id();
-        Set<String> usedRacks = new HashSet<>();
-        Comparator<Candidate> bestFirst = Comparator.<Candidate, Boolean>comparing(candidate -> candidate.down)
-                .thenComparing(candidate -> candidate.avoided)
-                .thenComparing(candidate -> candidate.backup.id() != brokerId)
-                .thenComparing(candidate -> usedRacks.contains(candidate.backup.registration.rack()))
+        List<Node> chosen = new ArrayList<>();
+        Comparator<Candidate> bestFirst = Comparator.<Candidate, Boolean>comparing(candidate ->
+                        Racks.isShared(candidate.backup, present) || Racks.isShared(candidate.backup, chosen))
+                .thenComparing(candidate -> !candidate.backup.equals(log.broker))
                 .thenComparingDouble(candidate -> candidate.score);
-        int[] backupIds = new int[log.slot.replicas()];
-        for (int i = 0; i < backupIds.length; i++) {
-            Candidate best = Collections.min(candidates, bestFirst);
-            candidates.remove(best);
+        List<Candidate> left = new ArrayList<>(candidates);
+        while (chosen.size() < count && !left.isEmpty()) {
+            Candidate best = Collections.min(left, bestFirst);
+            left.remove(best);
             best.load++;
-            backupIds[i] = best.backup.id();
-            if (!best.backup.registration.rack().isEmpty()) {
-                usedRacks.add(best.backup.registration.rack());
-            }
-            if (backupIds[i] == brokerId) {
-                backupIds[i] = backupIds[0];
-                backupIds[0] = brokerId;
-            }
+            chosen.add(best.backup);
         }
-        return new Command.Placement(backupIds);
+        return chosen;
     }
 }

@@ -2,8 +2,8 @@ package io.braid.internal.coordinator;
 
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.DeleteStreams;
+import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.NewProducer;
-import io.braid.internal.protocol.message.Register;
 
 /** Everything that the voters replicate. Only commands change it, and equal commands give equal states. */
 final class ClusterState {
@@ -12,7 +12,11 @@ final class ClusterState {
     final Logs logs;
     final Segments segments;
     final Streams streams;
+    final WriteOffs writeOffs;
     final RecentRequests recentRequests = new RecentRequests();
+
+    private final Membership membership;
+    private final Replicas replicas;
 
     ClusterState() {
         this(new Counters());
@@ -21,19 +25,21 @@ final class ClusterState {
     ClusterState(Counters counters) {
         this.counters = counters;
         this.segments = new Segments(counters, nodes);
-        this.logs = new Logs(counters, segments);
+        this.logs = new Logs(counters, nodes, segments);
         this.streams = new Streams(counters, nodes, logs);
+        this.writeOffs = new WriteOffs(counters, segments);
+        this.membership = new Membership(counters, nodes, logs, segments);
+        this.replicas = new Replicas(nodes, segments);
     }
 
-    /** Returns the response to the command's request, or a {@link Failure}. */
+    /** Returns the response to the command's request, or a {@link io.braid.internal.protocol.message.Failure}. */
     Object apply(Command command) {
         return Refused.outcomeOf(() -> carryOut(command));
     }
 
     private Object carryOut(Command command) {
         if (command instanceof Command.RegisterNode register) {
-            nodes.register(register.request());
-            return new Register.Result(register.request().clusterId());
+            return membership.register(register.request());
         } else if (command instanceof Command.AllocateProducerId) {
             return new NewProducer.Result(++counters.lastProducerId);
         } else if (command instanceof Command.AddStreams add) {
@@ -44,7 +50,29 @@ final class ClusterState {
         } else if (command instanceof Command.Advance advance) {
             AdvanceLog request = advance.request();
             return segments.advance(logs.owned(request.logId(), request.epoch()), advance);
+        } else if (command instanceof Command.Checkpoint checkpoint) {
+            return logs.commitCheckpoint(checkpoint.request());
+        } else if (command instanceof Command.MarkDown down) {
+            return membership.markDown(down.run());
+        } else if (command instanceof Command.Report report) {
+            return membership.report(report);
+        } else if (command instanceof Command.MarkLeaving leaving) {
+            return membership.leave(leaving.run());
+        } else if (command instanceof Command.RaiseEpoch raise) {
+            logs.owned(raise.logId(), raise.epoch()).raiseEpoch();
+            return Done.DONE;
+        } else if (command instanceof Command.MoveHome move) {
+            return logs.moveHome(move);
+        } else if (command instanceof Command.RetirePoorlySpread) {
+            logs.poorlySpread().forEach(Log::retire);
+            return Done.DONE;
+        } else if (command instanceof Command.AddReplica add) {
+            return replicas.add(add);
+        } else if (command instanceof Command.VerifyReplica verify) {
+            return replicas.verify(verify);
+        } else if (command instanceof Command.TrimReplicas trim) {
+            return replicas.trim(trim);
         }
-        return logs.commitCheckpoint(((Command.Checkpoint) command).request());
+        return writeOffs.apply((Command.WriteOff) command);
     }
 }

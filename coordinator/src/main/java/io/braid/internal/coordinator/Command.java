@@ -5,6 +5,7 @@ import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.Register;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -41,4 +42,47 @@ sealed interface Command {
     record Placement(int[] backupIds) {}
 
     record Checkpoint(CommitCheckpoint request) implements Command {}
+
+    record MarkDown(Run run) implements Command {}
+
+    /** What a heartbeat says that the state does not: the node is up, and this is how its disk and replicas are. */
+    record Report(Run run, boolean diskFailing, long[] damagedSegments) implements Command {}
+
+    record MarkLeaving(Run run) implements Command {}
+
+    record RaiseEpoch(int logId, int epoch) implements Command {}
+
+    record MoveHome(int logId, int epoch) implements Command {}
+
+    record RetirePoorlySpread() implements Command {}
+
+    /** Makes a backup an unverified member of a sealed segment. */
+    record AddReplica(long segmentId, Run target) implements Command {}
+
+    record VerifyReplica(long segmentId, Run target, int length) implements Command {}
+
+    record TrimReplicas(long[] segmentIds) implements Command {}
+
+    /** Accepts a loss. */
+    record WriteOff(List<Cut> cuts, List<Abandonment> abandonments) implements Command {}
+
+    /** Shortens a sealed segment, because none of {@code asked} has its entry at {@code keptBytes}. */
+    record Cut(long segmentId, int length, int keptBytes, List<Run> asked) {
+        boolean fits(Segment segment) {
+            return segment.isSealed()
+                    && segment.length() == length
+                    && segment.missingCopies() > 0
+                    && segment.isUpOnlyOn(asked);
+        }
+    }
+
+    /** Takes the replicas that are down from an open segment, so that no recovery waits for them. */
+    record Abandonment(long segmentId, int[] upIds, int epoch) {
+        boolean fits(Segment segment) {
+            return !segment.isSealed()
+                    && segment.log().epoch == epoch
+                    && upIds.length < segment.members().size()
+                    && Arrays.equals(upIds, Nodes.ids(Nodes.up(segment.members())));
+        }
+    }
 }

@@ -23,7 +23,17 @@ record CommandBatch(long token, List<Command> commands) {
             Command.AddStreams.class,
             Command.RemoveStreams.class,
             Command.Advance.class,
-            Command.Checkpoint.class);
+            Command.Checkpoint.class,
+            Command.MarkDown.class,
+            Command.Report.class,
+            Command.MarkLeaving.class,
+            Command.RaiseEpoch.class,
+            Command.MoveHome.class,
+            Command.RetirePoorlySpread.class,
+            Command.AddReplica.class,
+            Command.VerifyReplica.class,
+            Command.TrimReplicas.class,
+            Command.WriteOff.class);
 
     private static final int[] TAGS =
             IntStream.rangeClosed(HEADER, TYPES.size()).toArray();

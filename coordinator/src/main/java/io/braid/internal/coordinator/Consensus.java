@@ -22,6 +22,12 @@ public interface Consensus {
      */
     void propose(byte[] entry, Runnable onFailure);
 
+    /** A voter's process is gone. If it was the leader, another is elected without waiting for a time-out. */
+    void onVoterGone(int nodeId);
+
+    /** Passes leadership on if this voter has it and another can take it. {@code then} runs either way, soon. */
+    void handOver(Runnable then);
+
     /** What the log drives. An unchecked exception from it means that this voter cannot go on. */
     interface StateMachine {
         /** Applies the next committed entry. */

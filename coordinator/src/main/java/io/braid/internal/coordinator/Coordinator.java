@@ -6,6 +6,7 @@ import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.Network;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,18 +23,27 @@ public final class Coordinator implements Endpoint {
     private final CoordinatorConfig config;
     private final Loop loop;
     private final Consensus consensus;
+    private final Peers peers;
+    private final Follower follower;
     private ClusterState state = new ClusterState();
     private @Nullable Leader leader;
 
-    public Coordinator(CoordinatorConfig config, Loop loop, Consensus consensus) {
+    public Coordinator(CoordinatorConfig config, Loop loop, Network network, Consensus consensus) {
         this.config = config;
         this.loop = loop;
         this.consensus = consensus;
+        this.peers = new Peers(config, loop, network);
+        this.follower = new Follower(config, peers, consensus);
     }
 
     /** Call it on any thread, before the consensus starts. */
     public void start() {
         consensus.attach(new Replica());
+    }
+
+    /** Passes leadership on if this voter has it. Call it on the loop, where {@code then} runs either way, soon. */
+    public void handOver(Runnable then) {
+        consensus.handOver(then);
     }
 
     @Override
@@ -57,6 +67,8 @@ public final class Coordinator implements Endpoint {
             List<Object> outcomes = batch.commands().stream().map(state::apply).toList();
             if (leader != null) {
                 leader.onApplied(batch.token(), outcomes);
+            } else {
+                follower.watch(state.nodes);
             }
         }
 
@@ -65,11 +77,13 @@ public final class Coordinator implements Endpoint {
             Leader present = leader;
             if (leading && present == null) {
                 LOG.info("Node {} leads the coordinators.", config.nodeId());
-                leader = new Leader(config, loop, consensus, state);
+                follower.stop();
+                leader = new Leader(config, loop, peers, consensus, state);
             } else if (!leading && present != null) {
                 LOG.info("Node {} no longer leads the coordinators.", config.nodeId());
                 leader = null;
                 present.resign(notLeader());
+                follower.watch(state.nodes);
             }
         }
 
@@ -82,6 +96,7 @@ public final class Coordinator implements Endpoint {
         public void restore(InputStream in) throws IOException {
             onLeadership(false);
             state = Snapshot.read(in);
+            follower.watch(state.nodes);
         }
     }
 }

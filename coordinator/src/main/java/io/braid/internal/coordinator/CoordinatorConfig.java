@@ -1,9 +1,16 @@
 package io.braid.internal.coordinator;
 
+import java.time.Duration;
 import java.util.List;
 
-/** Who a voter is, and who all the voters are. */
-public record CoordinatorConfig(String clusterId, int nodeId, List<Integer> voterIds) {
+/**
+ * Who a voter is, who all the voters are, and how patient it is as their leader.
+ *
+ * @param failureTimeout how long a node may be silent before it is down
+ * @param repairDelay how long a node may be down before its replicas are made again elsewhere
+ */
+public record CoordinatorConfig(
+        String clusterId, int nodeId, List<Integer> voterIds, Duration failureTimeout, Duration repairDelay) {
     public CoordinatorConfig {
         voterIds = voterIds.stream().sorted().toList();
     }

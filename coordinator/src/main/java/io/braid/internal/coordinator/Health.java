@@ -2,7 +2,6 @@ package io.braid.internal.coordinator;
 
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Heartbeat;
-import io.braid.internal.protocol.message.Metric;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayDeque;
@@ -14,18 +13,18 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Describes the cluster, and says in sentences what is wrong with it. */
 final class Health {
-    private static final String DAMAGED_METRIC = "braid.backup.damaged";
     private static final long NEW_LOG_GRACE_NANOS = TimeUnit.SECONDS.toNanos(3);
-    private static final int MAX_LOGS_NAMED = 8;
 
     private final CoordinatorConfig config;
     private final Loop loop;
     private final ClusterState state;
     private final Liveness liveness;
+    private final Repair repair;
+    private final DataHealth data;
 
     /** When the highest log id rose, for as long as those logs count as new. */
     private final Deque<NewLogs> newLogs = new ArrayDeque<>();
@@ -34,11 +33,13 @@ final class Health {
 
     private record NewLogs(int lastLogId, long atNanos) {}
 
-    Health(CoordinatorConfig config, Loop loop, ClusterState state, Liveness liveness) {
+    Health(CoordinatorConfig config, Loop loop, ClusterState state, Liveness liveness, Repair repair) {
         this.config = config;
         this.loop = loop;
         this.state = state;
         this.liveness = liveness;
+        this.repair = repair;
+        this.data = new DataHealth(state, repair);
         this.lastOldLogId = state.counters.lastLogId;
     }
 
@@ -83,18 +84,8 @@ final class Health {
         List<String> problems = missingMembers();
         List<DescribeCluster.NodeStatus> nodes = new ArrayList<>();
         for (Node node : state.nodes.all()) {
-            Liveness.Heard heard = liveness.latest(node);
-            String subject = "Node " + node.id() + " at " + node.registration.address();
-            if (heard == null) {
-                problems.add(subject + " has sent no heartbeat since it started or this leader took over.");
-            } else {
-                if (!liveness.isUp(node)) {
-                    long seconds = TimeUnit.NANOSECONDS.toSeconds(loop.nanoTime() - heard.atNanos());
-                    problems.add(subject + " has sent no heartbeat for " + seconds + " s.");
-                }
-                findUnserved(node, heard.heartbeat(), problems);
-                findDamage(heard.heartbeat(), problems);
-            }
+            Heartbeat heartbeat = liveness.heartbeat(node);
+            findProblems(node, heartbeat, problems);
             nodes.add(new DescribeCluster.NodeStatus(
                     node.id(),
                     node.registration.address(),
@@ -103,36 +94,49 @@ final class Health {
                     liveness.isUp(node),
                     node.logs.size(),
                     liveness.freeBytes(node),
-                    heard == null ? List.of() : heard.heartbeat().metrics()));
+                    heartbeat == null ? List.of() : heartbeat.metrics()));
         }
+        problems.addAll(data.problems());
         return new DescribeCluster.Result(
                 config.clusterId(),
                 config.nodeId(),
                 state.streams.byName().size(),
                 state.logs.all().size(),
                 nodes,
-                problems);
+                problems,
+                data.notices(),
+                repair.progress());
     }
 
-    private void findUnserved(Node node, Heartbeat heartbeat, List<String> problems) {
+    private void findProblems(Node node, @Nullable Heartbeat heartbeat, List<String> problems) {
+        String subject = "Node " + node.id() + " at " + node.registration.address();
+        if (node.down) {
+            problems.add(subject + (node.leaving ? " is down: it was stopped." : " is down."));
+            if (!node.logs.isEmpty()) {
+                problems.add("No broker is there to take over " + Words.logs(node.logs.keySet()) + ".");
+            }
+            return;
+        }
+        if (node.leaving) {
+            problems.add(subject + " is leaving.");
+        }
+        if (node.diskFailing) {
+            problems.add(subject + " takes no new replicas, because its disk is full or failing.");
+        }
+        if (heartbeat == null) {
+            problems.add(subject + " has sent no heartbeat since it started or this leader took over.");
+            return;
+        }
         Set<Integer> unserved =
                 new TreeSet<>(node.logs.headMap(lastOldLogId, true).keySet());
         Arrays.stream(heartbeat.servingLogs()).forEach(unserved::remove);
         if (!unserved.isEmpty()) {
-            String named =
-                    unserved.stream().limit(MAX_LOGS_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
-            problems.add("Broker " + node.id() + " does not serve " + (unserved.size() == 1 ? "log " : "logs ") + named
-                    + (unserved.size() > MAX_LOGS_NAMED ? " and " + (unserved.size() - MAX_LOGS_NAMED) + " more" : "")
+            problems.add("Broker " + node.id() + " does not serve " + Words.logs(unserved)
                     + ": it is recovering, stopping, or waiting for a backup.");
         }
-    }
-
-    private static void findDamage(Heartbeat heartbeat, List<String> problems) {
-        for (Metric metric : heartbeat.metrics()) {
-            if (metric.name().equals(DAMAGED_METRIC) && metric.value() > 0) {
-                problems.add("Backup " + heartbeat.nodeId() + " has damaged replicas (" + metric.value()
-                        + "). Its log names the files.");
-            }
+        if (heartbeat.damagedSegments().length > 0) {
+            problems.add("Backup " + node.id() + " has damaged replicas (" + heartbeat.damagedSegments().length
+                    + "). Its log names the files.");
         }
     }
 }

@@ -17,7 +17,6 @@ import java.util.Queue;
 /** Chooses the broker and log for each lane of new streams. Load is the number of lanes. */
 final class LanePlacement {
     private final Nodes nodes;
-    private final Liveness liveness;
 
     /** Lanes of commands that are not applied yet, without which concurrent requests would all choose alike. */
     private final Map<Slot, Integer> reserved = new LinkedHashMap<>();
@@ -43,10 +42,10 @@ final class LanePlacement {
         BrokerBin(Node broker) {
             super(
                     broker.id(),
-                    broker.logs.values().stream()
+                    broker.homeLogs.values().stream()
                             .mapToLong(log -> log.lanes.count)
                             .sum());
-            roomForLogs = Node.MAX_LOGS - broker.logs.size();
+            roomForLogs = Node.MAX_LOGS - broker.homeLogs.size();
         }
 
         int addSharedLane() {
@@ -58,9 +57,8 @@ final class LanePlacement {
         }
     }
 
-    LanePlacement(Nodes nodes, Liveness liveness) {
+    LanePlacement(Nodes nodes) {
         this.nodes = nodes;
-        this.liveness = liveness;
     }
 
     /** Each stream goes round the brokers, emptiest first, and comes back to one only when it has used them all. */
@@ -118,7 +116,7 @@ final class LanePlacement {
 
     private List<BrokerBin> candidates(StreamSpec spec) {
         List<Node> brokers = nodes.withRole(Role.BROKER);
-        List<Node> up = brokers.stream().filter(liveness::mayBeUp).toList();
+        List<Node> up = nodes.takingLogs();
         Map<Integer, Long> reservedByBroker = new HashMap<>();
         reserved.forEach((slot, lanes) -> reservedByBroker.merge(slot.brokerId(), (long) lanes, Long::sum));
         List<BrokerBin> bins = new ArrayList<>();

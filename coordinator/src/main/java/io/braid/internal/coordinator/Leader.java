@@ -1,5 +1,6 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.CreateStreams;
@@ -10,45 +11,66 @@ import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.Leave;
 import io.braid.internal.protocol.message.ListLanes;
+import io.braid.internal.protocol.message.ListReplicas;
 import io.braid.internal.protocol.message.ListStreams;
+import io.braid.internal.protocol.message.LocateSegment;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.NewProducer;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.Resign;
 import io.braid.internal.protocol.message.ResolveReplicas;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.message.WatchLogs;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
+import java.util.Arrays;
 import java.util.List;
 
 /** Answers requests for one term of leadership. What it knows beyond the replicated state ends with that term. */
 final class Leader {
     static final int DEFAULT_REPLICAS = 3;
 
+    private static final int DEFAULT_MIN_REPLICAS = 2;
+
     private final CoordinatorConfig config;
+    private final Loop loop;
     private final ClusterState state;
     private final Proposals proposals;
     private final Liveness liveness;
+    private final Repair repair;
+    private final Rebalancer rebalancer;
+    private final LossFinder lossFinder;
     private final Health health;
     private final Queries queries;
     private final Watches watches;
+    private final Departures departures;
     private final LanePlacement lanePlacement;
     private final BackupPlacement backupPlacement;
+    private Loop.Timer nextTick;
 
-    Leader(CoordinatorConfig config, Loop loop, Consensus consensus, ClusterState state) {
+    Leader(CoordinatorConfig config, Loop loop, Peers peers, Consensus consensus, ClusterState state) {
         this.config = config;
+        this.loop = loop;
         this.state = state;
         this.proposals = new Proposals(loop, consensus);
-        this.liveness = new Liveness(loop);
-        this.health = new Health(config, loop, state, liveness);
-        this.queries = new Queries(config.clusterId(), state);
+        this.liveness = new Liveness(config, loop, state.nodes, peers, proposals);
+        this.repair = new Repair(loop, state, liveness, peers, proposals);
+        this.rebalancer = new Rebalancer(state, liveness, proposals);
+        this.lossFinder = new LossFinder(state.logs, liveness, repair);
+        this.health = new Health(config, loop, state, liveness, repair);
         this.watches = new Watches(loop, state.nodes, proposals);
-        this.lanePlacement = new LanePlacement(state.nodes, liveness);
+        this.departures = new Departures(loop, state.logs, proposals);
+        this.lanePlacement = new LanePlacement(state.nodes);
         this.backupPlacement = new BackupPlacement(state.nodes, liveness, loop.random());
+        this.queries = new Queries(config.clusterId(), state, backupPlacement);
+        this.nextTick = loop.schedule(Liveness.TICK_NANOS, this::tick);
+        repair.refresh(liveness.refresh());
     }
 
     <R> void answer(Request<R> request, Reply<R> reply) {
@@ -60,21 +82,35 @@ final class Leader {
     }
 
     void onApplied(long token, List<Object> outcomes) {
+        repair.refresh(liveness.refresh());
         health.noteNewLogs();
+        departures.releaseSettled();
         watches.wakeChanged();
         proposals.onApplied(token, outcomes);
     }
 
     void resign(Failure notLeader) {
+        nextTick.cancel();
+        liveness.close();
+        repair.close();
         proposals.resign(notLeader);
         watches.failAll(notLeader);
+        departures.failAll(notLeader);
+    }
+
+    private void tick() {
+        nextTick = loop.schedule(Liveness.TICK_NANOS, this::tick);
+        liveness.tick();
+        repair.refresh(liveness.refresh());
+        repair.tick();
+        rebalancer.tick();
     }
 
     private void dispatch(Request<?> request, Reply<?> reply) {
         if (request instanceof Heartbeat heartbeat) {
             RequestChecks.check(heartbeat);
-            state.nodes.running(heartbeat.nodeId(), heartbeat.incarnation());
-            liveness.onHeartbeat(heartbeat);
+            liveness.pulse(state.nodes.running(new Run(heartbeat.nodeId(), heartbeat.incarnation())))
+                    .onHeartbeat(heartbeat);
             reply.to(heartbeat).ok(Done.DONE);
         } else if (request instanceof Register register) {
             register(register, reply.to(register));
@@ -102,8 +138,19 @@ final class Leader {
         } else if (request instanceof DescribeCluster describe) {
             proposals.read(health::describe, reply.to(describe));
         } else if (request instanceof ResolveReplicas resolve) {
-            // Seals and drops are final, so a stale state errs only towards "open", on which a backup does nothing.
-            reply.to(resolve).ok(queries.resolve(resolve));
+            resolve(resolve, reply.to(resolve));
+        } else if (request instanceof ListReplicas list) {
+            proposals.read(() -> queries.list(list), reply.to(list));
+        } else if (request instanceof LocateSegment locate) {
+            proposals.read(() -> queries.locate(locate), reply.to(locate));
+        } else if (request instanceof Resign resign) {
+            proposals.write(new Command.RaiseEpoch(resign.logId(), resign.epoch()), reply);
+        } else if (request instanceof Leave leave) {
+            departures.leave(leave, reply.to(leave));
+        } else if (request instanceof AcceptLoss accept && accept.confirmed()) {
+            proposals.write(lossFinder.find(), reply);
+        } else if (request instanceof AcceptLoss accept) {
+            proposals.read(() -> state.writeOffs.preview(lossFinder.find()), reply.to(accept));
         } else {
             throw new Refused(ErrorCode.UNSUPPORTED, "A coordinator does not answer " + MessageType.of(request) + ".");
         }
@@ -111,6 +158,14 @@ final class Leader {
 
     private void register(Register request, Reply<Register.Result> reply) {
         RequestChecks.check(request, config.clusterId());
+        if (state.nodes.contains(request.nodeId())) {
+            Node node = state.nodes.get(request.nodeId());
+            if (node.isRivalledBy(request) && !liveness.pulse(node).wasHeard()) {
+                throw new Refused(
+                        ErrorCode.UNAVAILABLE,
+                        "It is not known yet whether node " + node.id() + " still runs on its former folder.");
+            }
+        }
         Register member = new Register(
                 config.clusterId(),
                 request.nodeId(),
@@ -122,12 +177,13 @@ final class Leader {
                 request.sharedLogs(),
                 request.expectedBackups(),
                 request.heapBytes(),
-                request.freeBytes());
+                request.freeBytes(),
+                request.loss());
         proposals.write(
                 new Command.RegisterNode(member),
                 Reply.<Register.Result>of(
                         result -> {
-                            liveness.onRegistered(request.nodeId());
+                            liveness.pulse(state.nodes.get(request.nodeId())).onHeard();
                             reply.ok(result);
                         },
                         reply::fail));
@@ -153,13 +209,16 @@ final class Leader {
         int replicas = spec.replicas() > 0
                 ? spec.replicas()
                 : Math.min(DEFAULT_REPLICAS, state.nodes.withRole(Role.BACKUP).size());
+        int minReplicas = spec.minReplicas() > 0 ? spec.minReplicas() : Math.min(DEFAULT_MIN_REPLICAS, replicas);
+        RequestChecks.checkMinReplicas(minReplicas, replicas);
         return new StreamSpec(
                 spec.streamlets(),
                 spec.activeGroups(),
                 replicas,
                 spec.durability(),
                 spec.virtualLogs(),
-                spec.maxRecordBytes());
+                spec.maxRecordBytes(),
+                minReplicas);
     }
 
     private void advance(AdvanceLog request, Reply<AdvanceLog.Result> reply) {
@@ -168,5 +227,15 @@ final class Leader {
         Log log = state.logs.find(request.logId());
         proposals.write(
                 new Command.Advance(request, log == null ? List.of() : backupPlacement.plan(log, request)), reply);
+    }
+
+    private void resolve(ResolveReplicas request, Reply<ResolveReplicas.Result> reply) {
+        ResolveReplicas.Result result = queries.resolve(request);
+        if (Arrays.stream(result.lengths()).allMatch(length -> length == VirtualSegment.OPEN)) {
+            // A backup does nothing on "open", so this answer may be stale, and an idle cluster writes no entry.
+            reply.ok(result);
+        } else {
+            proposals.read(() -> queries.resolve(request), reply);
+        }
     }
 }

@@ -1,59 +1,134 @@
 package io.braid.internal.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.message.Heartbeat;
 import io.braid.internal.protocol.runtime.Loop;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** What this leader has heard from the nodes. */
+/** What this leader has heard from the nodes, and since when each has been as it is. */
 final class Liveness {
-    private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(3);
+    static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+    private final CoordinatorConfig config;
     private final Loop loop;
-    private final long takeoverNanos;
-    private final Map<Integer, Heard> heartbeats = new HashMap<>();
-    private final Map<Integer, Long> registeredNanos = new HashMap<>();
+    private final Nodes nodes;
+    private final Peers peers;
+    private final Proposals proposals;
+    private final Map<Integer, Member> members = new TreeMap<>();
+    private long lastTickNanos;
 
-    record Heard(Heartbeat heartbeat, long atNanos) {}
+    /** All that repair asks of a node. */
+    private record Standing(Run run, boolean down, boolean absent, boolean ready) {}
 
-    Liveness(Loop loop) {
+    private static final class Member {
+        final Pulse pulse;
+        boolean down;
+        long sinceNanos;
+
+        @Nullable
+        Standing standing;
+
+        Member(Pulse pulse, boolean down, long sinceNanos) {
+            this.pulse = pulse;
+            this.down = down;
+            this.sinceNanos = sinceNanos;
+        }
+    }
+
+    Liveness(CoordinatorConfig config, Loop loop, Nodes nodes, Peers peers, Proposals proposals) {
+        this.config = config;
         this.loop = loop;
-        this.takeoverNanos = loop.nanoTime();
+        this.nodes = nodes;
+        this.peers = peers;
+        this.proposals = proposals;
+        this.lastTickNanos = loop.nanoTime();
     }
 
-    void onHeartbeat(Heartbeat heartbeat) {
-        heartbeats.put(heartbeat.nodeId(), new Heard(heartbeat, loop.nanoTime()));
+    /** Call it after every change of the state, and every tick. Returns the nodes that repair must look at again. */
+    List<Node> refresh() {
+        List<Node> changed = new ArrayList<>();
+        for (Node node : nodes.all()) {
+            Member member = members.get(node.id());
+            if (member == null || !member.pulse.run.equals(node.run())) {
+                if (member != null) {
+                    member.pulse.close();
+                }
+                Pulse pulse = new Pulse(node, config.failureTimeout(), peers, proposals);
+                member = new Member(pulse, node.down, loop.nanoTime());
+                members.put(node.id(), member);
+            } else if (member.down != node.down) {
+                member.down = node.down;
+                member.sinceNanos = loop.nanoTime();
+            }
+            Standing standing = new Standing(node.run(), node.down, isAbsent(node), isReadyForRepair(node));
+            if (!standing.equals(member.standing)) {
+                member.standing = standing;
+                changed.add(node);
+            }
+        }
+        return changed;
     }
 
-    void onRegistered(int nodeId) {
-        registeredNanos.put(nodeId, loop.nanoTime());
+    void tick() {
+        boolean stalled = loop.nanoTime() - lastTickNanos > 2 * TICK_NANOS;
+        lastTickNanos = loop.nanoTime();
+        members.values().forEach(member -> member.pulse.tick(TICK_NANOS, stalled));
     }
 
-    /** The latest heartbeat of the node's present incarnation. */
+    void close() {
+        members.values().forEach(member -> member.pulse.close());
+    }
+
+    Pulse pulse(Node node) {
+        return member(node).pulse;
+    }
+
+    /** The latest heartbeat of the node's present run. */
     @Nullable
-    Heard latest(Node node) {
-        Heard heard = heartbeats.get(node.id());
-        return heard != null && heard.heartbeat().incarnation() == node.registration.incarnation() ? heard : null;
+    Heartbeat heartbeat(Node node) {
+        return pulse(node).heartbeat();
     }
 
+    /** Whether it is up, and this leader has had a heartbeat that says so. */
     boolean isUp(Node node) {
-        Heard heard = latest(node);
-        return heard != null && isRecent(heard.atNanos());
+        return !node.down && heartbeat(node) != null;
     }
 
-    /** Whether the node is up, or has not had the time to show it since it registered or this leader took over. */
-    boolean mayBeUp(Node node) {
-        return isUp(node) || isRecent(registeredNanos.getOrDefault(node.id(), takeoverNanos));
+    boolean isReadyForRepair(Node node) {
+        return node.takesReplicas() && isUp(node);
+    }
+
+    /** Whether it has been down for so long that its replicas are to be made again. */
+    boolean isAbsent(Node node) {
+        return node.down && unchangedNanos(node) >= config.repairDelay().toNanos();
+    }
+
+    /** How long this leader has known the run to be up, or to be down. */
+    long unchangedNanos(Node node) {
+        return loop.nanoTime() - member(node).sinceNanos;
+    }
+
+    boolean isServed(Log log) {
+        Heartbeat heartbeat = heartbeat(log.broker);
+        return !log.broker.down
+                && heartbeat != null
+                && log.handedOverBy == Log.NOBODY
+                && Arrays.stream(heartbeat.servingLogs()).anyMatch(logId -> logId == log.id);
     }
 
     long freeBytes(Node node) {
-        Heard heard = latest(node);
-        return heard != null ? heard.heartbeat().freeBytes() : node.registration.freeBytes();
+        Heartbeat heartbeat = heartbeat(node);
+        return heartbeat != null ? heartbeat.freeBytes() : node.registration.freeBytes();
     }
 
-    private boolean isRecent(long atNanos) {
-        return loop.nanoTime() - atNanos < SILENCE_NANOS;
+    private Member member(Node node) {
+        return requireNonNull(members.get(node.id()));
     }
 }

@@ -8,6 +8,7 @@ import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.LogPosition;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +20,12 @@ final class Logs {
 
     private final NavigableMap<Integer, Log> byId = new TreeMap<>();
     private final Counters counters;
+    private final Nodes nodes;
     private final Segments segments;
 
-    Logs(Counters counters, Segments segments) {
+    Logs(Counters counters, Nodes nodes, Segments segments) {
         this.counters = counters;
+        this.nodes = nodes;
         this.segments = segments;
     }
 
@@ -52,11 +55,12 @@ final class Logs {
     }
 
     /** The shared log in {@code slot}, which is created if need be, or else a new unshared one. */
-    Log in(Slot slot, Node broker) {
-        Log log = broker.sharedLogs.get(slot);
+    Log in(Slot slot) {
+        Node home = nodes.get(slot.brokerId());
+        Log log = home.sharedLogs.get(slot);
         if (log == null) {
             counters.lastLogId = Math.incrementExact(counters.lastLogId);
-            log = new Log(counters.lastLogId, slot, broker);
+            log = new Log(counters.lastLogId, slot, home);
             put(log);
         }
         return log;
@@ -65,26 +69,73 @@ final class Logs {
     void put(Log log) {
         byId.put(log.id, log);
         log.broker.logs.put(log.id, log);
+        log.home.homeLogs.put(log.id, log);
         if (log.slot.isShared()) {
-            log.broker.sharedLogs.put(log.slot, log);
+            log.home.sharedLogs.put(log.slot, log);
         }
     }
 
     void removeUnshared(Log log) {
         byId.remove(log.id);
         log.broker.logs.remove(log.id);
+        log.home.homeLogs.remove(log.id);
         segments.dropAll(log);
+    }
+
+    /** Spreads the logs of brokers that are down or leaving over the others, as far as there are any. */
+    void moveStranded() {
+        List<Node> brokers = nodes.takingLogs();
+        for (Node node : nodes.all()) {
+            if (!node.takesLogs()) {
+                for (Log log : List.copyOf(node.logs.values())) {
+                    brokers.stream()
+                            .filter(broker -> broker.logs.size() < Node.MAX_OWNED_LOGS)
+                            .min(Comparator.<Node>comparingInt(broker -> broker.logs.size())
+                                    .thenComparing(broker -> !broker.equals(log.home)))
+                            .ifPresent(log::moveTo);
+                }
+            }
+        }
+    }
+
+    Done moveHome(Command.MoveHome command) {
+        Log log = owned(command.logId(), command.epoch());
+        if (log.home.takesLogs() && !log.broker.equals(log.home)) {
+            log.moveTo(log.home);
+        }
+        return Done.DONE;
+    }
+
+    void retireOpenOn(Node backup) {
+        for (Log log : byId.values()) {
+            if (log.open.values().stream().anyMatch(open -> open.members().contains(backup))) {
+                log.retire();
+            }
+        }
+    }
+
+    /** The logs whose open segments could have more replicas, or more racks. */
+    List<Log> poorlySpread() {
+        List<Node> backups = nodes.takingReplicas();
+        return byId.values().stream()
+                .filter(log -> log.couldSpreadBetterOver(backups))
+                .toList();
     }
 
     Done commitCheckpoint(CommitCheckpoint request) {
         Log log = owned(request.logId(), request.epoch());
-        LogPosition start = request.start();
-        if (start.position() < 0
-                || !(start.equals(LogPosition.START) || segments.mayHaveBeenIn(log, start.segmentId()))) {
-            throw new Refused(ErrorCode.INVALID_REQUEST, start + " is not a place in log " + log.id + ".");
+        for (LogPosition place : List.of(request.start(), request.end())) {
+            if (place.position() < 0
+                    || !(place.equals(LogPosition.START) || segments.mayHaveBeenIn(log, place.segmentId()))) {
+                throw new Refused(ErrorCode.INVALID_REQUEST, place + " is not a place in log " + log.id + ".");
+            }
         }
-        if (LOG_ORDER.compare(start, log.checkpoint) >= 0) {
-            log.checkpoint = start;
+        if (LOG_ORDER.compare(request.end(), request.start()) < 0) {
+            throw new Refused(ErrorCode.INVALID_REQUEST, "A checkpoint cannot end before it starts.");
+        }
+        if (LOG_ORDER.compare(request.start(), log.checkpoint) >= 0) {
+            log.checkpoint = request.start();
+            log.checkpointEnd = request.end();
             log.lanes.forgetRemovalsUpTo(request.lanesVersion());
         }
         return Done.DONE;

@@ -15,14 +15,30 @@ final class Node {
             + " virtual logs that a broker may have. Ask for fewer, delete streams with"
             + " their own, or add brokers.";
 
+    /** Its own logs together with those that it has taken over. */
+    static final int MAX_OWNED_LOGS = 4 * MAX_LOGS;
+
+    /** The logs that it owns now. */
     final NavigableMap<Integer, Log> logs = new TreeMap<>();
+
+    /** The logs that belong here, whoever owns them. */
+    final NavigableMap<Integer, Log> homeLogs = new TreeMap<>();
+
+    /** Those of {@link #homeLogs} that streams share. */
     final Map<Slot, Log> sharedLogs = new HashMap<>();
+
+    /** The segments that name it as a replica. */
+    final NavigableMap<Long, Segment> segments = new TreeMap<>();
+
     Register registration;
 
     /** The version of this node's answer to {@link io.braid.internal.protocol.message.WatchLogs}. */
     long watchVersion;
 
-    long replicas;
+    boolean down;
+    boolean leaving;
+    boolean diskFailing;
+    Register.Result watermarks = new Register.Result(0, 0);
     int openReplicas;
 
     Node(Register registration, long watchVersion) {
@@ -34,8 +50,27 @@ final class Node {
         return registration.nodeId();
     }
 
+    Run run() {
+        return new Run(id(), registration.incarnation());
+    }
+
     boolean has(Role role) {
         return registration.roles().contains(role);
+    }
+
+    boolean takesLogs() {
+        return has(Role.BROKER) && !down && !leaving;
+    }
+
+    boolean takesReplicas() {
+        return has(Role.BACKUP) && !down && !leaving && !diskFailing;
+    }
+
+    /** Whether {@code request} claims this node's id for another folder, while the node may be running beside it. */
+    boolean isRivalledBy(Register request) {
+        return !down
+                && !registration.directoryId().equals(request.directoryId())
+                && !registration.address().equals(request.address());
     }
 
     NodeAddress address() {

@@ -4,7 +4,9 @@ import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.DescribeLog;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.ListLanes;
+import io.braid.internal.protocol.message.ListReplicas;
 import io.braid.internal.protocol.message.ListStreams;
+import io.braid.internal.protocol.message.LocateSegment;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.ResolveReplicas;
 import io.braid.internal.protocol.message.StreamEntry;
@@ -15,14 +17,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The answers that are read from the replicated state alone. */
+/** The answers that are read from the replicated state. */
 final class Queries {
+    private static final int PAGE_REPLICAS = 10_000;
+
     private final String clusterId;
     private final ClusterState state;
+    private final BackupPlacement backupPlacement;
 
-    Queries(String clusterId, ClusterState state) {
+    Queries(String clusterId, ClusterState state, BackupPlacement backupPlacement) {
         this.clusterId = clusterId;
         this.state = state;
+        this.backupPlacement = backupPlacement;
     }
 
     LookupStreams.Result lookup(LookupStreams request) {
@@ -75,12 +81,40 @@ final class Queries {
 
     DescribeLog.Result describe(DescribeLog request) {
         Log log = state.logs.owned(request.logId(), request.epoch());
-        return new DescribeLog.Result(List.copyOf(log.chain.values()), log.checkpoint, state.nodes.addresses());
+        return new DescribeLog.Result(
+                log.chain.values().stream().map(Segment::link).toList(),
+                backupPlacement.rank(log),
+                state.nodes.addresses());
     }
 
     ResolveReplicas.Result resolve(ResolveReplicas request) {
         return new ResolveReplicas.Result(Arrays.stream(request.segmentIds())
-                .mapToInt(state.segments::lengthOf)
+                .mapToInt(segmentId -> state.segments.lengthOn(request.nodeId(), segmentId))
                 .toArray());
+    }
+
+    ListReplicas.Result list(ListReplicas request) {
+        List<ListReplicas.Sealed> page = new ArrayList<>();
+        if (state.nodes.contains(request.nodeId())) {
+            for (Segment segment : state.nodes
+                    .get(request.nodeId())
+                    .segments
+                    .tailMap(request.after(), false)
+                    .values()) {
+                if (segment.isSealed()) {
+                    if (page.size() == PAGE_REPLICAS) {
+                        return new ListReplicas.Result(page, true);
+                    }
+                    page.add(new ListReplicas.Sealed(segment.log().id, segment.id(), segment.length()));
+                }
+            }
+        }
+        return new ListReplicas.Result(page, false);
+    }
+
+    LocateSegment.Result locate(LocateSegment request) {
+        Segment segment = state.segments.find(request.segmentId());
+        return new LocateSegment.Result(
+                segment == null ? new int[0] : segment.link().replicas(), state.nodes.addresses());
     }
 }

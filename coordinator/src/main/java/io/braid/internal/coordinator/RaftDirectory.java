@@ -18,18 +18,22 @@ final class RaftDirectory {
 
     static void prepare(Path directory, String groupName) throws IOException {
         Files.createDirectories(directory);
-        for (Path path : list(directory)) {
-            String name = path.getFileName().toString();
-            if (GROUP.matcher(name).matches() && !name.equals(groupName)) {
-                throw new IOException("it holds the metadata of cluster " + name + ", not of " + groupName
-                        + ". Give the node its own data folder.");
-            }
-        }
+        requireNoOtherCluster(directory, groupName);
         Path group = directory.resolve(groupName);
         undoUnfinishedInstall(group);
         for (Path path : list(group.resolve("current"))) {
             if (path.getFileName().toString().startsWith("log_inprogress_")) {
                 TornTail.cut(path);
+            }
+        }
+    }
+
+    static void requireNoOtherCluster(Path directory, String groupName) throws IOException {
+        for (Path path : list(directory)) {
+            String name = path.getFileName().toString();
+            if (GROUP.matcher(name).matches() && !name.equals(groupName)) {
+                throw new IOException("its folder holds the metadata of cluster " + name + ", not of " + groupName
+                        + ". Give the node its own data folder.");
             }
         }
     }

@@ -4,6 +4,7 @@ import io.braid.internal.protocol.runtime.Address;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.nio.channels.SocketChannel;
@@ -36,7 +37,8 @@ final class RaftPeerLink implements Closeable {
                 // The peer may have closed the connection long ago, and Raft's requests are safe to repeat.
                 return call(kind, body);
             }
-            throw new IOException("The voter at " + address + " cannot be reached: " + e);
+            String message = "The voter at " + address + " cannot be reached: " + e;
+            throw e instanceof ConnectException ? new ConnectException(message) : new IOException(message);
         }
     }
 

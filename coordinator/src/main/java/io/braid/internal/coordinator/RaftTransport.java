@@ -1,14 +1,9 @@
 package io.braid.internal.coordinator;
 
-import static java.util.Objects.requireNonNull;
-
-import io.braid.internal.protocol.runtime.Address;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
@@ -17,6 +12,7 @@ import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.SetConfigurationRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionReplyProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.protocol.RaftPeer;
@@ -25,24 +21,30 @@ import org.apache.ratis.rpc.RpcType;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.ServerFactory;
-import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 
 /**
- * Carries the four calls between Ratis servers over blocking sockets. Ratis's own transports cost more to start and to
- * keep idle, and would open its client and admin calls to anyone who reaches the port.
+ * Carries the calls between voters over blocking sockets. Ratis's own transports cost more to start and to keep idle,
+ * and would open its client and admin calls to anyone who reaches the port.
  */
 final class RaftTransport implements RaftServerRpc {
-    private static final int REPLY = 0;
-    private static final int FAILURE = 1;
-    private static final int REQUEST_VOTE = 2;
-    private static final int APPEND_ENTRIES = 3;
-    private static final int INSTALL_SNAPSHOT = 4;
-    private static final int START_ELECTION = 5;
-    private static final String LISTENER = "braid.listener";
+    static final int REPLY = 0;
+    static final int FAILURE = 1;
+    static final int REQUEST_VOTE = 2;
+    static final int APPEND_ENTRIES = 3;
+    static final int INSTALL_SNAPSHOT = 4;
+    static final int START_ELECTION = 5;
+    static final int STATUS = 6;
+    static final int REMOVE_VOTER = 7;
+    static final int ADD_VOTER = 8;
+
+    private static final String PARTS = "braid.transport";
 
     private final RaftServer server;
     private final RaftListener listener;
-    private final Map<RaftPeerId, RaftPeerLink> links = new ConcurrentHashMap<>();
+    private final RaftPeers peers;
+    private final boolean rejoining;
+
+    private record Parts(RaftListener listener, RaftPeers peers, boolean rejoining) {}
 
     /** Ratis makes this from its name, and asks it for the transport. */
     static final class Type implements RpcType {
@@ -56,7 +58,7 @@ final class RaftTransport implements RaftServerRpc {
             return new ServerFactory() {
                 @Override
                 public RaftServerRpc newRaftServerRpc(RaftServer server) {
-                    return new RaftTransport(server, parameters.get(LISTENER, RaftListener.class));
+                    return new RaftTransport(server, parameters.get(PARTS, Parts.class));
                 }
 
                 @Override
@@ -67,14 +69,16 @@ final class RaftTransport implements RaftServerRpc {
         }
     }
 
-    private RaftTransport(RaftServer server, RaftListener listener) {
+    private RaftTransport(RaftServer server, Parts parts) {
         this.server = server;
-        this.listener = listener;
+        this.listener = parts.listener();
+        this.peers = parts.peers();
+        this.rejoining = parts.rejoining();
     }
 
-    static Parameters parameters(RaftListener listener) {
+    static Parameters parameters(RaftListener listener, RaftPeers peers, boolean rejoining) {
         Parameters parameters = new Parameters();
-        parameters.put(LISTENER, listener, RaftListener.class);
+        parameters.put(PARTS, new Parts(listener, peers, rejoining), Parts.class);
         return parameters;
     }
 
@@ -93,32 +97,33 @@ final class RaftTransport implements RaftServerRpc {
         listener.start(this::answer);
     }
 
-    /** The configured addresses come first, and so win over those that are stored in the log. */
     @Override
-    public void addRaftPeers(Collection<RaftPeer> peers) {
-        peers.forEach(
-                peer -> links.computeIfAbsent(peer.getId(), id -> new RaftPeerLink(Address.parse(peer.getAddress()))));
+    public void addRaftPeers(Collection<RaftPeer> added) {
+        // Every voter has a link already, to its configured address.
     }
 
+    /** A leader tells a candidate that it has removed to shut down, but one that rejoins is about to be added. */
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
-        return RequestVoteReplyProto.parseFrom(call(request.getServerRequest(), REQUEST_VOTE, request));
+        RequestVoteReplyProto reply =
+                RequestVoteReplyProto.parseFrom(peers.call(request.getServerRequest(), REQUEST_VOTE, request));
+        return rejoining ? reply.toBuilder().setShouldShutdown(false).build() : reply;
     }
 
     @Override
     public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
-        return AppendEntriesReplyProto.parseFrom(call(request.getServerRequest(), APPEND_ENTRIES, request));
+        return AppendEntriesReplyProto.parseFrom(peers.call(request.getServerRequest(), APPEND_ENTRIES, request));
     }
 
     @Override
     public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
-        return InstallSnapshotReplyProto.parseFrom(call(request.getServerRequest(), INSTALL_SNAPSHOT, request));
+        return InstallSnapshotReplyProto.parseFrom(peers.call(request.getServerRequest(), INSTALL_SNAPSHOT, request));
     }
 
     @Override
     public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
             throws IOException {
-        return StartLeaderElectionReplyProto.parseFrom(call(request.getServerRequest(), START_ELECTION, request));
+        return StartLeaderElectionReplyProto.parseFrom(peers.call(request.getServerRequest(), START_ELECTION, request));
     }
 
     @Override
@@ -129,48 +134,50 @@ final class RaftTransport implements RaftServerRpc {
     @Override
     public void close() throws IOException {
         listener.close();
-        links.values().forEach(RaftPeerLink::close);
-    }
-
-    private byte[] call(RaftRpcRequestProto header, int kind, MessageLite request) throws IOException {
-        RaftPeerId peer = RaftPeerId.valueOf(header.getReplyId());
-        RaftSocket.Frame reply = requireNonNull(links.get(peer)).call(kind, request.toByteArray());
-        if (reply.kind() != REPLY) {
-            throw new IOException("Voter " + peer + " refused: " + new String(reply.body(), StandardCharsets.UTF_8));
-        }
-        return reply.body();
+        peers.close();
     }
 
     private RaftSocket.Frame answer(RaftSocket.Frame request) {
         try {
-            return new RaftSocket.Frame(
-                    REPLY, dispatch(request.kind(), request.body()).toByteArray());
+            return new RaftSocket.Frame(REPLY, dispatch(request.kind(), request.body()));
         } catch (IOException | RuntimeException e) {
-            return new RaftSocket.Frame(FAILURE, e.toString().getBytes(StandardCharsets.UTF_8));
+            String reason = e instanceof IOException && e.getMessage() != null ? e.getMessage() : e.toString();
+            return new RaftSocket.Frame(FAILURE, reason.getBytes(StandardCharsets.UTF_8));
         }
     }
 
-    private MessageLite dispatch(int kind, byte[] body) throws IOException {
+    private byte[] dispatch(int kind, byte[] body) throws IOException {
         switch (kind) {
             case REQUEST_VOTE -> {
                 RequestVoteRequestProto request = RequestVoteRequestProto.parseFrom(body);
                 requireForThisVoter(request.getServerRequest());
-                return server.requestVote(request);
+                return server.requestVote(request).toByteArray();
             }
             case APPEND_ENTRIES -> {
                 AppendEntriesRequestProto request = AppendEntriesRequestProto.parseFrom(body);
                 requireForThisVoter(request.getServerRequest());
-                return server.appendEntries(request);
+                return server.appendEntries(request).toByteArray();
             }
             case INSTALL_SNAPSHOT -> {
                 InstallSnapshotRequestProto request = InstallSnapshotRequestProto.parseFrom(body);
                 requireForThisVoter(request.getServerRequest());
-                return server.installSnapshot(request);
+                return server.installSnapshot(request).toByteArray();
             }
             case START_ELECTION -> {
                 StartLeaderElectionRequestProto request = StartLeaderElectionRequestProto.parseFrom(body);
                 requireForThisVoter(request.getServerRequest());
-                return server.startLeaderElection(request);
+                return server.startLeaderElection(request).toByteArray();
+            }
+            case STATUS -> {
+                requireForThisVoter(RaftRpcRequestProto.parseFrom(body));
+                return RaftStatus.of(peers.self(), server.getDivision(peers.groupId()))
+                        .encode();
+            }
+            case REMOVE_VOTER, ADD_VOTER -> {
+                SetConfigurationRequestProto request = SetConfigurationRequestProto.parseFrom(body);
+                requireForThisVoter(request.getRpcRequest());
+                new RaftMembership(peers).answer(kind, server.getDivision(peers.groupId()), request);
+                return new byte[0];
             }
             default -> throw new IOException("There is no request of kind " + kind + ".");
         }
@@ -180,6 +187,10 @@ final class RaftTransport implements RaftServerRpc {
     private void requireForThisVoter(RaftRpcRequestProto header) throws IOException {
         if (!header.getReplyId().equals(server.getId().toByteString())) {
             throw new IOException("This is voter " + server.getId() + ". Check the voters' addresses.");
+        }
+        if (!header.getRaftGroupId().getId().equals(peers.groupId().toByteString())) {
+            throw new IOException(
+                    "This voter belongs to cluster " + peers.groupId().getUuid() + ".");
         }
     }
 }

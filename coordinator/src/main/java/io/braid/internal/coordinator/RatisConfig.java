@@ -3,6 +3,7 @@ package io.braid.internal.coordinator;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.runtime.Address;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
@@ -24,6 +25,11 @@ public record RatisConfig(
         voters = Collections.unmodifiableMap(new TreeMap<>(voters));
         // Ratis sends a snapshot's relative path to a follower unchanged, where it would mean another file.
         directory = directory.toAbsolutePath().normalize();
+    }
+
+    /** Whether Ratis has run in the directory, and its record of terms and votes is still there. */
+    public boolean hasLog() {
+        return Files.exists(directory.resolve(clusterId).resolve("current").resolve("raft-meta"));
     }
 
     int port() {

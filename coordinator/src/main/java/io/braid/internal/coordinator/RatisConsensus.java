@@ -5,26 +5,19 @@ import static java.util.Objects.requireNonNull;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Loop;
 import java.io.IOException;
-import java.util.Collection;
-import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroup;
-import org.apache.ratis.protocol.RaftGroupId;
-import org.apache.ratis.protocol.RaftPeer;
-import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
@@ -41,19 +34,20 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
     private final Loop loop;
     private final Consumer<Throwable> onFatal;
     private final int snapshotAfterBytes;
-    private final RaftGroupId groupId;
-    private final RaftPeerId peerId;
+    private final RaftPeers peers;
+    private final RaftMembership membership;
     private final ClientId clientId = ClientId.randomId();
 
     /** Submitting takes the server's lock, which may be held across a sync and must not hold up the loop. */
-    private final ExecutorService submitter = Executors.newSingleThreadExecutor(task -> {
-        Thread thread = new Thread(task, "braid-raft-submit");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService submitter =
+            Executors.newSingleThreadExecutor(task -> daemon(task, "braid-raft-submit"));
+
+    /** For what waits on other voters. */
+    private final ExecutorService background = Executors.newCachedThreadPool(task -> daemon(task, "braid-raft-call"));
 
     private volatile @Nullable LoopBridge bridge;
     private volatile @Nullable RaftServer server;
+    private volatile @Nullable RaftSuccession succession;
     private boolean closed;
     private long lastCallId;
 
@@ -70,8 +64,8 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
         this.loop = loop;
         this.onFatal = onFatal;
         this.snapshotAfterBytes = snapshotAfterBytes;
-        this.groupId = RaftGroupId.valueOf(UUID.fromString(config.clusterId()));
-        this.peerId = peerId(config.nodeId());
+        this.peers = new RaftPeers(config, background);
+        this.membership = new RaftMembership(peers);
     }
 
     @Override
@@ -80,39 +74,33 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
     }
 
     /** Loads the stored state and opens the port, without waiting for a leader. It must not be called on the loop. */
-    public synchronized void start() throws IOException {
-        LoopBridge attached = requireNonNull(bridge, "the coordinator starts first");
-        if (closed) {
-            throw new IOException("The coordinator was stopped before it had started.");
+    public void start() throws IOException {
+        open(false);
+    }
+
+    /**
+     * Takes the place of {@link #start} for a voter that has lost its log, in this run and in every later one until it
+     * has returned true. Each call gets as far as it can: out of the Raft configuration, started with an empty log, and
+     * in again. There is no log until the first step is done, which is how a later run knows.
+     */
+    public boolean rejoin() throws IOException {
+        if (server == null) {
+            RaftDirectory.requireNoOtherCluster(config.directory(), config.clusterId());
+            if (!config.hasLog() && !membership.request(RaftTransport.REMOVE_VOTER)) {
+                return false;
+            }
+            open(true);
         }
-        RaftListener listener = new RaftListener(new Address(config.listenHost(), config.port()));
-        try {
-            RaftDirectory.prepare(config.directory(), groupId.getUuid().toString());
-            RaftServer built = RaftServer.newBuilder()
-                    .setServerId(peerId)
-                    .setGroup(RaftGroup.valueOf(groupId, peers()))
-                    .setProperties(RatisSettings.of(config, snapshotAfterBytes))
-                    .setParameters(RaftTransport.parameters(listener))
-                    .setStateMachine(new RatisStateMachine(attached, snapshotAfterBytes))
-                    .setOption(RaftStorage.StartupOption.RECOVER)
-                    .build();
-            server = built;
-            built.start();
-            requireSameVoters(built);
-        } catch (IOException | RuntimeException e) {
-            close();
-            listener.close();
-            throw new IOException("The coordinator cannot start from " + config.directory() + ": " + reason(e), e);
-        }
-        attached.reportFailureTo(onFatal);
+        return requireNonNull(server).getDivision(peers.groupId()).getInfo().isLeader()
+                || membership.request(RaftTransport.ADD_VOTER);
     }
 
     @Override
     public void propose(byte[] entry, Runnable onFailure) {
         RaftClientRequest request = RaftClientRequest.newBuilder()
                 .setClientId(clientId)
-                .setServerId(peerId)
-                .setGroupId(groupId)
+                .setServerId(RaftPeers.peerId(peers.self()))
+                .setGroupId(peers.groupId())
                 .setCallId(++lastCallId)
                 .setMessage(Message.valueOf(UnsafeByteOperations.unsafeWrap(entry)))
                 .setType(RaftClientRequest.writeRequestType())
@@ -130,6 +118,18 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
         }
     }
 
+    @Override
+    public void onVoterGone(int nodeId) {
+        inBackground(started -> started.replace(nodeId));
+    }
+
+    @Override
+    public void handOver(Runnable then) {
+        inBackground(RaftSuccession::handOver)
+                .orTimeout(RaftSuccession.HAND_OVER_MILLIS, TimeUnit.MILLISECONDS)
+                .whenComplete((done, failure) -> loop.execute(then));
+    }
+
     /** Waits for Ratis to stop. The loop may have stopped already. */
     @Override
     public void close() {
@@ -143,11 +143,54 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
             RaftServer running = server;
             try {
                 if (running != null) {
-                    running.close();
+                    RaftShutdown.close(running, peers.groupId(), background);
                 }
             } catch (IOException | RuntimeException e) {
                 LOG.warn("Raft did not stop cleanly.", e);
             }
+            background.shutdown();
+            peers.close();
+        }
+    }
+
+    /** A voter that rejoins starts with no peers, so it neither stands nor votes until a leader has taken it in. */
+    private synchronized void open(boolean rejoining) throws IOException {
+        LoopBridge attached = requireNonNull(bridge, "the coordinator starts first");
+        if (closed) {
+            throw new IOException("The coordinator was stopped before it had started.");
+        }
+        RaftListener listener = new RaftListener(new Address(config.listenHost(), config.port()));
+        try {
+            RaftDirectory.prepare(config.directory(), config.clusterId());
+            RaftServer built = RaftServer.newBuilder()
+                    .setServerId(RaftPeers.peerId(peers.self()))
+                    .setGroup(RaftGroup.valueOf(peers.groupId(), peers.describe(rejoining ? Set.of() : peers.all())))
+                    .setProperties(RatisSettings.of(config, snapshotAfterBytes))
+                    .setParameters(RaftTransport.parameters(listener, peers, rejoining))
+                    .setStateMachine(new RatisStateMachine(attached, snapshotAfterBytes))
+                    .setOption(RaftStorage.StartupOption.RECOVER)
+                    .build();
+            server = built;
+            built.start();
+            RaftServer.Division division = built.getDivision(peers.groupId());
+            requireSameVoters(division);
+            succession = new RaftSuccession(division, peers);
+        } catch (IOException | RuntimeException e) {
+            close();
+            listener.close();
+            throw new IOException("The coordinator cannot start from " + config.directory() + ": " + reason(e), e);
+        }
+        attached.reportFailureTo(onFatal);
+    }
+
+    private CompletableFuture<Void> inBackground(Consumer<RaftSuccession> task) {
+        RaftSuccession started = succession;
+        try {
+            return started == null
+                    ? CompletableFuture.completedFuture(null)
+                    : CompletableFuture.runAsync(() -> task.accept(started), background);
+        } catch (RejectedExecutionException e) {
+            return CompletableFuture.failedFuture(e);
         }
     }
 
@@ -159,30 +202,22 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
         }
     }
 
-    /** Ratis would keep the stored voters without a word, and new ones could then elect a second leader. */
-    private void requireSameVoters(RaftServer built) throws IOException {
-        Set<String> stored = idsOf(built.getDivision(groupId).getRaftConf().getAllPeers());
-        if (!stored.equals(idsOf(peers()))) {
-            throw new IOException("the cluster was formed with the voters " + stored + ", not " + idsOf(peers())
+    /**
+     * Ratis would keep the stored voters without a word, and new ones could then elect a second leader. A minority may
+     * be missing, since it is out while it rejoins.
+     */
+    private void requireSameVoters(RaftServer.Division division) throws IOException {
+        Set<Integer> stored = RaftPeers.nodeIds(division.getRaftConf().getAllPeers());
+        if (!stored.isEmpty() && !(peers.all().containsAll(stored) && peers.isMajority(stored.size()))) {
+            throw new IOException("the cluster was formed with the voters " + stored + ", not " + peers.all()
                     + ". Name the same voters as before.");
         }
     }
 
-    private List<RaftPeer> peers() {
-        return config.voters().entrySet().stream()
-                .map(voter -> RaftPeer.newBuilder()
-                        .setId(peerId(voter.getKey()))
-                        .setAddress(voter.getValue().toString())
-                        .build())
-                .toList();
-    }
-
-    private static Set<String> idsOf(Collection<RaftPeer> peers) {
-        return peers.stream().map(peer -> peer.getId().toString()).collect(Collectors.toCollection(TreeSet::new));
-    }
-
-    private static RaftPeerId peerId(int nodeId) {
-        return RaftPeerId.valueOf(Integer.toString(nodeId));
+    private static Thread daemon(Runnable task, String name) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        return thread;
     }
 
     private static String reason(Throwable failure) {

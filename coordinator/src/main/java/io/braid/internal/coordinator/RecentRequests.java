@@ -18,7 +18,7 @@ final class RecentRequests {
 
     private static final Failure NO_FAILURE = new Failure(0, "");
     private static final CreateStreams.Result NO_STREAMS =
-            new CreateStreams.Result(0, new StreamSpec(0, 0, 0, Durability.REPLICATED, 0, 0));
+            new CreateStreams.Result(0, new StreamSpec(0, 0, 0, Durability.REPLICATED, 0, 0, 0));
 
     private final Map<Key, Row> oldestFirst = new LinkedHashMap<>();
 

@@ -18,6 +18,7 @@ import java.util.Set;
 final class RequestChecks {
     private static final int MAX_WANTED_SEGMENTS = 16;
     private static final int MAX_SEALS = 4 * Segments.MAX_OPEN_PER_LOG;
+    private static final int MAX_SYNCED = 64;
     private static final int MAX_METRICS = 4096;
     private static final int MAX_TEXT_LENGTH = 255;
 
@@ -33,9 +34,16 @@ final class RequestChecks {
         if (spec.replicas() != 0) {
             requireSetting("number of replicas", spec.replicas(), 1, Limits.MAX_REPLICAS);
         }
+        if (spec.minReplicas() != 0) {
+            checkMinReplicas(spec.minReplicas(), spec.replicas() != 0 ? spec.replicas() : Limits.MAX_REPLICAS);
+        }
         requireSetting("number of virtual logs (at most one for each lane)", spec.virtualLogs(), 0, spec.lanes());
         requireSetting("record limit in bytes", spec.maxRecordBytes(), 1, Limits.MAX_RECORD_BYTES);
         requireAtMost("new lanes", request.names().size() * spec.lanes(), Limits.MAX_LANES_PER_REQUEST);
+    }
+
+    static void checkMinReplicas(int minReplicas, int replicas) {
+        requireSetting("minimum number of replicas", minReplicas, 1, replicas);
     }
 
     static void checkNames(List<String> names) {
@@ -76,7 +84,8 @@ final class RequestChecks {
 
     static void check(Heartbeat request) {
         // A broker may still list logs that have just been replaced by new ones.
-        requireAtMost("logs", request.servingLogs().length, 2 * Node.MAX_LOGS);
+        requireAtMost("logs", request.servingLogs().length, 2 * Node.MAX_OWNED_LOGS);
+        requireAtMost("damaged segments", request.damagedSegments().length, Heartbeat.MAX_DAMAGED_SEGMENTS);
         requireAtMost("metrics", request.metrics().size(), MAX_METRICS);
     }
 
@@ -86,6 +95,7 @@ final class RequestChecks {
         requireAtMost("backups to avoid", request.avoid().length, Nodes.MAX_NODES);
         Map<Long, Integer> lengths = new HashMap<>();
         for (AdvanceLog.Seal seal : request.seals()) {
+            requireAtMost("synced backups in a seal", seal.synced().length, MAX_SYNCED);
             if (seal.length() < 0 || lengths.computeIfAbsent(seal.segmentId(), id -> seal.length()) != seal.length()) {
                 throw new Refused(
                         ErrorCode.INVALID_REQUEST,

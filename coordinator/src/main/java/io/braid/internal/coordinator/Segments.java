@@ -1,28 +1,38 @@
 package io.braid.internal.coordinator;
 
-import static java.util.Objects.requireNonNull;
-
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.VirtualSegment;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The chains of all logs: sealing, dropping and allocating virtual segments. */
 final class Segments {
     static final int MAX_OPEN_PER_LOG = 1024;
 
-    private final Map<Long, Log> logBySegment = new HashMap<>();
+    private final Map<Long, Segment> byId = new HashMap<>();
     private final Counters counters;
     private final Nodes nodes;
+    private @Nullable LongConsumer observer;
 
     Segments(Counters counters, Nodes nodes) {
         this.counters = counters;
         this.nodes = nodes;
+    }
+
+    /** Tells {@code changes} of each segment that changes. That is amid a command, so it must only take note. */
+    void observe(@Nullable LongConsumer changes) {
+        observer = changes;
+    }
+
+    @Nullable
+    Segment find(long segmentId) {
+        return byId.get(segmentId);
     }
 
     AdvanceLog.Result advance(Log log, Command.Advance command) {
@@ -31,48 +41,70 @@ final class Segments {
             throw new Refused(ErrorCode.INVALID_REQUEST, "Segment " + request.after() + " was never allocated.");
         }
         request.seals().forEach(seal -> check(log, seal));
+        if (request.seals().stream().anyMatch(seal -> seal.lossy() && log.open.containsKey(seal.segmentId()))) {
+            log.countLoss(counters.lastStreamId);
+        }
         request.seals().forEach(seal -> seal(log, seal));
+        log.handedOverBy = Log.NOBODY;
 
-        List<VirtualSegment> open =
-                new ArrayList<>(log.chain.tailMap(request.after(), false).values());
-        open.removeIf(VirtualSegment::isSealed);
+        Collection<Segment> open = log.open.tailMap(request.after(), false).values();
         for (Command.Placement placement : command.placements()) {
+            List<Node> backups = nodes.get(placement.backupIds()).stream()
+                    .filter(Node::takesReplicas)
+                    .toList();
             if (open.size() < request.wanted()
-                    && log.openSegments < MAX_OPEN_PER_LOG
-                    && Arrays.stream(placement.backupIds())
-                            .mapToObj(nodes::get)
-                            .allMatch(node -> node.has(Role.BACKUP))) {
-                VirtualSegment segment =
-                        new VirtualSegment(++counters.lastSegmentId, placement.backupIds(), VirtualSegment.OPEN);
-                put(log, segment);
-                open.add(segment);
+                    && log.open.size() < MAX_OPEN_PER_LOG
+                    && backups.size() >= log.slot.minReplicas()) {
+                put(new Segment(++counters.lastSegmentId, log, VirtualSegment.OPEN, backups, List.of()));
             }
         }
-        return new AdvanceLog.Result(open, open.size() < request.wanted() ? shortfall(log) : "", nodes.addresses());
+        return new AdvanceLog.Result(
+                open.stream().map(Segment::link).toList(),
+                open.size() < request.wanted() ? shortfall(log) : "",
+                nodes.addresses(),
+                log.checkpoint,
+                log.losses);
     }
 
-    /** What {@link io.braid.internal.protocol.message.ResolveReplicas} says of a segment. */
-    int lengthOf(long segmentId) {
-        Log log = logBySegment.get(segmentId);
-        if (log != null) {
-            return requireNonNull(log.chain.get(segmentId)).length();
-        }
-        return wasAllocated(segmentId) ? 0 : VirtualSegment.OPEN;
+    /** What {@link io.braid.internal.protocol.message.ResolveReplicas} tells a backup of a segment. */
+    int lengthOn(int nodeId, long segmentId) {
+        Segment segment = byId.get(segmentId);
+        boolean elsewhere = segment != null
+                && segment.isSealed()
+                && segment.members().stream().noneMatch(member -> member.id() == nodeId);
+        return elsewhere ? 0 : lengthOf(segmentId);
     }
 
     /** Whether the segment is in the log's chain, or has been dropped from some chain. */
     boolean mayHaveBeenIn(Log log, long segmentId) {
-        return log.chain.containsKey(segmentId) || (wasAllocated(segmentId) && !logBySegment.containsKey(segmentId));
+        return log.chain.containsKey(segmentId) || (wasAllocated(segmentId) && !byId.containsKey(segmentId));
     }
 
-    void put(Log log, VirtualSegment segment) {
-        log.chain.put(segment.segmentId(), segment);
-        logBySegment.put(segment.segmentId(), log);
-        count(log, segment, 1);
+    /** Adds a segment, or replaces the one with its id. One of length 0 is dropped. */
+    void put(Segment segment) {
+        Segment former = byId.remove(segment.id());
+        if (former != null) {
+            unlink(former);
+        }
+        if (segment.length() != 0) {
+            byId.put(segment.id(), segment);
+            link(segment);
+        }
+        if (observer != null) {
+            observer.accept(segment.id());
+        }
     }
 
     void dropAll(Log log) {
-        List.copyOf(log.chain.values()).forEach(segment -> drop(log, segment));
+        List.copyOf(log.chain.values()).forEach(segment -> put(segment.withLength(0)));
+    }
+
+    private int lengthOf(long segmentId) {
+        Segment segment = byId.get(segmentId);
+        if (segment != null) {
+            return segment.length();
+        }
+        return wasAllocated(segmentId) ? 0 : VirtualSegment.OPEN;
     }
 
     private void check(Log log, AdvanceLog.Seal seal) {
@@ -86,31 +118,45 @@ final class Segments {
                     "Segment " + seal.segmentId() + " of log " + log.id + " is sealed at " + length
                             + " bytes, and cannot be sealed at " + seal.length() + ".");
         }
-    }
-
-    private void seal(Log log, AdvanceLog.Seal seal) {
-        VirtualSegment segment = log.chain.get(seal.segmentId());
-        if (segment != null && !segment.isSealed()) {
-            drop(log, segment);
-            if (seal.length() > 0) {
-                put(log, segment.sealedAt(seal.length()));
+        for (int nodeId : seal.synced()) {
+            if (!nodes.contains(nodeId) || !nodes.get(nodeId).has(Role.BACKUP)) {
+                throw new Refused(ErrorCode.INVALID_REQUEST, "Node " + nodeId + " is not a backup.");
             }
         }
     }
 
-    private void drop(Log log, VirtualSegment segment) {
-        log.chain.remove(segment.segmentId());
-        logBySegment.remove(segment.segmentId());
-        count(log, segment, -1);
+    private void seal(Log log, AdvanceLog.Seal seal) {
+        Segment open = log.open.get(seal.segmentId());
+        if (open == null) {
+            return;
+        }
+        Segment sealed = open.withLength(seal.length());
+        for (Node backup : nodes.get(seal.synced())) {
+            // The broker may have heard of the sync before the backup lost its files.
+            boolean mayBeLost = open.id() <= backup.watermarks.lostAnythingThrough();
+            sealed = mayBeLost ? sealed.withMember(backup) : sealed.withVerified(backup);
+        }
+        put(sealed);
+        if (seal.lossy()) {
+            log.loseTail(open.id(), seal.length());
+        }
     }
 
-    private void count(Log log, VirtualSegment segment, int change) {
-        int openChange = segment.isSealed() ? 0 : change;
-        log.openSegments += openChange;
-        for (int backupId : segment.replicas()) {
-            Node backup = nodes.get(backupId);
-            backup.replicas += change;
-            backup.openReplicas += openChange;
+    private static void link(Segment segment) {
+        segment.log().chain.put(segment.id(), segment);
+        segment.members().forEach(member -> member.segments.put(segment.id(), segment));
+        if (!segment.isSealed()) {
+            segment.log().open.put(segment.id(), segment);
+            segment.members().forEach(member -> member.openReplicas++);
+        }
+    }
+
+    private static void unlink(Segment segment) {
+        segment.log().chain.remove(segment.id());
+        segment.members().forEach(member -> member.segments.remove(segment.id()));
+        if (!segment.isSealed()) {
+            segment.log().open.remove(segment.id());
+            segment.members().forEach(member -> member.openReplicas--);
         }
     }
 
@@ -119,10 +165,11 @@ final class Segments {
     }
 
     private String shortfall(Log log) {
-        if (log.openSegments >= MAX_OPEN_PER_LOG) {
+        if (log.open.size() >= MAX_OPEN_PER_LOG) {
             return "Log " + log.id + " has " + MAX_OPEN_PER_LOG + " open segments, which is the limit.";
         }
-        return "Log " + log.id + " needs " + log.slot.replicas() + " backups for a segment, and the cluster has "
-                + nodes.withRole(Role.BACKUP).size() + ".";
+        return "Log " + log.id + " writes only with min-replicas (" + log.slot.minReplicas()
+                + ") or more backups, and " + nodes.takingReplicas().size() + " of the cluster's "
+                + nodes.withRole(Role.BACKUP).size() + " can take a replica.";
     }
 }

@@ -1,5 +1,6 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.LogPosition;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.StreamSpec;
@@ -39,11 +40,84 @@ final class Snapshot {
             long lastSegmentId,
             long lastLanesVersion) {}
 
-    record NodeRow(Register registration, long watchVersion) {}
+    record NodeRow(
+            Register registration,
+            long watchVersion,
+            boolean down,
+            boolean leaving,
+            boolean diskFailing,
+            Register.Result watermarks) {
+        static NodeRow of(Node node) {
+            return new NodeRow(
+                    node.registration, node.watchVersion, node.down, node.leaving, node.diskFailing, node.watermarks);
+        }
 
-    record LogRow(int logId, Slot slot, int epoch, LogPosition checkpoint, long lanesVersion) {}
+        Node toNode() {
+            Node node = new Node(registration, watchVersion);
+            node.down = down;
+            node.leaving = leaving;
+            node.diskFailing = diskFailing;
+            node.watermarks = watermarks;
+            return node;
+        }
+    }
 
-    record SegmentRow(int logId, VirtualSegment segment) {}
+    record LogRow(
+            int logId,
+            Slot slot,
+            int epoch,
+            LogPosition checkpoint,
+            long lanesVersion,
+            int brokerId,
+            int handedOverBy,
+            long retireThrough,
+            LogPosition checkpointEnd,
+            AdvanceLog.Losses losses) {
+        static LogRow of(Log log) {
+            return new LogRow(
+                    log.id,
+                    log.slot,
+                    log.epoch,
+                    log.checkpoint,
+                    log.lanes.version,
+                    log.broker.id(),
+                    log.handedOverBy,
+                    log.retireThrough,
+                    log.checkpointEnd,
+                    log.losses);
+        }
+
+        Log toLog(Nodes nodes) {
+            Log log = new Log(logId, slot, nodes.get(slot.brokerId()));
+            log.epoch = epoch;
+            log.checkpoint = checkpoint;
+            log.lanes.version = lanesVersion;
+            log.broker = nodes.get(brokerId);
+            log.handedOverBy = handedOverBy;
+            log.retireThrough = retireThrough;
+            log.checkpointEnd = checkpointEnd;
+            log.losses = losses;
+            return log;
+        }
+    }
+
+    record SegmentRow(int logId, VirtualSegment segment, int[] verified) {
+        static SegmentRow of(Segment segment) {
+            return new SegmentRow(
+                    segment.log().id,
+                    new VirtualSegment(segment.id(), Nodes.ids(segment.members()), segment.length()),
+                    Nodes.ids(segment.verified()));
+        }
+
+        Segment toSegment(ClusterState state) {
+            return new Segment(
+                    segment.segmentId(),
+                    state.logs.get(logId),
+                    segment.length(),
+                    state.nodes.get(segment.replicas()),
+                    state.nodes.get(verified));
+        }
+    }
 
     /** {@code sections} counts those before this one. */
     record End(long sections) {}
@@ -77,12 +151,12 @@ final class Snapshot {
                         counters.lastSegmentId,
                         counters.lastLanesVersion));
         for (Node node : state.nodes.all()) {
-            pages.add(NODES, new NodeRow(node.registration, node.watchVersion));
+            pages.add(NODES, NodeRow.of(node));
         }
         for (Log log : state.logs.all()) {
-            pages.add(LOGS, new LogRow(log.id, log.slot, log.epoch, log.checkpoint, log.lanes.version));
-            for (VirtualSegment segment : log.chain.values()) {
-                pages.add(SEGMENTS, new SegmentRow(log.id, segment));
+            pages.add(LOGS, LogRow.of(log));
+            for (Segment segment : log.chain.values()) {
+                pages.add(SEGMENTS, SegmentRow.of(segment));
             }
             pages.addAll(REMOVALS, log.lanes.removals());
         }
@@ -112,23 +186,10 @@ final class Snapshot {
 
     private void readRow(int tag, ByteBuf page) {
         switch (tag) {
-            case NODES -> {
-                NodeRow row = Wire.read(page, NodeRow.class);
-                state.nodes.put(new Node(row.registration(), row.watchVersion()));
-            }
-            case LOGS -> {
-                LogRow row = Wire.read(page, LogRow.class);
-                Log log = new Log(
-                        row.logId(), row.slot(), state.nodes.get(row.slot().brokerId()));
-                log.epoch = row.epoch();
-                log.checkpoint = row.checkpoint();
-                log.lanes.version = row.lanesVersion();
-                state.logs.put(log);
-            }
-            case SEGMENTS -> {
-                SegmentRow row = Wire.read(page, SegmentRow.class);
-                state.segments.put(state.logs.get(row.logId()), row.segment());
-            }
+            case NODES -> state.nodes.put(Wire.read(page, NodeRow.class).toNode());
+            case LOGS -> state.logs.put(Wire.read(page, LogRow.class).toLog(state.nodes));
+            case SEGMENTS ->
+                state.segments.put(Wire.read(page, SegmentRow.class).toSegment(state));
             case STREAMS -> {
                 PlacedStream row = Wire.read(page, PlacedStream.class);
                 StreamSpec spec = specs.computeIfAbsent(row.spec(), Function.identity());

@@ -52,14 +52,15 @@ final class Streams {
         int next = 0;
         for (String name : names) {
             for (int i = 0; i < placed.length; i++) {
-                Slot slot = command.slot(next++);
-                placed[i] = logs.in(slot, nodes.get(slot.brokerId())).id;
+                Log log = logs.in(command.slot(next++));
+                log.broker.watchVersion++;
+                placed[i] = log.id;
             }
             int[] logIds = new int[spec.lanes()];
             Arrays.setAll(logIds, lane -> placed[lane % placed.length]);
             put(new PlacedStream(name, ++counters.lastStreamId, spec, ++counters.lastLanesVersion, logIds));
         }
-        Arrays.stream(command.brokerIds()).forEach(brokerId -> nodes.get(brokerId).watchVersion++);
+        logs.moveStranded();
         return new CreateStreams.Result(firstStreamId, spec);
     }
 
@@ -137,7 +138,7 @@ final class Streams {
             if (!broker.has(Role.BROKER)) {
                 throw new Refused(ErrorCode.UNAVAILABLE, "Node " + brokerId + " has just stopped being a broker.");
             }
-            if (broker.logs.size() + count > Node.MAX_LOGS) {
+            if (broker.homeLogs.size() + count > Node.MAX_LOGS) {
                 throw new Refused(ErrorCode.LIMIT_EXCEEDED, Node.TOO_MANY_LOGS);
             }
         });

@@ -71,10 +71,14 @@ final class Watches {
     }
 
     private WatchLogs.Result answer(WatchLogs request) {
-        Node node = nodes.running(request.nodeId(), request.incarnation());
+        Node node = nodes.running(new Run(request.nodeId(), request.incarnation()));
         return new WatchLogs.Result(
                 node.watchVersion,
                 node.logs.values().stream().map(Log::assignment).toList(),
-                nodes.addresses());
+                nodes.addresses(),
+                nodes.all().stream()
+                        .filter(other -> other.down)
+                        .mapToInt(Node::id)
+                        .toArray());
     }
 }

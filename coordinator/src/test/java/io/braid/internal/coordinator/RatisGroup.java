@@ -2,11 +2,13 @@ package io.braid.internal.coordinator;
 
 import static org.awaitility.Awaitility.await;
 
+import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.netty.NettyLoop;
+import io.braid.internal.protocol.netty.NettyNetwork;
 import io.braid.internal.protocol.runtime.Address;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,6 +22,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.ratis.util.FileUtils;
 
 /** Voters on real Ratis servers in this process, on loopback. */
 final class RatisGroup implements AutoCloseable {
@@ -36,13 +39,19 @@ final class RatisGroup implements AutoCloseable {
     RatisGroup(Path root, int voters) throws IOException {
         this.root = root;
         while (addresses.size() < voters) {
-            try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                Address address = new Address("127.0.0.1", free.getLocalPort());
-                if (!addresses.containsValue(address)) {
-                    addresses.put(addresses.size(), address);
-                }
-            }
+            moveToFreePort(addresses.size());
         }
+    }
+
+    /** Those that are running keep the address that they were started with. */
+    void moveToFreePort(int nodeId) throws IOException {
+        Address address;
+        do {
+            try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+                address = new Address("127.0.0.1", free.getLocalPort());
+            }
+        } while (addresses.containsValue(address));
+        addresses.put(nodeId, address);
     }
 
     /** Starts every voter, and registers each as a broker and backup. */
@@ -58,19 +67,46 @@ final class RatisGroup implements AutoCloseable {
     }
 
     void start(int nodeId, String clusterId) throws IOException {
-        NettyLoop loop = NettyLoop.forTasks("coordinator-" + nodeId, faults::add);
-        RatisConfig config = new RatisConfig(clusterId, nodeId, addresses, "127.0.0.1", root.resolve("voter" + nodeId));
-        RatisConsensus consensus = new RatisConsensus(config, loop, faults::add, SNAPSHOT_AFTER_BYTES);
-        Coordinator coordinator = new Coordinator(
-                new CoordinatorConfig(clusterId, nodeId, List.copyOf(addresses.keySet())), loop, consensus);
-        running.put(nodeId, new Voter(loop, consensus, coordinator));
-        coordinator.start();
         try {
-            consensus.start();
+            create(nodeId, clusterId).start();
         } catch (IOException e) {
             stop(nodeId);
             throw e;
         }
+    }
+
+    /** Stops a voter, and deletes all that it has stored. */
+    void wipe(int nodeId) throws IOException {
+        stop(nodeId);
+        FileUtils.deleteFully(directory(nodeId).getParent());
+    }
+
+    void rejoin(int nodeId) {
+        await().atMost(Duration.ofMinutes(1)).until(create(nodeId, Requests.CLUSTER)::rejoin);
+    }
+
+    int leaderId() {
+        return ask(new DescribeCluster()).leaderId();
+    }
+
+    /** A voter that has not started. */
+    RatisConsensus create(int nodeId, String clusterId) {
+        NettyLoop loop = NettyLoop.forSockets("coordinator-" + nodeId, faults::add);
+        RatisConfig config = new RatisConfig(clusterId, nodeId, addresses, "127.0.0.1", root.resolve("voter" + nodeId));
+        RatisConsensus consensus = new RatisConsensus(config, loop, faults::add, SNAPSHOT_AFTER_BYTES);
+        Coordinator coordinator = new Coordinator(
+                new CoordinatorConfig(
+                        clusterId,
+                        nodeId,
+                        List.copyOf(addresses.keySet()),
+                        java.time.Duration.ofSeconds(3),
+                        java.time.Duration.ofMinutes(1)),
+                loop,
+                new NettyNetwork(loop),
+                consensus);
+        running.put(nodeId, new Voter(loop, consensus, coordinator));
+        coordinator.start();
+        return consensus;
     }
 
     void stop(int nodeId) {
@@ -124,10 +160,6 @@ final class RatisGroup implements AutoCloseable {
 
     @Override
     public void close() {
-        // Ratis takes a second to stop, which the voters can spend together.
-        List.copyOf(running.keySet()).stream()
-                .map(nodeId -> CompletableFuture.runAsync(() -> stop(nodeId), task -> new Thread(task).start()))
-                .toList()
-                .forEach(CompletableFuture::join);
+        List.copyOf(running.keySet()).forEach(this::stop);
     }
 }

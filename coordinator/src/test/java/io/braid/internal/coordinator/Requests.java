@@ -44,7 +44,8 @@ final class Requests {
                 sharedLogs,
                 1,
                 1L << 36,
-                FREE_BYTES);
+                FREE_BYTES,
+                Register.Loss.NOTHING);
     }
 
     static Register register(int nodeId, int expectedBackups, long heapBytes) {
@@ -59,11 +60,13 @@ final class Requests {
                 1,
                 expectedBackups,
                 heapBytes,
-                FREE_BYTES);
+                FREE_BYTES,
+                Register.Loss.NOTHING);
     }
 
     static StreamSpec spec(int lanes, int replicas, int virtualLogs) {
-        return new StreamSpec(lanes, 1, replicas, Durability.REPLICATED, virtualLogs, Limits.DEFAULT_MAX_RECORD_BYTES);
+        return new StreamSpec(
+                lanes, 1, replicas, Durability.REPLICATED, virtualLogs, Limits.DEFAULT_MAX_RECORD_BYTES, 0);
     }
 
     static CreateStreams create(StreamSpec spec, List<String> names) {

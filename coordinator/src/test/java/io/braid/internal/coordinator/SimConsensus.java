@@ -37,6 +37,7 @@ public final class SimConsensus {
     private final List<byte[]> log = new ArrayList<>();
     private final Deque<byte[]> proposals = new ArrayDeque<>();
     private Voter leader;
+    private int lastLeaderId = -1;
     private long electionAtNanos;
 
     private record Stored(int entries, byte[] bytes) {}
@@ -104,10 +105,15 @@ public final class SimConsensus {
         } else if (leader != null) {
             deposeLeader();
         } else if (2 * reachable.size() > voterCount && simulator.nanoTime() >= electionAtNanos) {
-            leader = reachable.get(simulator.random().nextInt(reachable.size()));
-            leader.takeOver();
+            elect(reachable);
         }
         simulator.after(TICK_NANOS, this::tick);
+    }
+
+    private void elect(List<Voter> candidates) {
+        leader = candidates.get(simulator.random().nextInt(candidates.size()));
+        lastLeaderId = leader.nodeId;
+        leader.takeOver();
     }
 
     private void commitNext() {
@@ -148,6 +154,28 @@ public final class SimConsensus {
             } else {
                 simulator.after(TICK_NANOS, () -> loop.execute(onFailure));
             }
+        }
+
+        @Override
+        public void onVoterGone(int goneId) {
+            if (leader != null && leader.nodeId == goneId && !leader.isReachable()) {
+                deposeLeader();
+            }
+            if (leader == null && lastLeaderId == goneId) {
+                electionAtNanos = simulator.nanoTime();
+            }
+        }
+
+        @Override
+        public void handOver(Runnable then) {
+            List<Voter> others =
+                    reachable().stream().filter(voter -> voter != this).toList();
+            if (leader == this && canCommit() && !others.isEmpty()) {
+                deposeLeader();
+                learnOfLoss();
+                elect(others);
+            }
+            loop.execute(then);
         }
 
         boolean isReachable() {

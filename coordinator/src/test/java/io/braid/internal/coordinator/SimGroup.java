@@ -51,7 +51,15 @@ final class SimGroup {
         SimProcess process = simulator.newProcess("node" + nodeId);
         SimLoop loop = process.newLoop();
         Coordinator coordinator = new Coordinator(
-                new CoordinatorConfig(Requests.CLUSTER, nodeId, voterIds), loop, consensus.join(nodeId, loop));
+                new CoordinatorConfig(
+                        Requests.CLUSTER,
+                        nodeId,
+                        voterIds,
+                        java.time.Duration.ofSeconds(3),
+                        java.time.Duration.ofMinutes(1)),
+                loop,
+                loop,
+                consensus.join(nodeId, loop));
         coordinator.start();
         processes.put(nodeId, process);
         coordinators.put(nodeId, coordinator);
@@ -86,7 +94,7 @@ final class SimGroup {
     }
 
     void heartbeat(int nodeId, int... servingLogs) {
-        ask(new Heartbeat(nodeId, 1, Requests.FREE_BYTES, servingLogs, List.of()));
+        ask(new Heartbeat(nodeId, 1, Requests.FREE_BYTES, servingLogs, List.of(), false, new long[0]));
     }
 
     int[] logsOf(String stream) {

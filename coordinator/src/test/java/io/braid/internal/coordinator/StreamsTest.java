@@ -84,7 +84,7 @@ class StreamsTest {
         "1, 1, 1, 0, 33554433, record limit"
     })
     void aBadSpecIsRefusedByName(int streamlets, int groups, int replicas, int logs, int recordBytes, String named) {
-        StreamSpec spec = new StreamSpec(streamlets, groups, replicas, Durability.FSYNC, logs, recordBytes);
+        StreamSpec spec = new StreamSpec(streamlets, groups, replicas, Durability.FSYNC, logs, recordBytes, 0);
         assertThat(group.refusal(create(spec, "s"), ErrorCode.INVALID_CONFIG)).contains(named);
     }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.braid.internal.protocol.message.CreateStreams;
-import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.WatchLogs;
@@ -37,11 +36,11 @@ class ThreeVotersTest {
     void anotherVoterTakesOverAndAnswersTheRetry() throws IOException {
         CreateStreams request = create("s");
         CreateStreams.Result first = group.ask(request);
-        int lost = leaderId();
+        int lost = group.leaderId();
         group.stop(lost);
 
         assertThat(group.ask(request)).isEqualTo(first);
-        assertThat(leaderId()).isNotEqualTo(lost);
+        assertThat(group.leaderId()).isNotEqualTo(lost);
 
         group.close();
         group.form();
@@ -50,7 +49,7 @@ class ThreeVotersTest {
 
     @Test
     void aLeaderWithoutAMajorityAnswersNoReadAndEndsItsWatches() {
-        int leader = leaderId();
+        int leader = group.leaderId();
         long version = group.ask(new WatchLogs(0, 1, 0, 0)).version();
         CompletableFuture<Object> watch =
                 CompletableFuture.supplyAsync(() -> group.call(leader, new WatchLogs(0, 1, version, 60_000)));
@@ -64,7 +63,7 @@ class ThreeVotersTest {
     @Test
     void aSnapshotReplacesAllOfALaggingFollowersState() throws IOException {
         group.ask(create("deleted"));
-        int leader = leaderId();
+        int leader = group.leaderId();
         int lagging = (leader + 1) % 3;
         int third = (leader + 2) % 3;
         group.stop(lagging);
@@ -82,7 +81,7 @@ class ThreeVotersTest {
         assertThat(group.files(lagging, "sm", "snapshot")).isNotEmpty();
         group.stop(leader);
         group.start(third);
-        assertThat(leaderId()).isEqualTo(lagging);
+        assertThat(group.leaderId()).isEqualTo(lagging);
         assertThat(group.streams()).isEqualTo(streams).hasSize(3001).doesNotContain("deleted");
 
         group.stop(lagging);
@@ -90,7 +89,76 @@ class ThreeVotersTest {
         assertThat(group.streams()).isEqualTo(streams);
     }
 
-    private int leaderId() {
-        return group.ask(new DescribeCluster()).leaderId();
+    @Test
+    void theSurvivorWithTheLongerLogIsElectedWithoutASplitVote() throws IOException {
+        int leader = group.leaderId();
+        int behind = leader == 0 ? 1 : 0;
+        int ahead = 3 - leader - behind;
+        group.stop(behind);
+        group.ask(create("s"));
+        long term = status(leader).term();
+        group.stop(leader);
+        group.start(behind);
+
+        group.voter(behind).consensus().onVoterGone(leader);
+        group.voter(ahead).consensus().onVoterGone(leader);
+
+        assertThat(group.leaderId()).isEqualTo(ahead);
+        assertThat(status(ahead).term()).isEqualTo(term + 1);
+        assertThat(group.streams()).containsExactly("s");
+    }
+
+    @Test
+    void wrongHintsLeaveTheLeaderInPlace() throws IOException {
+        int leader = group.leaderId();
+        long term = status(leader).term();
+        for (int round = 0; round < 20; round++) {
+            for (int voter : group.addresses.keySet()) {
+                List.of(0, 1, 2, 7).forEach(group.voter(voter).consensus()::onVoterGone);
+            }
+            group.ask(create("s" + round));
+        }
+
+        assertThat(group.leaderId()).isEqualTo(leader);
+        assertThat(status(leader).term()).isEqualTo(term);
+    }
+
+    @Test
+    void aLeaderHandsOverToAFollowerThatIsUpAndAnyoneElseJustGoesOn() {
+        int leader = group.leaderId();
+        int successor = (leader + 2) % 3;
+        group.stop((leader + 1) % 3);
+        handOver(successor);
+        assertThat(group.leaderId()).isEqualTo(leader);
+
+        handOver(leader);
+        await().until(() -> group.leaderId() == successor);
+
+        group.stop(leader);
+        handOver(successor);
+    }
+
+    private void handOver(int nodeId) {
+        RatisGroup.Voter voter = group.voter(nodeId);
+        CompletableFuture<Thread> then = new CompletableFuture<>();
+        Thread loop = CompletableFuture.supplyAsync(
+                        () -> {
+                            voter.consensus().handOver(() -> then.complete(Thread.currentThread()));
+                            return Thread.currentThread();
+                        },
+                        voter.loop())
+                .join();
+        assertThat(then.join()).isSameAs(loop);
+    }
+
+    private RaftStatus status(int nodeId) throws IOException {
+        RaftPeers peers = new RaftPeers(
+                new RatisConfig(Requests.CLUSTER, nodeId, group.addresses, "127.0.0.1", group.directory(nodeId)),
+                Runnable::run);
+        try {
+            return peers.status(nodeId);
+        } finally {
+            peers.close();
+        }
     }
 }

@@ -14,6 +14,9 @@ import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +30,11 @@ final class ClusterPeers implements Peers {
     private final Station station;
     private final int nodeId;
     private final String clusterId;
-    private final Endpoint coordinator;
+    private final List<Integer> voterIds;
+    private final CoordinatorLink coordinator;
     private final @Nullable Endpoint localBackup;
     private final Int2ObjectHashMap<Backup> backups = new Int2ObjectHashMap<>();
+    private Set<Integer> down = Set.of();
 
     ClusterPeers(
             Station station,
@@ -40,6 +45,7 @@ final class ClusterPeers implements Peers {
         this.station = station;
         this.nodeId = plan.nodeId();
         this.clusterId = clusterId;
+        this.voterIds = plan.voterIds();
         this.localBackup = localBackup == null ? null : replyingLater(localBackup, station.loop());
         this.coordinator = new CoordinatorLink(plan.voters().stream()
                 .map(voter -> voter.nodeId() == nodeId
@@ -74,6 +80,31 @@ final class ClusterPeers implements Peers {
                     known.reads.close();
                 }
             }
+        }
+    }
+
+    @Override
+    public void learnDown(int[] nodeIds) {
+        Set<Integer> before = down;
+        down = IntStream.of(nodeIds).filter(id -> id != nodeId).boxed().collect(Collectors.toSet());
+        for (int id : nodeIds) {
+            Backup backup = backups.get(id);
+            if (backup != null && !before.contains(id)) {
+                backup.writes.giveUp("Node " + id + " is down.");
+                backup.reads.giveUp("Node " + id + " is down.");
+            }
+        }
+    }
+
+    @Override
+    public boolean isDown(int id) {
+        return down.contains(id);
+    }
+
+    /** Any thread may tell it that a voter leads. */
+    void followLeader(int voterId) {
+        if (voterIds.contains(voterId)) {
+            station.loop().execute(() -> coordinator.follow(voterIds.indexOf(voterId)));
         }
     }
 

@@ -39,6 +39,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    private static final int LEAVE_SECONDS = 4;
     private static final int POLL_MILLIS = 50;
     private static final int POLL_WHILE_JOINING_MILLIS = 500;
 
@@ -56,6 +57,7 @@ public final class Node implements AutoCloseable {
     private final ArrayDeque<AutoCloseable> started = new ArrayDeque<>();
 
     private @Nullable Backup backup;
+    private volatile @Nullable Roles roles;
 
     private Node(NodeSettings settings, DataDirectory directory) {
         this.settings = settings;
@@ -91,9 +93,20 @@ public final class Node implements AutoCloseable {
         return stopped;
     }
 
-    /** Stops the node, and returns when what it confirmed is synced. */
+    /** Hands the node's logs over to others if there are any, and then {@link #stop stops} it. */
     @Override
     public void close() {
+        Roles running = roles;
+        if (running != null && !stopping.isDone()) {
+            CompletableFuture<Boolean> left = stopping.handle((done, failure) -> false);
+            running.leave(() -> left.complete(true));
+            left.completeOnTimeout(false, LEAVE_SECONDS, TimeUnit.SECONDS).join();
+        }
+        stop();
+    }
+
+    /** Stops at once, as when the whole cluster does, and returns when what the node confirmed is synced. */
+    public void stop() {
         stopping.complete(null);
         stopped.handle((done, failure) -> true).join();
     }
@@ -172,10 +185,11 @@ public final class Node implements AutoCloseable {
             backup = Backup.open(plan.backup(), disk, threads.newBackupThreads(), meters);
         }
         Identity identity = directory.identity();
-        Roles roles = new Roles(plan, identity, threads.cores(), threads.control(), coordinator, backup, meters);
-        started.push(roles::closeBroker);
-        reception.open(roles);
-        roles.start(
+        Roles assembled = new Roles(plan, identity, threads.cores(), threads.control(), coordinator, backup, meters);
+        roles = assembled;
+        started.push(assembled::closeBroker);
+        reception.open(assembled);
+        assembled.start(
                 () -> {
                     LOG.info(
                             "Node {} at {} has joined cluster {}.",
@@ -203,7 +217,8 @@ public final class Node implements AutoCloseable {
         if (identity.hasVoted() && !Files.isDirectory(directory.coordinator())) {
             throw directory.refusal("has lost its coordinator folder. Restore it.");
         }
-        Loop loop = threads.newCoordinatorLoop();
+        Station station = threads.newCoordinatorStation();
+        Loop loop = station.loop();
         Path storage = directory.create(directory.coordinator());
         RatisConsensus consensus = new RatisConsensus(
                 new RatisConfig(
@@ -216,7 +231,15 @@ public final class Node implements AutoCloseable {
                 this::fail);
         started.push(consensus);
         Coordinator coordinator = new Coordinator(
-                new CoordinatorConfig(identity.clusterId(), plan.nodeId(), plan.voterIds()), loop, consensus);
+                new CoordinatorConfig(
+                        identity.clusterId(),
+                        plan.nodeId(),
+                        plan.voterIds(),
+                        settings.failureTimeout(),
+                        settings.repairDelay()),
+                loop,
+                station.network(),
+                consensus);
         CompletableFuture.runAsync(coordinator::start, loop).join();
         consensus.start();
         directory.store(identity.votingWith(group));

@@ -6,6 +6,9 @@ import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.runtime.Address;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 
@@ -41,8 +44,23 @@ public record NodePlan(
                         settings.readAheadMemoryBytes(),
                         settings.responseMemoryBytes(),
                         settings.virtualSegmentBytes(),
-                        settings.checkpointIntervalBytes()),
-                new BackupConfig(settings.nodeId(), settings.syncWindow()));
+                        settings.checkpointIntervalBytes(),
+                        settings.failureTimeout().multipliedBy(2).dividedBy(3)),
+                new BackupConfig(
+                        settings.nodeId(),
+                        settings.syncWindow(),
+                        bootId(),
+                        settings.repairBytesPerSecond(),
+                        settings.scrubInterval()));
+    }
+
+    /** Names this boot of the machine. Where the system does not say, every unclean stop counts as a power failure. */
+    private static String bootId() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
+        } catch (IOException e) {
+            return "";
+        }
     }
 
     public boolean has(Role role) {

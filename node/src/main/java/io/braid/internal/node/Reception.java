@@ -1,10 +1,12 @@
 package io.braid.internal.node;
 
+import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.Identify;
 import io.braid.internal.protocol.message.MessageType;
+import io.braid.internal.protocol.message.Probe;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.rpc.Endpoint;
@@ -19,6 +21,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -100,11 +103,22 @@ public final class Reception {
             Identity self = identity.get();
             if (request instanceof Identify identify) {
                 reply.to(identify).ok(new Identify.Result(self.clusterId(), self.nodeId(), self.hasVoted()));
+            } else if (request instanceof Probe probe) {
+                answer(probe, reply.to(probe));
             } else {
                 ErrorCode error = role == Role.COORDINATOR && fromNode ? ErrorCode.NOT_LEADER : ErrorCode.UNAVAILABLE;
                 reply.fail(error.because("Node " + self.nodeId() + " is still starting, or is not a "
                         + String.valueOf(role).toLowerCase(Locale.ROOT) + "."));
             }
+        }
+
+        private void answer(Probe probe, Reply<Done> reply) {
+            Roles running = roles;
+            if (probe.leading() && running != null) {
+                running.followLeader(probe.voterId());
+            }
+            long waitNanos = TimeUnit.MILLISECONDS.toNanos(Math.min(probe.waitMillis(), Probe.MAX_WAIT_MILLIS));
+            cores.get(core).schedule(waitNanos, () -> reply.ok(Done.DONE));
         }
 
         /** Clients may ask any node for metadata. Nodes find the leader themselves, so nothing is forwarded twice. */

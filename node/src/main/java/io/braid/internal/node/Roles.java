@@ -2,8 +2,10 @@ package io.braid.internal.node;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.broker.Broker;
+import io.braid.internal.coordinator.Coordinator;
 import io.braid.internal.protocol.message.Heartbeat;
 import io.braid.internal.protocol.message.Metric;
+import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.Role;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Roles {
     /** The coordinator's logic, and the loop that it runs on. */
-    public record LocalCoordinator(Endpoint service, Loop loop) {
+    public record LocalCoordinator(Coordinator service, Loop loop) {
         Endpoint seenFrom(Loop caller) {
             return new Endpoint() {
                 @Override
@@ -52,6 +54,8 @@ public final class Roles {
     private final Reach controlReach;
     private final List<Reach> coreReach;
     private final List<Endpoint> brokerEndpoints = new ArrayList<>();
+    private final @Nullable LocalCoordinator coordinator;
+    private @Nullable Membership membership;
     private volatile boolean joined;
 
     /** {@code control} carries the heartbeats, so that a busy core does not make the node look dead. */
@@ -68,6 +72,7 @@ public final class Roles {
         this.control = control;
         this.meters = meters;
         this.backup = backup;
+        this.coordinator = coordinator;
         Function<Station, Reach> reach = station -> {
             Endpoint ownCoordinator = coordinator == null ? null : coordinator.seenFrom(station.loop());
             Endpoint ownBackup = backup == null ? null : backup.endpoint(station.loop());
@@ -92,19 +97,50 @@ public final class Roles {
     public void start(Runnable onJoined, Consumer<String> onRefused) {
         control.loop().execute(() -> {
             long incarnation = control.loop().random().nextLong();
-            Endpoint coordinator = controlReach.peers.coordinator();
-            new Membership(control.loop(), coordinator, register(incarnation), () -> heartbeat(incarnation), onRefused)
-                    .join(() -> {
-                        joined = true;
-                        if (backup != null) {
-                            backup.start(control.loop(), coordinator);
-                        }
-                        if (broker != null) {
-                            broker.start(incarnation);
-                        }
-                        onJoined.run();
-                    });
+            ClusterPeers peers = controlReach.peers;
+            membership = new Membership(
+                    control.loop(),
+                    peers.coordinator(),
+                    register(incarnation),
+                    () -> heartbeat(incarnation),
+                    onRefused);
+            membership.join(registered -> {
+                if (backup != null) {
+                    Function<NodeAddress, Endpoint> otherBackups = node -> {
+                        peers.learn(List.of(node));
+                        return peers.backupReader(node.nodeId());
+                    };
+                    backup.start(control.loop(), peers.coordinator(), otherBackups, registered);
+                }
+                joined = true;
+                if (broker != null) {
+                    broker.start(incarnation);
+                }
+                onJoined.run();
+            });
         });
+    }
+
+    /** Hands over the lead and then the logs, while the backup still serves their recoveries. */
+    public void leave(Runnable onLeft) {
+        Runnable handOverLogs = () -> control.loop().execute(() -> {
+            if (joined && membership != null) {
+                membership.leave(onLeft);
+            } else {
+                onLeft.run();
+            }
+        });
+        LocalCoordinator voter = coordinator;
+        if (voter == null) {
+            handOverLogs.run();
+        } else {
+            voter.loop.execute(() -> voter.service.handOver(handOverLogs));
+        }
+    }
+
+    void followLeader(int voterId) {
+        controlReach.peers.followLeader(voterId);
+        coreReach.forEach(reach -> reach.peers.followLeader(voterId));
     }
 
     /** Has the cores give up their logs. */
@@ -146,7 +182,8 @@ public final class Roles {
                 plan.sharedLogs(),
                 plan.expectedBackups(),
                 plan.heapBytes(),
-                freeBytes());
+                freeBytes(),
+                backup == null ? Register.Loss.NOTHING : backup.loss());
     }
 
     private Heartbeat heartbeat(long incarnation) {
@@ -157,7 +194,14 @@ public final class Roles {
         }
         metrics.sort(Comparator.comparing(Metric::name));
         int[] serving = broker == null ? new int[0] : broker.servingLogs();
-        return new Heartbeat(plan.nodeId(), incarnation, freeBytes(), serving, metrics);
+        return new Heartbeat(
+                plan.nodeId(),
+                incarnation,
+                freeBytes(),
+                serving,
+                metrics,
+                backup != null && backup.diskFailing(),
+                backup == null ? new long[0] : backup.damagedSegments());
     }
 
     private long freeBytes() {

@@ -42,15 +42,18 @@ final class Threads {
         return control;
     }
 
-    Loop newCoordinatorLoop() {
-        return newLoop("coordinator");
+    Station newCoordinatorStation() {
+        NettyLoop loop = NettyLoop.forSockets(prefix + "coordinator", onFault);
+        others.add(loop);
+        return station(loop);
     }
 
     BackupThreads newBackupThreads() {
         return new BackupThreads(
                 Stream.generate(() -> newLoop("writer")).limit(cores.size()).toList(),
                 newLoop("syncer"),
-                Stream.generate(() -> newLoop("reader")).limit(READERS).toList());
+                Stream.generate(() -> newLoop("reader")).limit(READERS).toList(),
+                newLoop("repairer"));
     }
 
     /** The cores stop first, so that the disk threads finish every write that was handed to them. */

@@ -112,7 +112,7 @@ class BadBytesTest {
                 new Produce(List.of(new Produce.Section(1, 1, 200))),
                 new Fetch(1, 1, 0, new long[] {LaneId.of(1, 0)}, new long[] {0}, 1000, 0),
                 new FindOffsets(1, new long[] {LaneId.of(1, 0)}, 5),
-                new CreateStreams(1, List.of("made"), new StreamSpec(1, 1, 1, Durability.FSYNC, 0, 1 << 20)),
+                new CreateStreams(1, List.of("made"), new StreamSpec(1, 1, 1, Durability.FSYNC, 0, 1 << 20, 0)),
                 new ListStreams("", "", 10),
                 new LookupStreams(List.of("bystander")));
         for (int i = 0; i < 600; i++) {

@@ -34,7 +34,8 @@ class AdminApiTest {
         List<StreamInfo> created = admin.createStreams(List.of("admin.b", "admin.a"), config);
 
         assertThat(admin.listStreams("admin.")).containsExactly(created.get(1), created.get(0));
-        assertThat(admin.describeStream("admin.a").config()).isEqualTo(config.withReplicas(3));
+        assertThat(admin.describeStream("admin.a").config())
+                .isEqualTo(config.withReplicas(3).withMinReplicas(2));
         assertThat(admin.findPositions("admin.a", Start.latest())).hasSize(4).allMatch(end -> end.offset() == 0);
         admin.deleteStreams(List.of("admin.a", "admin.b"));
         assertThat(admin.listStreams("admin.")).isEmpty();
@@ -51,6 +52,10 @@ class AdminApiTest {
         assertFails(
                 Reason.NOT_ENOUGH_BACKUPS,
                 () -> admin.createStream("five", StreamConfig.defaults().withReplicas(5)));
+        assertFails(
+                Reason.INVALID_REQUEST,
+                () -> admin.createStream(
+                        "few", StreamConfig.defaults().withReplicas(2).withMinReplicas(3)));
         braid.close();
         assertFails(Reason.CLOSED, admin::listStreams);
         assertFails(Reason.CLOSED, () -> braid.producer().build());

@@ -6,24 +6,30 @@ import io.braid.internal.cli.perf.BraidTarget;
 import io.braid.internal.cli.perf.Lanes;
 import io.braid.internal.cli.perf.LoadTarget;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Braid as a user starts it, with {@code braid local}. */
 public final class BraidCluster implements Cluster {
     private static final String LAUNCHER = "local";
 
-    private final List<ProcessHandle> servers = new ArrayList<>();
-    private final List<String> addresses = new ArrayList<>();
+    private final List<BraidNode> nodes = new ArrayList<>();
 
     private BraidCluster() {}
 
     /** Each of the settings is a {@code KEY=VALUE} for every node. */
-    public static BraidCluster start(ProcessGroup group, Path braidCommand, List<String> settings)
+    public static BraidCluster start(ProcessGroup group, List<String> braidCommand, List<String> settings)
             throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(braidCommand.toString(), "local", "--port", "0"));
-        command.addAll(List.of("--nodes", String.valueOf(BROKERS)));
+        for (int id = 0; id < BROKERS; id++) {
+            // The nodes write through these links, so that their logs outlast the data folder.
+            Path log = Files.write(group.log("node-" + id), new byte[0]).toAbsolutePath();
+            Files.createSymbolicLink(group.dataFolder().resolve("node-" + id + ".log"), log);
+        }
+        List<String> command = new ArrayList<>(braidCommand);
+        command.addAll(List.of("local", "--port", "0", "--nodes", String.valueOf(BROKERS)));
         command.addAll(List.of("--dir", group.dataFolder().toString()));
         settings.forEach(setting -> command.addAll(List.of("--set", setting)));
         group.start(LAUNCHER, command);
@@ -32,23 +38,28 @@ public final class BraidCluster implements Cluster {
         BraidCluster cluster = new BraidCluster();
         Path description = group.dataFolder().resolve("cluster.json");
         for (JsonNode node : new ObjectMapper().readTree(description.toFile()).required("nodes")) {
-            ProcessHandle process = ProcessHandle.of(node.required("pid").asLong())
-                    .orElseThrow(() -> new IOException("A Braid node has died; see " + group.log(LAUNCHER) + "."));
-            group.adopt(process);
-            cluster.servers.add(process);
-            cluster.addresses.add(node.required("address").asText());
+            cluster.nodes.add(new BraidNode(group, node));
         }
         return cluster;
     }
 
+    /** In order of id. */
+    public List<BraidNode> nodes() {
+        return nodes;
+    }
+
+    public String addresses() {
+        return nodes.stream().map(node -> node.address().toString()).collect(Collectors.joining(","));
+    }
+
     @Override
     public List<ProcessHandle> servers() {
-        return servers;
+        return nodes.stream().map(BraidNode::process).toList();
     }
 
     @Override
     public LoadTarget connect() {
-        return new BraidTarget(String.join(",", addresses));
+        return new BraidTarget(addresses());
     }
 
     @Override

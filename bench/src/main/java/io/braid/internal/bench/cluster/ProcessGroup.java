@@ -2,16 +2,19 @@ package io.braid.internal.bench.cluster;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +32,8 @@ public final class ProcessGroup implements AutoCloseable {
     private final Thread exitHook = new Thread(this::destroy, "bench-cleanup");
     private final List<ProcessHandle> members = new ArrayList<>();
     private final Map<String, Process> watched = new LinkedHashMap<>();
+    private final Set<ProcessHandle> paused = new HashSet<>();
+    private boolean keepsData;
     private boolean destroyed;
 
     public ProcessGroup(String name, Path workFolder) throws IOException {
@@ -58,16 +63,45 @@ public final class ProcessGroup implements AutoCloseable {
     }
 
     public synchronized Process start(String member, List<String> command) throws IOException {
+        Process process = launch(command, Redirect.to(log(member).toFile()));
+        watched.put(member, process);
+        return process;
+    }
+
+    /** Starts a member whose exit is the caller's business. */
+    synchronized Process launch(List<String> command, Redirect output) throws IOException {
         if (destroyed) {
             throw new IOException("The benchmark is stopping.");
         }
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         // A setting left in the caller's shell would change the result without showing in it.
         builder.environment().keySet().removeIf(key -> key.startsWith("BRAID_"));
-        Process process = builder.redirectOutput(log(member).toFile()).start();
+        Process process = builder.redirectOutput(output).start();
         members.add(process.toHandle());
-        watched.put(member, process);
         return process;
+    }
+
+    synchronized void pause(ProcessHandle member) throws IOException {
+        paused.add(member);
+        signal("STOP", member);
+    }
+
+    synchronized void resume(ProcessHandle member) throws IOException {
+        paused.remove(member);
+        signal("CONT", member);
+    }
+
+    /** Leaves the data folder in place when the group closes. */
+    public synchronized void keepData() {
+        keepsData = true;
+    }
+
+    public static void deleteFolder(Path folder) throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
+            }
+        }
     }
 
     /** Takes in a member's child, which must end even if its parent has gone first. */
@@ -134,11 +168,32 @@ public final class ProcessGroup implements AutoCloseable {
         }
     }
 
+    private static void signal(String signal, ProcessHandle member) throws IOException {
+        // The shell's own kill, since small systems have no program of that name.
+        String command = "kill -s " + signal + " " + member.pid();
+        if (!member.isAlive()
+                || new ProcessBuilder("sh", "-c", command)
+                                .start()
+                                .onExit()
+                                .join()
+                                .exitValue()
+                        != 0) {
+            throw new IOException("Could not send SIG" + signal + " to process " + member.pid() + ".");
+        }
+    }
+
     private synchronized void destroy() {
         if (destroyed) {
             return;
         }
         destroyed = true;
+        for (ProcessHandle member : List.copyOf(paused)) {
+            try {
+                resume(member);
+            } catch (IOException e) {
+                // SIGKILL ends a stopped process too.
+            }
+        }
         List<ProcessHandle> all = members.stream()
                 .filter(ProcessHandle::isAlive)
                 .flatMap(member -> Stream.concat(member.descendants(), Stream.of(member)))
@@ -150,9 +205,9 @@ public final class ProcessGroup implements AutoCloseable {
         CompletableFuture.allOf(all.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new))
                 .completeOnTimeout(null, EXIT_SECONDS, TimeUnit.SECONDS)
                 .join();
-        try (Stream<Path> paths = Files.walk(dataFolder)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
+        try {
+            if (!keepsData) {
+                deleteFolder(dataFolder);
             }
         } catch (IOException e) {
             throw new UncheckedIOException("Could not delete " + dataFolder, e);

@@ -1,10 +1,13 @@
 package io.braid.internal.broker.core;
 
+import java.time.Duration;
+
 /**
  * A broker's settings. The memories are for the whole broker, and are split evenly over its cores.
  *
  * @param segmentBytes what a busy lane's segments grow to
  * @param checkpointIntervalBytes how much is written to a log between two checkpoints
+ * @param backupTimeout how long a backup may hold a write up before it is replaced
  */
 public record BrokerConfig(
         int nodeId,
@@ -14,4 +17,5 @@ public record BrokerConfig(
         long readAheadMemoryBytes,
         long responseMemoryBytes,
         int virtualSegmentBytes,
-        long checkpointIntervalBytes) {}
+        long checkpointIntervalBytes,
+        Duration backupTimeout) {}

@@ -15,4 +15,10 @@ public interface Peers {
     Endpoint backupReader(int nodeId);
 
     void learn(List<NodeAddress> nodes);
+
+    /** The coordinator takes these nodes for dead. Calls that wait for one of them fail now. */
+    void learnDown(int[] nodeIds);
+
+    /** Only a hint: such a node may well answer. */
+    boolean isDown(int nodeId);
 }

@@ -2,65 +2,103 @@ package io.braid.internal.broker.core;
 
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.LocateSegment;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from whichever replica of a virtual segment can answer, starting with the one on this node. */
-public final class ReplicaReader {
-    private ReplicaReader() {}
+/**
+ * One read, from whichever replica of a virtual segment can answer: first the one on this node, then the others that
+ * are up, then any that repair has made meanwhile, and last those that are down.
+ *
+ * @param <R> the response
+ */
+public final class ReplicaReader<R> implements Reply<R> {
+    private final Tenure tenure;
+    private final Request<R> request;
+    private final Reply<R> reply;
+    private final ArrayDeque<Integer> untried = new ArrayDeque<>();
+    private final Set<Integer> tried = new HashSet<>();
+    private @Nullable Runnable relocation;
+    private Failure failure = ErrorCode.DAMAGED.because("The virtual segment has no replica left.");
 
-    /** Fails with {@link ErrorCode#DAMAGED} only when that was every replica's answer. */
-    public static <R> void read(Tenure tenure, int[] replicas, Request<R> request, Reply<R> reply) {
-        int nearest = tenure.core().loop().random().nextInt(replicas.length);
-        for (int i = 0; i < replicas.length; i++) {
-            if (replicas[i] == tenure.core().config().nodeId()) {
-                nearest = i;
-            }
-        }
+    private ReplicaReader(Tenure tenure, int[] replicas, Request<R> request, Reply<R> reply) {
+        this.tenure = tenure;
+        this.request = request;
+        this.reply = reply;
         tenure.core().meters().replicaReads().increment();
-        new Attempt<>(tenure, replicas, nearest, request, reply).ask();
+        lineUp(replicas);
     }
 
-    private static final class Attempt<R> implements Reply<R> {
-        private final Tenure tenure;
-        private final int[] replicas;
-        private final int first;
-        private final Request<R> request;
-        private final Reply<R> reply;
-        private int failures;
-        private @Nullable Failure passing;
+    /** Reads from the given backups alone. Fails with {@link ErrorCode#DAMAGED} only when all of them did. */
+    public static <R> void read(Tenure tenure, int[] replicas, Request<R> request, Reply<R> reply) {
+        new ReplicaReader<>(tenure, replicas, request, reply).askNext();
+    }
 
-        Attempt(Tenure tenure, int[] replicas, int first, Request<R> request, Reply<R> reply) {
-            this.tenure = tenure;
-            this.replicas = replicas;
-            this.first = first;
-            this.request = request;
-            this.reply = reply;
+    /** As {@link #read}, but asks where the segment is now before it gives up, and tells {@code onMoved}. */
+    public static <R> void follow(
+            Tenure tenure, VirtualSegment segment, Consumer<int[]> onMoved, Request<R> request, Reply<R> reply) {
+        ReplicaReader<R> reader = new ReplicaReader<>(tenure, segment.replicas(), request, reply);
+        reader.relocation = () -> tenure.coordinator()
+                .call(
+                        new LocateSegment(segment.segmentId()),
+                        located -> {
+                            tenure.core().peers().learn(located.nodes());
+                            onMoved.accept(located.replicas());
+                            reader.lineUp(located.replicas());
+                            reader.askNext();
+                        },
+                        reader::fail);
+        reader.askNext();
+    }
+
+    @Override
+    public void ok(R response, ByteBuf payload) {
+        reply.ok(response, payload);
+    }
+
+    @Override
+    public void fail(Failure cause) {
+        if (!cause.is(ErrorCode.DAMAGED)) {
+            failure = ErrorCode.UNAVAILABLE.because("No replica can be read for now. " + cause.message());
+        } else if (failure.is(ErrorCode.DAMAGED)) {
+            failure = cause;
         }
+        askNext();
+    }
 
-        void ask() {
-            tenure.backupReader(replicas[(first + failures) % replicas.length])
-                    .call(request, Unpooled.EMPTY_BUFFER, this);
-        }
+    private void lineUp(int[] replicas) {
+        Core core = tenure.core();
+        int spread = core.loop().random().nextInt(Math.max(1, replicas.length));
+        untried.clear();
+        IntStream.range(0, replicas.length)
+                .mapToObj(i -> replicas[(spread + i) % replicas.length])
+                .filter(nodeId -> !tried.contains(nodeId))
+                .sorted(Comparator.<Integer, Boolean>comparing(core.peers()::isDown)
+                        .thenComparing(nodeId -> nodeId != core.config().nodeId()))
+                .forEach(untried::add);
+    }
 
-        @Override
-        public void ok(R response, ByteBuf payload) {
-            reply.ok(response, payload);
-        }
-
-        @Override
-        public void fail(Failure failure) {
-            if (!failure.is(ErrorCode.DAMAGED)) {
-                passing = ErrorCode.UNAVAILABLE.because("No replica can be read for now. " + failure.message());
-            }
-            if (++failures < replicas.length) {
-                ask();
-            } else {
-                reply.fail(passing == null ? failure : passing);
-            }
+    private void askNext() {
+        Runnable relocate = relocation;
+        if (relocate != null && (untried.isEmpty() || tenure.core().peers().isDown(untried.element()))) {
+            relocation = null;
+            relocate.run();
+        } else if (untried.isEmpty()) {
+            reply.fail(failure);
+        } else {
+            int nodeId = untried.remove();
+            tried.add(nodeId);
+            tenure.backupReader(nodeId).call(request, Unpooled.EMPTY_BUFFER, this);
         }
     }
 }

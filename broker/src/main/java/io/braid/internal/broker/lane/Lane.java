@@ -163,6 +163,16 @@ public final class Lane {
         }
     }
 
+    void jumpTo(long offset) {
+        nextOffset = Math.max(nextOffset, offset);
+        durableOffset = nextOffset;
+    }
+
+    /** Whether some of its offsets may have been lost. */
+    public boolean hasJumped() {
+        return nextOffset >= Lanes.OFFSETS_PER_LOSS;
+    }
+
     void remove() {
         removed = true;
         wakeWatchers();

@@ -4,6 +4,8 @@ import io.braid.internal.protocol.entry.Batch;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.netty.buffer.ByteBuf;
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class Lanes {
     /** The lane is new to the broker or was deleted. The client finds out which from the coordinator. */
     public static final Failure UNKNOWN_LANE = ErrorCode.NOT_OWNER.because("The broker does not have that lane.");
+
+    /** More than one lane can take: thirty years of a million records a second. */
+    static final long OFFSETS_PER_LOSS = 1_000_000_000_000_000L;
 
     private final Long2ObjectHashMap<Lane> byId = new Long2ObjectHashMap<>();
     private final SegmentMemory memory;
@@ -87,9 +92,23 @@ public final class Lanes {
     /** Applies a chunk found in the log, without judging it again. One of a deleted stream is passed over. */
     public void replay(ByteBuf buffer, int chunk, long segmentId) {
         Lane lane = byId.get(Chunk.laneId(buffer, chunk));
-        if (lane != null) {
+        // Where a loss has taken the entry that bounded a segment, what was sent again can be there twice.
+        if (lane != null && Chunk.baseOffset(buffer, chunk) >= lane.nextOffset()) {
             apply(lane, buffer, chunk);
             lane.confirm(lane.nextOffset(), segmentId);
+        }
+    }
+
+    /**
+     * Moves the lanes past every offset that was given out before the log's last loss. The target depends on nothing
+     * that the log holds, since any of that may be what was lost, and so jumping again changes nothing.
+     */
+    public void jumpPast(AdvanceLog.Losses losses) {
+        long floor = Math.multiplyExact(OFFSETS_PER_LOSS, losses.count());
+        for (Lane lane : byId.values()) {
+            if (LaneId.streamId(lane.id()) <= losses.lastStreamId()) {
+                lane.jumpTo(floor);
+            }
         }
     }
 

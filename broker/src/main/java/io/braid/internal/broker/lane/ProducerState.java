@@ -14,6 +14,9 @@ import java.util.Arrays;
 public final class ProducerState {
     private static final int MAX_RUNS = Limits.MAX_UNACKNOWLEDGED_CHUNKS_PER_LANE + 1;
 
+    /** The first offset of a run of sequences that the lane does not have. */
+    private static final long GAP = -1;
+
     /** A producer's state in a checkpoint. {@code runs} has the first sequence and first offset of each, in turn. */
     public record Row(long laneId, long producerId, int nextSequence, long lastWriteMillis, long[] runs) {}
 
@@ -37,12 +40,15 @@ public final class ProducerState {
         return nextSequence;
     }
 
-    /** The offset that a sequence before the next one was given, or -1 when the producer was done with it. */
+    /**
+     * The offset that a sequence before the next one was given, or -1 when the producer was done with it, or it was
+     * lost.
+     */
     public long offsetOf(int sequence) {
         for (int run = runCount - 1; run >= 0; run--) {
             int distance = Sequence.distance(firstSequence(run), sequence);
             if (distance >= 0) {
-                return firstOffset(run) + distance;
+                return firstOffset(run) == GAP ? GAP : firstOffset(run) + distance;
             }
         }
         return -1;
@@ -53,7 +59,10 @@ public final class ProducerState {
     }
 
     void record(int sequence, int records, long offset, int lowestUnacknowledged, long nowMillis) {
-        if (runCount == 0 || sequence != nextSequence || offsetOf(sequence) != offset) {
+        if (runCount > 0 && sequence != nextSequence) {
+            addRun(nextSequence, GAP);
+        }
+        if (runCount == 0 || offsetOf(sequence) != offset) {
             addRun(sequence, offset);
         }
         nextSequence = Sequence.add(sequence, records);
@@ -84,7 +93,7 @@ public final class ProducerState {
         int distance = Sequence.distance(firstSequence(0), sequence);
         if (distance > 0) {
             runs[0] = sequence;
-            runs[1] += distance;
+            runs[1] = firstOffset(0) == GAP ? GAP : firstOffset(0) + distance;
         }
     }
 

@@ -1,11 +1,16 @@
 package io.braid.internal.broker.log;
 
+import io.braid.internal.broker.core.ReplicaReader;
+import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.protocol.message.LogPosition;
+import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.VirtualSegment;
+import io.braid.internal.protocol.rpc.Reply;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A log's virtual segments that hold something durable, oldest first. The last one's length may still grow. */
 public final class Chain {
@@ -27,6 +32,14 @@ public final class Chain {
                 new VirtualSegment(segmentId, new int[0], 0),
                 Comparator.comparingLong(VirtualSegment::segmentId));
         return found >= 0 ? found : -found - 1;
+    }
+
+    /** Reads from a segment's replicas, and remembers where they are if repair has moved them. */
+    public <R> void read(Tenure tenure, int index, Request<R> request, Reply<R> reply) {
+        Consumer<int[]> onMoved = replicas -> segments.set(
+                index,
+                new VirtualSegment(get(index).segmentId(), replicas, get(index).length()));
+        ReplicaReader.follow(tenure, get(index), onMoved, request, reply);
     }
 
     /** The position up to which every replica has confirmed. */

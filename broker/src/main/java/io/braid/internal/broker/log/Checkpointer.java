@@ -102,7 +102,8 @@ public final class Checkpointer {
                         if (remaining.hasNext()) {
                             writeSlices();
                         } else {
-                            log.whenSynced(this::commit);
+                            LogPosition end = log.chain().durableHead();
+                            log.whenSynced(() -> commit(end));
                         }
                     },
                     failure -> finish()));
@@ -114,8 +115,8 @@ public final class Checkpointer {
             log.appendEntry(entry);
         }
 
-        private void commit() {
-            tenure.insist(new CommitCheckpoint(tenure.logId(), tenure.epoch(), start, version), done -> {
+        private void commit(LogPosition end) {
+            tenure.insist(new CommitCheckpoint(tenure.logId(), tenure.epoch(), start, end, version), done -> {
                 committedLanesVersion = version;
                 finish();
             });

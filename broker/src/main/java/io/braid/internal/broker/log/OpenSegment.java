@@ -2,6 +2,7 @@ package io.braid.internal.broker.log;
 
 import io.braid.internal.protocol.message.VirtualSegment;
 import java.util.ArrayDeque;
+import java.util.stream.IntStream;
 
 /** The virtual segment that a log is writing, and the writes to it that some replica has not confirmed. */
 final class OpenSegment {
@@ -12,12 +13,14 @@ final class OpenSegment {
     static final class Write {
         final long endReference;
         final int endPosition;
-        int unconfirmedReplicas;
+
+        /** A bit for each replica, by its place in the segment's list. */
+        int unconfirmed;
 
         Write(long endReference, int endPosition, int replicas) {
             this.endReference = endReference;
             this.endPosition = endPosition;
-            this.unconfirmedReplicas = replicas;
+            this.unconfirmed = (1 << replicas) - 1;
         }
     }
 
@@ -41,5 +44,13 @@ final class OpenSegment {
     void add(int entryBytes) {
         sentBytes += entryBytes;
         entries++;
+    }
+
+    /** The backups that {@code write} is waiting for. */
+    int[] laggards(Write write) {
+        return IntStream.range(0, segment.replicas().length)
+                .filter(replica -> (write.unconfirmed & 1 << replica) != 0)
+                .map(replica -> segment.replicas()[replica])
+                .toArray();
     }
 }

@@ -18,24 +18,27 @@ import org.slf4j.LoggerFactory;
 /**
  * Keeps a few virtual segments allocated ahead, so that rolling never waits on the coordinator, and reports the sealed
  * lengths of used ones with the same requests.
+ *
+ * <p>A spare is unfit when the coordinator has retired it, or one of its backups has failed since it was allocated. It
+ * is given back once a later one is fit, and used only when the coordinator has nothing better.
  */
 final class SegmentSupply {
     static final int AHEAD = 4;
 
     private static final Logger LOG = LoggerFactory.getLogger(SegmentSupply.class);
-    private static final long AVOID_NANOS = TimeUnit.SECONDS.toNanos(3);
+    private static final long AVOID_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    /** When a backup last failed, and the newest segment that had been allocated by then. */
+    private record Suspicion(long atNanos, long throughSegmentId) {}
 
     private final Tenure tenure;
     private final Runnable onSupply;
     private final Backoff backoff;
     private final ArrayDeque<VirtualSegment> spares = new ArrayDeque<>();
-
-    /** Spares that were allocated before one of their backups failed. They are older than all other spares. */
-    private final ArrayDeque<VirtualSegment> doubtful = new ArrayDeque<>();
-
     private final List<AdvanceLog.Seal> unreported = new ArrayList<>();
-    private final Map<Integer, Long> failedAtNanos = new TreeMap<>();
+    private final Map<Integer, Suspicion> suspects = new TreeMap<>();
     private long highestId;
+    private long retiredThrough;
     private boolean asking;
     private String shortage = "";
 
@@ -50,15 +53,15 @@ final class SegmentSupply {
     /** The segment to open next, or null when there is none yet. */
     @Nullable
     VirtualSegment take() {
-        VirtualSegment next = spares.poll();
-        if (next != null) {
-            doubtful.forEach(skipped -> unreported.add(new AdvanceLog.Seal(skipped.segmentId(), 0)));
-            doubtful.clear();
-        } else if (!shortage.isEmpty()) {
-            next = doubtful.poll();
-        }
+        ask();
+        VirtualSegment next = fitSpares() > 0 || !shortage.isEmpty() ? spares.poll() : null;
         ask();
         return next;
+    }
+
+    /** Whether {@code open} is retired, and a fit spare is there to follow it. */
+    boolean hasBetterThan(VirtualSegment open) {
+        return open.segmentId() <= retiredThrough && fitSpares() > 0;
     }
 
     /** Why the last request for segments brought too few, or empty. */
@@ -66,33 +69,51 @@ final class SegmentSupply {
         return shortage;
     }
 
-    void seal(VirtualSegment sealed) {
-        unreported.add(new AdvanceLog.Seal(sealed.segmentId(), sealed.length()));
+    void seal(AdvanceLog.Seal seal) {
+        unreported.add(seal);
         ask();
     }
 
     /** Steers the coming segments away from a backup. */
     void avoid(int nodeId) {
-        failedAtNanos.put(nodeId, tenure.core().loop().nanoTime());
-        while (!spares.isEmpty() && IntStream.of(spares.peek().replicas()).anyMatch(replica -> replica == nodeId)) {
-            doubtful.add(spares.poll());
+        suspects.put(nodeId, new Suspicion(tenure.core().loop().nanoTime(), highestId));
+    }
+
+    void retireThrough(long segmentId) {
+        if (segmentId > retiredThrough) {
+            retiredThrough = segmentId;
+            ask();
+            onSupply.run();
         }
     }
 
+    private boolean isFit(VirtualSegment spare) {
+        return spare.segmentId() > retiredThrough
+                && IntStream.of(spare.replicas())
+                        .mapToObj(suspects::get)
+                        .allMatch(suspicion -> suspicion == null || spare.segmentId() > suspicion.throughSegmentId);
+    }
+
+    private int fitSpares() {
+        return (int) spares.stream().filter(this::isFit).count();
+    }
+
     private void ask() {
-        if (asking || (unreported.isEmpty() && spares.size() >= AHEAD)) {
+        int fit = fitSpares();
+        if (fit > 0) {
+            spares.removeIf(spare -> !isFit(spare) && unreported.add(AdvanceLog.Seal.empty(spare.segmentId())));
+        }
+        if (asking || (unreported.isEmpty() && fit >= AHEAD)) {
             return;
         }
         asking = true;
         long now = tenure.core().loop().nanoTime();
-        failedAtNanos.values().removeIf(failedAt -> now - failedAt > AVOID_NANOS);
+        int[] avoid = suspects.entrySet().stream()
+                .filter(suspect -> now - suspect.getValue().atNanos < AVOID_NANOS)
+                .mapToInt(Map.Entry::getKey)
+                .toArray();
         AdvanceLog request = new AdvanceLog(
-                tenure.logId(),
-                tenure.epoch(),
-                List.copyOf(unreported),
-                highestId,
-                Math.max(0, AHEAD - spares.size()),
-                failedAtNanos.keySet().stream().mapToInt(Integer::intValue).toArray());
+                tenure.logId(), tenure.epoch(), List.copyOf(unreported), highestId, Math.max(0, AHEAD - fit), avoid);
         tenure.coordinator()
                 .call(
                         request,

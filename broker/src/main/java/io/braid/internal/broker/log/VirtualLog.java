@@ -6,6 +6,7 @@ import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Segment;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.entry.SegmentStart;
+import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.Durability;
 import io.braid.internal.protocol.message.Failure;
@@ -19,6 +20,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +44,7 @@ public final class VirtualLog {
     private final Chain chain;
     private final SegmentSupply supply;
     private final SyncQueue syncs;
+    private final LagWatch lagWatch;
     private final References references = new References();
     private final Waiters waiters;
     private final List<Runnable> progressListeners = new ArrayList<>();
@@ -68,6 +71,8 @@ public final class VirtualLog {
         this.push = new OncePerTurn(core.loop(), tenure.guard(this::push));
         this.supply = new SegmentSupply(tenure, allocated, highestOldId, push::request);
         this.syncs = new SyncQueue(tenure);
+        this.lagWatch =
+                new LagWatch(tenure, () -> open, (segment, laggards) -> onFailed(segment, laggards, "It is too slow."));
         this.backoff = tenure.newBackoff();
         this.maxUnconfirmedBytes =
                 Math.min(MAX_UNCONFIRMED_BYTES, core.memory().budget().limit() / 2);
@@ -78,6 +83,11 @@ public final class VirtualLog {
     /** How many segments a new owner should have allocated. */
     public static int segmentsAhead() {
         return SegmentSupply.AHEAD;
+    }
+
+    /** Replaces the open segments up to this id as soon as there are others. */
+    public void retireThrough(long segmentId) {
+        supply.retireThrough(segmentId);
     }
 
     public Chain chain() {
@@ -135,11 +145,14 @@ public final class VirtualLog {
 
     /** Runs {@code then} once all that is durable now, which must be something, is on disk too. */
     void whenSynced(Runnable then) {
-        syncs.add(chain.get(chain.size() - 1), then);
+        syncs.add(chain.get(chain.size() - 1), synced -> then.run());
     }
 
     private void push() {
         waiters.watch();
+        if (open != null && supply.hasBetterThan(open.segment)) {
+            sealAtDurableHead(open);
+        }
         while (sentReferences < references.end() && !backingOff) {
             if (open == null) {
                 VirtualSegment next = supply.take();
@@ -167,12 +180,15 @@ public final class VirtualLog {
         target.writes.add(write);
         Replicate request =
                 new Replicate(tenure.logId(), tenure.epoch(), target.segment.segmentId(), position, sync, false);
-        for (int nodeId : replicas) {
-            Reply<Done> reply =
-                    Reply.of(done -> onConfirmed(target, write), failure -> onFailed(target, nodeId, failure));
-            tenure.backup(nodeId).call(request, payload.retainedDuplicate(), reply);
+        for (int i = 0; i < replicas.length; i++) {
+            int replica = i;
+            Reply<Done> reply = Reply.of(
+                    done -> onConfirmed(target, write, replica),
+                    failure -> onFailed(target, new int[] {replicas[replica]}, failure.message()));
+            tenure.backup(replicas[replica]).call(request, payload.retainedDuplicate(), reply);
         }
         payload.release();
+        lagWatch.start();
         core.meters().replicationWrites().increment();
     }
 
@@ -201,12 +217,12 @@ public final class VirtualLog {
         return payload;
     }
 
-    private void onConfirmed(OpenSegment target, OpenSegment.Write write) {
-        write.unconfirmedReplicas--;
-        if (target != open || target.writes.element().unconfirmedReplicas > 0) {
+    private void onConfirmed(OpenSegment target, OpenSegment.Write write, int replica) {
+        write.unconfirmed &= ~(1 << replica);
+        if (target != open || target.writes.element().unconfirmed != 0) {
             return;
         }
-        while (!target.writes.isEmpty() && target.writes.element().unconfirmedReplicas == 0) {
+        while (!target.writes.isEmpty() && target.writes.element().unconfirmed == 0) {
             OpenSegment.Write durable = target.writes.remove();
             target.durableBytes = durable.endPosition;
             references.confirmBefore(durable.endReference, target.segment.segmentId());
@@ -219,14 +235,14 @@ public final class VirtualLog {
         push.request();
     }
 
-    private void onFailed(OpenSegment target, int nodeId, Failure failure) {
+    private void onFailed(OpenSegment target, int[] backups, String reason) {
         if (target != open) {
             return;
         }
-        supply.avoid(nodeId);
+        IntStream.of(backups).forEach(supply::avoid);
         sealAtDurableHead(target);
         boolean again = backupTrouble != null;
-        backupTrouble = "Backup " + nodeId + " failed a write. " + failure.message();
+        backupTrouble = "Backup " + backups[0] + " failed a write. " + reason;
         if (again) {
             backingOff = true;
             backoff.retry(() -> {
@@ -244,10 +260,12 @@ public final class VirtualLog {
         sentReferences = references.first();
         VirtualSegment sealed = target.segment.sealedAt(target.durableBytes);
         if (sealed.length() == 0) {
-            supply.seal(sealed);
+            supply.seal(AdvanceLog.Seal.empty(sealed.segmentId()));
         } else {
             predecessor = new LogPosition(sealed.segmentId(), sealed.length());
-            syncs.add(sealed, () -> supply.seal(sealed));
+            syncs.add(
+                    sealed,
+                    synced -> supply.seal(new AdvanceLog.Seal(sealed.segmentId(), sealed.length(), synced, false)));
         }
     }
 

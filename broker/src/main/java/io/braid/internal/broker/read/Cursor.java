@@ -6,6 +6,7 @@ import io.braid.internal.broker.lane.Lane;
 import io.braid.internal.broker.lane.Segment;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -28,6 +29,9 @@ final class Cursor implements Runnable {
     @Nullable
     Failure failure;
 
+    /** Where the lane goes on after a loss. */
+    long resumeOffset;
+
     boolean closed;
 
     /** Where in memory the next chunk lies or will lie, which spares a search while the segment is resident. */
@@ -45,6 +49,17 @@ final class Cursor implements Runnable {
     @Override
     public void run() {
         onNews.accept(this);
+    }
+
+    /** No replica has the offsets from here to {@code nextOffset}, which only a loss explains. */
+    void failAtGap(long nextOffset) {
+        String range = "offsets " + offset + " to " + (nextOffset - 1);
+        if (lane.hasJumped()) {
+            resumeOffset = nextOffset;
+            failure = ErrorCode.DATA_LOST.because("Any records at " + range + " were lost with all their replicas.");
+        } else {
+            failure = ErrorCode.DAMAGED.because("No replica has the records at " + range + ".");
+        }
     }
 
     /** Whether the durable chunk that comes next is in memory. */

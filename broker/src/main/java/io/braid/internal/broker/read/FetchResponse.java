@@ -66,8 +66,8 @@ final class FetchResponse {
         sources.add(source.retain());
     }
 
-    void addFailure(long laneId, Failure failure) {
-        failures.add(new Fetch.LaneFailure(laneId, failure));
+    void addFailure(long laneId, Failure failure, long resumeOffset) {
+        failures.add(new Fetch.LaneFailure(laneId, failure, resumeOffset));
     }
 
     void send(Reply<Fetch.Result> reply) {

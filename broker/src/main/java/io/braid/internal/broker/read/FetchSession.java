@@ -105,7 +105,7 @@ final class FetchSession {
         }
         Lane lane = lanes.get(laneId);
         if (lane == null) {
-            response.addFailure(laneId, Lanes.UNKNOWN_LANE);
+            response.addFailure(laneId, Lanes.UNKNOWN_LANE, 0);
             return;
         }
         Cursor cursor = new Cursor(lane, offset, onNews);
@@ -167,7 +167,7 @@ final class FetchSession {
     private void serve(Cursor cursor) {
         Failure failure = cursor.lane.isRemoved() ? Lanes.UNKNOWN_LANE : cursor.failure;
         if (failure != null) {
-            response.addFailure(cursor.lane.id(), failure);
+            response.addFailure(cursor.lane.id(), failure, cursor.resumeOffset);
             remove(cursor);
             return;
         }

@@ -1,6 +1,5 @@
 package io.braid.internal.broker.read;
 
-import io.braid.internal.broker.core.ReplicaReader;
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Lane;
 import io.braid.internal.broker.log.Chain;
@@ -77,9 +76,9 @@ final class LaneSearch {
         VirtualSegment segment = chain.get(index);
         ReadLane request = new ReadLane(
                 tenure.logId(), segment.segmentId(), segment.length(), lane.id(), offset, timestamp, maxBytes);
-        ReplicaReader.read(
+        chain.read(
                 tenure,
-                segment.replicas(),
+                index,
                 request,
                 Reply.withPayload((result, chunks) -> onProbed(middle, index, result.skipped(), chunks), reply::fail));
     }

@@ -3,8 +3,7 @@ package io.braid.internal.broker.read;
 import io.braid.internal.broker.core.FairBudget;
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.log.Chain;
-import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -67,23 +66,28 @@ final class ReadAhead {
         // A read returns its first chunk whole, whatever its size.
         int reserved = Math.max(readBytes, cursor.lane.largestChunkBytes());
         hold(reserved);
+        long end = cursor.lane.durableOffset();
         Reply<LaneSearch.Found> reply = Reply.withPayload(
                 (found, chunks) -> {
                     cursor.segmentId = found.segmentId();
-                    onRead(cursor, reserved, chunks.slice(), ErrorCode.DAMAGED.because("No replica has them."));
+                    long next = chunks.isReadable() ? Chunk.baseOffset(chunks, chunks.readerIndex()) : end;
+                    if (next > cursor.offset) {
+                        cursor.failAtGap(next);
+                    }
+                    onRead(cursor, reserved, chunks.slice());
                 },
-                failure -> onRead(cursor, reserved, Unpooled.EMPTY_BUFFER, failure));
+                failure -> {
+                    cursor.failure = failure.error()
+                            .because("Cannot read the records from offset " + cursor.offset + ". " + failure.message());
+                    onRead(cursor, reserved, Unpooled.EMPTY_BUFFER);
+                });
         new LaneSearch(tenure, chain, cursor.lane, cursor.offset, LaneSearch.ANY_TIME, readBytes, reply)
                 .run(cursor.segmentId);
     }
 
-    private void onRead(Cursor cursor, long reservedBytes, ByteBuf chunks, Failure ifNone) {
+    private void onRead(Cursor cursor, long reservedBytes, ByteBuf chunks) {
         hold(chunks.writerIndex() - reservedBytes);
         cursor.readAhead = chunks;
-        if (!chunks.isReadable()) {
-            cursor.failure = ifNone.error()
-                    .because("Cannot read the records from offset " + cursor.offset + ". " + ifNone.message());
-        }
         if (cursor.closed || cursor.failure != null) {
             release(cursor);
         }

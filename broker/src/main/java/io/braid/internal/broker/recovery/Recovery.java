@@ -5,11 +5,13 @@ import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.log.Chain;
 import io.braid.internal.broker.log.LaneFollower;
 import io.braid.internal.broker.log.VirtualLog;
+import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.DescribeLog;
-import io.braid.internal.protocol.message.Durability;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.VirtualSegment;
+import io.braid.internal.protocol.message.WatchLogs;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -28,16 +30,20 @@ public final class Recovery {
     public record Recovered(VirtualLog log, long replayedBytes) {}
 
     private final Tenure tenure;
-    private final Durability durability;
+    private final WatchLogs.Assignment terms;
     private final Lanes lanes;
     private final LaneFollower follower;
     private final Consumer<Recovered> onRecovered;
     private final Obstacles obstacles;
 
     public Recovery(
-            Tenure tenure, Durability durability, Lanes lanes, LaneFollower follower, Consumer<Recovered> onRecovered) {
+            Tenure tenure,
+            WatchLogs.Assignment terms,
+            Lanes lanes,
+            LaneFollower follower,
+            Consumer<Recovered> onRecovered) {
         this.tenure = tenure;
-        this.durability = durability;
+        this.terms = terms;
         this.lanes = lanes;
         this.follower = follower;
         this.onRecovered = onRecovered;
@@ -50,40 +56,47 @@ public final class Recovery {
             List<VirtualSegment> open =
                     log.chain().stream().filter(segment -> !segment.isSealed()).toList();
             Consumer<Failure> startOver = failure -> obstacles.retry(failure, this::start);
-            new Fencing(tenure, open, startOver).run(tail -> {
-                Verdict verdict = Verdict.of(tail);
-                if (verdict.lostBytes()) {
-                    LOG.error(
-                            "Every replica of log {} has lost the end of what it had confirmed, as after a power"
-                                    + " failure. The log goes on from the last entry that is left.",
-                            tenure.logId());
-                }
-                new Settlement(tenure, tail, verdict, startOver).run(() -> commit(log, verdict));
-            });
+            Settlement settlement =
+                    new Settlement(tenure, terms, log.backups(), seals -> commit(log.chain(), seals), startOver);
+            new Fencing(tenure, terms.durability(), open, settlement::run, startOver).run();
         });
     }
 
-    private void commit(DescribeLog.Result log, Verdict verdict) {
+    private void commit(List<VirtualSegment> segments, List<AdvanceLog.Seal> seals) {
         Chain chain = new Chain();
-        long highestId =
-                log.chain().stream().mapToLong(VirtualSegment::segmentId).max().orElse(0);
-        for (VirtualSegment segment : log.chain()) {
-            chain.extend(segment, segment.isSealed() ? segment.length() : verdict.length(segment.segmentId()));
+        Iterator<AdvanceLog.Seal> verdict = seals.iterator();
+        for (VirtualSegment segment : segments) {
+            chain.extend(
+                    segment,
+                    segment.isSealed() ? segment.length() : verdict.next().length());
         }
+        long highestId =
+                segments.isEmpty() ? 0 : segments.get(segments.size() - 1).segmentId();
         AdvanceLog request = new AdvanceLog(
-                tenure.logId(), tenure.epoch(), verdict.seals(), highestId, VirtualLog.segmentsAhead(), new int[0]);
-        tenure.insist(request, advanced -> {
-            tenure.core().peers().learn(advanced.nodes());
+                tenure.logId(), tenure.epoch(), seals, highestId, VirtualLog.segmentsAhead(), new int[0]);
+        tenure.insist(request, committed -> {
+            if (seals.stream().anyMatch(AdvanceLog.Seal::lossy)) {
+                LOG.error(
+                        "Log {} may have lost its last records, because no replica can vouch for them. Its lanes jump"
+                                + " ahead, and readers are told.",
+                        tenure.logId());
+            }
+            tenure.core().peers().learn(committed.nodes());
             // Listed only now, when the last owner can write no more, the lanes include all that it knew.
-            follower.start(() -> new Replay(tenure, chain, lanes, obstacles).run(log.checkpoint(), replayedBytes -> {
-                LOG.debug(
-                        "Recovered log {} at epoch {}, replaying {} bytes.",
-                        tenure.logId(),
-                        tenure.epoch(),
-                        replayedBytes);
-                onRecovered.accept(new Recovered(
-                        new VirtualLog(tenure, durability, chain, advanced.allocated(), highestId), replayedBytes));
-            }));
+            follower.start(() -> replay(chain, committed, highestId));
+        });
+    }
+
+    private void replay(Chain chain, AdvanceLog.Result committed, long highestOldId) {
+        new Replay(tenure, chain, lanes, obstacles).run(committed.checkpoint(), replayedBytes -> {
+            lanes.jumpPast(committed.losses());
+            LOG.info(
+                    "Serving log {} at epoch {}, after replaying {}.",
+                    tenure.logId(),
+                    tenure.epoch(),
+                    Units.formatBytes(replayedBytes));
+            VirtualLog log = new VirtualLog(tenure, terms.durability(), chain, committed.allocated(), highestOldId);
+            onRecovered.accept(new Recovered(log, replayedBytes));
         });
     }
 }

@@ -1,6 +1,5 @@
 package io.braid.internal.broker.recovery;
 
-import io.braid.internal.broker.core.ReplicaReader;
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.CheckpointSlice;
 import io.braid.internal.broker.lane.Lanes;
@@ -71,7 +70,7 @@ final class Replay {
             readNext(onReplayed);
         };
         ReadEntries read = new ReadEntries(tenure.logId(), segment.segmentId(), position, segment.length(), READ_BYTES);
-        ReplicaReader.read(tenure, segment.replicas(), read, Reply.withPayload(applyAll, retry));
+        chain.read(tenure, index, read, Reply.withPayload(applyAll, retry));
     }
 
     private void applyNext(ByteBuf entries, long segmentId) {

@@ -1,63 +1,135 @@
 package io.braid.internal.broker.recovery;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.broker.core.ReplicaReader;
 import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.ReadEntries;
 import io.braid.internal.protocol.message.Replicate;
+import io.braid.internal.protocol.message.WatchLogs;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.agrona.collections.IntArrayList;
 
-/** Fills every short replica up to its segment's length in the verdict, synced, before anyone may read that far. */
+/**
+ * Brings each segment of a verdict, synced, onto enough backups before anyone may read that far. It fills up the short
+ * replicas that answered, and makes new ones when those are fewer than the log needs.
+ */
 final class Settlement {
     private static final int COPY_BYTES = 1 << 20;
 
-    private record Gap(FencedSegment fenced, int nodeId, int from, int to) {}
-
     private final Tenure tenure;
+    private final WatchLogs.Assignment terms;
+    private final int[] spareBackups;
+    private final Consumer<List<AdvanceLog.Seal>> onSettled;
     private final Consumer<Failure> onFailure;
-    private final ArrayDeque<Gap> gaps = new ArrayDeque<>();
 
-    Settlement(Tenure tenure, List<FencedSegment> tail, Verdict verdict, Consumer<Failure> onFailure) {
+    Settlement(
+            Tenure tenure,
+            WatchLogs.Assignment terms,
+            int[] spareBackups,
+            Consumer<List<AdvanceLog.Seal>> onSettled,
+            Consumer<Failure> onFailure) {
         this.tenure = tenure;
+        this.terms = terms;
+        this.spareBackups = spareBackups;
+        this.onSettled = onSettled;
         this.onFailure = onFailure;
-        for (FencedSegment fenced : tail) {
-            int length = verdict.length(fenced.segment().segmentId());
-            for (int i = 0; i < fenced.replicas().size(); i++) {
-                int held = fenced.replicas().get(i).length();
-                if (held < length) {
-                    gaps.add(new Gap(fenced, fenced.segment().replicas()[i], held, length));
-                }
+    }
+
+    void run(List<FencedSegment> tail) {
+        Verdict verdict = Verdict.of(tail, terms.durability());
+        if (verdict == null) {
+            onFailure.accept(ErrorCode.UNAVAILABLE.because("Its end is damaged on every replica that is up."));
+        } else {
+            settleNext(tail, verdict.rulings().iterator(), new ArrayList<>());
+        }
+    }
+
+    private void settleNext(List<FencedSegment> tail, Iterator<Verdict.Ruling> rulings, List<AdvanceLog.Seal> seals) {
+        while (rulings.hasNext()) {
+            Verdict.Ruling ruling = rulings.next();
+            Consumer<int[]> seal = holders ->
+                    seals.add(new AdvanceLog.Seal(ruling.fenced().id(), ruling.length(), holders, ruling.lossy()));
+            if (ruling.length() > 0) {
+                new Filling(ruling, seal.andThen(holders -> settleNext(tail, rulings, seals)), () -> run(tail))
+                        .fillNext();
+                return;
+            }
+            seal.accept(new int[0]);
+        }
+        onSettled.accept(seals);
+    }
+
+    /** The copying for one segment, to one backup after the other. */
+    private final class Filling {
+        private final FencedSegment fenced;
+        private final int length;
+        private final Consumer<int[]> onFilled;
+        private final Runnable onShortened;
+        private final IntArrayList holders = new IntArrayList();
+        private final ArrayDeque<Integer> shorter = new ArrayDeque<>();
+        private final ArrayDeque<Integer> others = new ArrayDeque<>();
+
+        Filling(Verdict.Ruling ruling, Consumer<int[]> onFilled, Runnable onShortened) {
+            this.fenced = ruling.fenced();
+            this.length = ruling.length();
+            this.onFilled = onFilled;
+            this.onShortened = onShortened;
+            fenced.answers().forEach((nodeId, answer) -> (answer.length() >= length ? holders : shorter).add(nodeId));
+            IntStream.of(spareBackups)
+                    .filter(nodeId -> !fenced.answers().containsKey(nodeId))
+                    .forEach(others::add);
+        }
+
+        void fillNext() {
+            if (!shorter.isEmpty()) {
+                int nodeId = shorter.remove();
+                copy(nodeId, requireNonNull(fenced.answers().get(nodeId)).length());
+            } else if (holders.size() >= terms.minReplicas()) {
+                onFilled.accept(holders.toIntArray());
+            } else if (!others.isEmpty()) {
+                copy(others.remove(), 0);
+            } else {
+                onFailure.accept(ErrorCode.UNAVAILABLE.because("Its end needs " + terms.minReplicas()
+                        + " copies, and only " + holders.size() + " can be made."));
             }
         }
-    }
 
-    void run(Runnable onSettled) {
-        Gap gap = gaps.poll();
-        if (gap == null) {
-            onSettled.run();
-        } else {
-            copy(gap, gap.from, () -> run(onSettled));
+        private void copy(int nodeId, int position) {
+            if (position == length) {
+                holders.addInt(nodeId);
+                fillNext();
+                return;
+            }
+            BiConsumer<Done, ByteBuf> write = (done, entries) -> {
+                int end = position + entries.readableBytes();
+                Replicate request =
+                        new Replicate(tenure.logId(), tenure.epoch(), fenced.id(), position, end == length, true);
+                tenure.backup(nodeId)
+                        .call(request, entries, Reply.of(written -> copy(nodeId, end), failure -> fillNext()));
+            };
+            Consumer<Failure> onUnread = failure -> {
+                if (failure.is(ErrorCode.DAMAGED)) {
+                    fenced.onUnreadable(position);
+                    onShortened.run();
+                } else {
+                    onFailure.accept(failure);
+                }
+            };
+            ReadEntries read = new ReadEntries(tenure.logId(), fenced.id(), position, length, COPY_BYTES);
+            ReplicaReader.read(tenure, fenced.holdersOf(position + 1), read, Reply.withPayload(write, onUnread));
         }
-    }
-
-    private void copy(Gap gap, int position, Runnable onFilled) {
-        if (position == gap.to) {
-            onFilled.run();
-            return;
-        }
-        long segmentId = gap.fenced.segment().segmentId();
-        ReadEntries read = new ReadEntries(tenure.logId(), segmentId, position, gap.to, COPY_BYTES);
-        BiConsumer<Done, ByteBuf> write = (done, entries) -> {
-            int end = position + entries.readableBytes();
-            Replicate request = new Replicate(tenure.logId(), tenure.epoch(), segmentId, position, end == gap.to, true);
-            tenure.backup(gap.nodeId).call(request, entries, Reply.of(written -> copy(gap, end, onFilled), onFailure));
-        };
-        ReplicaReader.read(tenure, gap.fenced.holdersOf(gap.to), read, Reply.withPayload(write, onFailure));
     }
 }

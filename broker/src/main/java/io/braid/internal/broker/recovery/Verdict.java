@@ -1,53 +1,45 @@
 package io.braid.internal.broker.recovery;
 
-import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.Durability;
 import io.braid.internal.protocol.message.Fence;
-import java.util.Arrays;
+import java.util.ArrayDeque;
 import java.util.List;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The sealed length of each segment that was open.
+ * The sealed length of each segment that was open, in their order.
  *
  * <p>The newest segment that holds anything keeps its longest replica, which has all that was acknowledged and perhaps
- * more. Its first entry fixes its predecessor's length, and so on backwards. Every other segment is empty, whatever its
- * replicas hold: those bytes were sent again later.
+ * more. Its first entry fixes its predecessor's length, and so on backwards. Every segment between is empty, whatever
+ * its replicas hold: those bytes were sent again later.
  *
- * @param lostBytes whether some segment is shorter on every replica than its successor states
+ * <p>Where no answer vouches for a length, every replica must be heard. The longest is then taken, as a possible loss.
  */
-record Verdict(List<AdvanceLog.Seal> seals, boolean lostBytes) {
-    static Verdict of(List<FencedSegment> tail) {
-        int[] lengths = new int[tail.size()];
-        boolean lostBytes = false;
+record Verdict(List<Ruling> rulings) {
+    /** {@code lossy} says that acknowledged entries may have lain beyond {@code length}. */
+    record Ruling(FencedSegment fenced, int length, boolean lossy) {}
+
+    /** Null while the answers are too few. */
+    static @Nullable Verdict of(List<FencedSegment> tail, Durability durability) {
+        ArrayDeque<Ruling> rulings = new ArrayDeque<>();
         Fence.Replica successor = null;
         for (int i = tail.size() - 1; i >= 0; i--) {
-            Fence.Replica longest = tail.get(i).longest();
-            if (successor == null) {
-                lengths[i] = longest.length();
-            } else if (successor.predecessorId() == tail.get(i).segment().segmentId()) {
-                lengths[i] = Math.min(longest.length(), successor.predecessorLength());
-                if (lengths[i] < successor.predecessorLength()) {
-                    lostBytes = true;
-                    Arrays.fill(lengths, i + 1, lengths.length, 0);
-                    successor = null;
-                }
+            FencedSegment fenced = tail.get(i);
+            if (successor != null && successor.predecessorId() != fenced.id()) {
+                rulings.addFirst(new Ruling(fenced, 0, false));
+                continue;
             }
-            if (lengths[i] > 0) {
-                successor = longest;
+            Fence.Replica longest = fenced.longest();
+            int length =
+                    successor == null ? longest.length() : Math.min(longest.length(), successor.predecessorLength());
+            boolean certain =
+                    successor == null ? fenced.hasWitness(durability) : length == successor.predecessorLength();
+            if (!certain && !fenced.heardAll()) {
+                return null;
             }
+            rulings.addFirst(new Ruling(fenced, length, !certain));
+            successor = length > 0 ? longest : null;
         }
-        return new Verdict(
-                IntStream.range(0, lengths.length)
-                        .mapToObj(i -> new AdvanceLog.Seal(tail.get(i).segment().segmentId(), lengths[i]))
-                        .toList(),
-                lostBytes);
-    }
-
-    int length(long segmentId) {
-        return seals.stream()
-                .filter(seal -> seal.segmentId() == segmentId)
-                .findAny()
-                .orElseThrow()
-                .length();
+        return new Verdict(List.copyOf(rulings));
     }
 }

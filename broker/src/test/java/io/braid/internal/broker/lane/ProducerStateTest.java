@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.internal.protocol.entry.Sequence;
 import java.util.ArrayDeque;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ProducerStateTest {
@@ -40,6 +41,14 @@ class ProducerStateTest {
                 }
             }
         }
+    }
+
+    @Test
+    void aChunkThatALossTookHasNoOffset() {
+        ProducerState state = new ProducerState();
+        state.record(0, 10, 100, 0, 0);
+        state.record(20, 10, 120, 0, 0);
+        assertThat(IntStream.of(0, 10, 20).mapToLong(state::offsetOf)).containsExactly(100L, -1L, 120L);
     }
 
     @Test

@@ -64,8 +64,17 @@ final class CreateCommand extends AdminCommand {
     }
 
     @Option(
-            names = "--durability",
+            names = "--min-replicas",
             order = 4,
+            paramLabel = "N",
+            description = "The fewest copies with which writes go on, 1 to R. Default: 2, or R if lower.")
+    void minReplicas(int count) {
+        change(() -> config.withMinReplicas(count));
+    }
+
+    @Option(
+            names = "--durability",
+            order = 5,
             paramLabel = "replicated|fsync",
             description = "With fsync, every replica syncs a record before it is acknowledged. Default: replicated.")
     void durability(Durability mode) {
@@ -74,7 +83,7 @@ final class CreateCommand extends AdminCommand {
 
     @Option(
             names = "--virtual-logs",
-            order = 5,
+            order = 6,
             paramLabel = "N",
             description = "Logs of the stream's own, up to one per lane. Default: 0, for the shared logs.")
     void virtualLogs(int count) {
@@ -83,7 +92,7 @@ final class CreateCommand extends AdminCommand {
 
     @Option(
             names = "--max-record-size",
-            order = 6,
+            order = 7,
             paramLabel = "SIZE",
             converter = Converters.Size.class,
             description = "The largest record, up to 32MiB. Default: 8MiB.")

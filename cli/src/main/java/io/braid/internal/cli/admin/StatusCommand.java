@@ -3,6 +3,7 @@ package io.braid.internal.cli.admin;
 import io.braid.client.Admin;
 import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
+import io.braid.client.RepairProgress;
 import io.braid.internal.cli.format.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.format.Words;
@@ -12,12 +13,13 @@ import io.braid.internal.cli.terminal.Output;
 import io.braid.internal.cli.terminal.Terminal;
 import io.braid.internal.protocol.Units;
 import java.time.Duration;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
         name = "status",
-        header = "Show the nodes, and what is wrong.",
+        header = "Show the nodes, what is wrong, and how far repair has got.",
         description = "It exits with 0 only when the cluster is healthy and fully replicated."
                 + " The JSON also has each node's metrics.")
 final class StatusCommand extends AdminCommand {
@@ -45,9 +47,8 @@ final class StatusCommand extends AdminCommand {
 
     private static void requireHealthy(ClusterStatus status) {
         if (!status.isHealthy()) {
-            throw new CommandException(
-                    "The cluster has " + Words.count(status.problems().size(), "problem") + ":\n  "
-                            + String.join("\n  ", status.problems()));
+            throw new CommandException(Words.list(
+                    "The cluster has " + Words.count(status.problems().size(), "problem"), status.problems()));
         }
     }
 
@@ -65,7 +66,20 @@ final class StatusCommand extends AdminCommand {
         }
         return "Cluster " + status.clusterId() + " is " + (status.isHealthy() ? "healthy" : "not healthy") + ". It has "
                 + Words.count(status.streams(), "stream") + " in " + Words.count(status.virtualLogs(), "virtual log")
-                + ", and node " + status.leaderId() + " leads.\n\n" + nodes;
+                + ", and node " + status.leaderId() + " leads.\n\n" + nodes + text(status.repair())
+                + notices(status.notices());
+    }
+
+    private static String text(RepairProgress repair) {
+        return repair.segmentsLeft() == 0
+                ? ""
+                : "\n\nRepair has " + Words.count(repair.segmentsLeft(), "segment") + " left: "
+                        + Units.formatBytes(repair.bytesDone()) + " done, " + Units.formatBytes(repair.bytesLeft())
+                        + " to go.";
+    }
+
+    private static String notices(List<String> notices) {
+        return notices.isEmpty() ? "" : "\n\n" + Words.list("Notices", notices);
     }
 
     private static Json json(ClusterStatus status) {
@@ -73,10 +87,19 @@ final class StatusCommand extends AdminCommand {
                 .with("cluster_id", status.clusterId())
                 .with("healthy", status.isHealthy())
                 .with("problems", status.problems())
+                .with("notices", status.notices())
+                .with("repair", json(status.repair()))
                 .with("leader", status.leaderId())
                 .with("streams", status.streams())
                 .with("virtual_logs", status.virtualLogs())
                 .with("nodes", status.nodes().stream().map(StatusCommand::json).toList());
+    }
+
+    private static Json json(RepairProgress repair) {
+        return new Json()
+                .with("segments_left", repair.segmentsLeft())
+                .with("bytes_left", repair.bytesLeft())
+                .with("bytes_done", repair.bytesDone());
     }
 
     private static Json json(NodeStatus node) {

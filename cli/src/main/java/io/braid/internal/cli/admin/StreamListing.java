@@ -20,6 +20,7 @@ final class StreamListing {
                 .with("streamlets", config.streamlets())
                 .with("active_groups", config.activeGroups())
                 .with("replicas", config.replicas())
+                .with("min_replicas", config.minReplicas())
                 .with("durability", durability(config))
                 .with("virtual_logs", config.virtualLogs())
                 .with("max_record_bytes", config.maxRecordBytes());
@@ -27,7 +28,15 @@ final class StreamListing {
 
     static Table table(List<StreamInfo> streams) {
         Table table = new Table()
-                .row("NAME", "STREAMLETS", "ACTIVE GROUPS", "REPLICAS", "DURABILITY", "VIRTUAL LOGS", "MAX RECORD");
+                .row(
+                        "NAME",
+                        "STREAMLETS",
+                        "ACTIVE GROUPS",
+                        "REPLICAS",
+                        "MIN REPLICAS",
+                        "DURABILITY",
+                        "VIRTUAL LOGS",
+                        "MAX RECORD");
         for (StreamInfo stream : streams) {
             StreamConfig config = stream.config();
             table.row(
@@ -35,6 +44,7 @@ final class StreamListing {
                     config.streamlets(),
                     config.activeGroups(),
                     config.replicas(),
+                    config.minReplicas(),
                     durability(config),
                     config.virtualLogs() == 0 ? "shared" : config.virtualLogs(),
                     Units.formatBytes(config.maxRecordBytes()));

@@ -22,6 +22,8 @@ final class LocalCluster {
     private static final long POLL_MILLIS = 50;
     private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(2);
     private static final Duration NOTICE_INTERVAL = Duration.ofSeconds(20);
+
+    /** Well above the few seconds for which a node tries to hand its logs over, plus the time to sync its disk. */
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(20);
 
     private final Terminal terminal;

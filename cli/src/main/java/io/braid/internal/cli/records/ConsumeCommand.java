@@ -2,16 +2,20 @@ package io.braid.internal.cli.records;
 
 import io.braid.client.Braid;
 import io.braid.client.Consumer;
+import io.braid.client.DataLostException;
 import io.braid.client.RecordHandler;
 import io.braid.client.RecordView;
 import io.braid.client.Start;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
 import io.braid.internal.cli.format.JsonRecordWriter;
+import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.ServersOption;
 import io.braid.internal.cli.options.StreamName;
+import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Output;
 import io.braid.internal.cli.terminal.Terminal;
+import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -68,10 +72,13 @@ public final class ConsumeCommand implements Runnable {
     ServersOption cluster = new ServersOption();
 
     private final Output out;
+    private final PrintStream err;
     private long printed;
+    private long gaps;
 
     ConsumeCommand(Terminal terminal) {
         out = terminal.out();
+        err = terminal.err();
     }
 
     @Override
@@ -79,7 +86,22 @@ public final class ConsumeCommand implements Runnable {
         if (max < 0) {
             throw new ParameterException(command.commandLine(), "--max must be 0 or more, but is " + max + ".");
         }
-        RecordHandler printer = printer();
+        try {
+            read(printer());
+        } catch (Output.ClosedException e) {
+            requireNoGaps();
+            throw e;
+        }
+        requireNoGaps();
+    }
+
+    private void requireNoGaps() {
+        if (gaps > 0) {
+            throw new CommandException("The output lacks lost records in " + Words.count(gaps, "place") + ".");
+        }
+    }
+
+    private void read(RecordHandler printer) {
         try (Braid braid = Braid.connect(cluster.servers())) {
             StreamInfo info = braid.admin().describeStream(stream);
             try (Consumer consumer =
@@ -105,7 +127,13 @@ public final class ConsumeCommand implements Runnable {
                 out.checkOpen();
             }
             int wanted = (int) Math.min(Integer.MAX_VALUE, max - printed);
-            idle = consumer.poll(idle ? IDLE_WAIT : Duration.ZERO, wanted, handler) == 0;
+            try {
+                idle = consumer.poll(idle ? IDLE_WAIT : Duration.ZERO, wanted, handler) == 0;
+            } catch (DataLostException gap) {
+                out.flush();
+                err.println(gap.getMessage());
+                gaps++;
+            }
         }
     }
 

@@ -14,6 +14,7 @@ import io.braid.internal.client.cluster.IoThread;
 import io.braid.internal.client.cluster.PositionSearch;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.DescribeCluster;
@@ -126,6 +127,29 @@ public final class BraidAdmin implements Admin {
             result.nodes().forEach(node -> cluster.learn(new NodeAddress(node.nodeId(), node.address())));
             return Descriptions.of(result);
         }));
+    }
+
+    @Override
+    public List<String> previewLosses() {
+        return io.block(this::previewLossesAsync);
+    }
+
+    public CompletableFuture<List<String>> previewLossesAsync() {
+        return io.submit(() -> cluster.ask(new AcceptLoss(false), timeout).thenApply(AcceptLoss.Result::losses));
+    }
+
+    @Override
+    public List<String> acceptLosses() {
+        return io.block(this::acceptLossesAsync);
+    }
+
+    /** The preview finds a node that answers. A stopped one would keep the request, and might carry it out any day. */
+    public CompletableFuture<List<String>> acceptLossesAsync() {
+        return io.submit(() -> cluster.ask(new AcceptLoss(false), timeout)
+                .thenCompose(preview -> preview.losses().isEmpty()
+                        ? CompletableFuture.completedFuture(preview)
+                        : cluster.askOnce(new AcceptLoss(true)))
+                .thenApply(AcceptLoss.Result::losses));
     }
 
     private CompletableFuture<List<StreamInfo>> listRest(String prefix, List<StreamInfo> streams) {

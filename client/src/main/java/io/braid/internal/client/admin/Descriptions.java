@@ -2,6 +2,7 @@ package io.braid.internal.client.admin;
 
 import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
+import io.braid.client.RepairProgress;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
@@ -27,7 +28,8 @@ final class Descriptions {
                 config.replicas(),
                 Durability.valueOf(config.durability().name()),
                 config.virtualLogs(),
-                config.maxRecordBytes());
+                config.maxRecordBytes(),
+                config.minReplicas());
     }
 
     static StreamInfo of(StreamEntry stream) {
@@ -41,7 +43,12 @@ final class Descriptions {
                 cluster.streams(),
                 cluster.logs(),
                 cluster.nodes().stream().map(Descriptions::of).toList(),
-                cluster.problems());
+                cluster.problems(),
+                cluster.notices(),
+                new KnownRepair(
+                        cluster.repair().segmentsLeft(),
+                        cluster.repair().bytesLeft(),
+                        cluster.repair().bytesDone()));
     }
 
     private static NodeStatus of(DescribeCluster.NodeStatus node) {
@@ -78,6 +85,7 @@ final class Descriptions {
                     .withStreamlets(spec.streamlets())
                     .withActiveGroups(spec.activeGroups())
                     .withReplicas(spec.replicas())
+                    .withMinReplicas(spec.minReplicas())
                     .withDurability(
                             io.braid.client.Durability.valueOf(spec.durability().name()))
                     .withVirtualLogs(spec.virtualLogs())
@@ -96,8 +104,17 @@ final class Descriptions {
     }
 
     private record KnownCluster(
-            String clusterId, int leaderId, int streams, int virtualLogs, List<NodeStatus> nodes, List<String> problems)
+            String clusterId,
+            int leaderId,
+            int streams,
+            int virtualLogs,
+            List<NodeStatus> nodes,
+            List<String> problems,
+            List<String> notices,
+            RepairProgress repair)
             implements ClusterStatus {}
+
+    private record KnownRepair(int segmentsLeft, long bytesLeft, long bytesDone) implements RepairProgress {}
 
     private record KnownNode(
             int id,

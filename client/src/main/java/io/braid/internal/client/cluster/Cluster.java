@@ -9,17 +9,19 @@ import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.rpc.Connection;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Network;
+import io.netty.buffer.Unpooled;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The nodes that a client knows, and its requests to the coordinator, which any of them passes on. Owned by the loop.
@@ -31,18 +33,14 @@ public final class Cluster {
     private final IoThread io;
     private final Network network;
     private final String clusterId;
-    private final List<Address> servers;
-    private final Map<Integer, NodeAddress> nodes = new TreeMap<>();
+    private final Contacts contacts;
     private final Connections connections;
-    private Address contact;
-    private boolean closed;
 
     Cluster(IoThread io, Network network, String clusterId, Address contact, List<Address> servers) {
         this.io = io;
         this.network = network;
         this.clusterId = clusterId;
-        this.contact = contact;
-        this.servers = servers;
+        this.contacts = new Contacts(io.loop(), contact, servers);
         this.connections = newConnections(REQUEST_TIMEOUT);
     }
 
@@ -53,17 +51,26 @@ public final class Cluster {
 
     /** A node that holds a producer back stops reading its socket, so producers and consumers each have their own. */
     public Connections newConnections(Duration timeout) {
-        return new Connections(io.loop(), network, clusterId, timeout);
+        return newConnections(timeout, broker -> {});
     }
 
-    /** Asks the coordinator once. */
+    /** {@code onLeft} hears of each broker whose connection was dropped because a log had moved away from it. */
+    public Connections newConnections(Duration timeout, Consumer<NodeAddress> onLeft) {
+        return new Connections(
+                this,
+                node -> new Connection(
+                        io.loop(), network, node.address(), new Hello(false, clusterId, node.nodeId()), timeout),
+                onLeft);
+    }
+
+    /** One attempt to ask the coordinator, which may send the request through several nodes. */
     public <R> CompletableFuture<R> ask(Request<R> request) {
-        Address asked = contact;
-        return ask(new NodeAddress(Hello.ANY_NODE, asked), request).whenComplete((response, thrown) -> {
-            if (thrown != null && asked.equals(contact) && Errors.copyOf(thrown).reason() == Reason.UNAVAILABLE) {
-                contactNext();
-            }
-        });
+        return unlessClosed(() -> Inquiry.start(io.loop(), contacts, connections, request));
+    }
+
+    /** For a request that must not be repeated. It goes through the node that answered last. */
+    public <R> CompletableFuture<R> askOnce(Request<R> request) {
+        return unlessClosed(() -> Futures.call(connections.toAnyNodeAt(contacts.choose()), request));
     }
 
     /** Asks the coordinator until it answers or {@code timeout} has passed. */
@@ -84,19 +91,27 @@ public final class Cluster {
     }
 
     public void learn(NodeAddress node) {
-        nodes.put(node.nodeId(), node);
+        contacts.learn(node);
     }
 
     public void close() {
-        closed = true;
+
         connections.close();
     }
 
-    /** Asks one node once. */
-    <R> CompletableFuture<R> ask(NodeAddress node, Request<R> request) {
-        return closed
-                ? CompletableFuture.failedFuture(Errors.closed("client"))
-                : Futures.call(connections.to(node), request);
+    /** Asks a log's broker once. {@code stream} is any that has a lane in the log. */
+    <R> CompletableFuture<R> ask(Route.Log log, String stream, Request<R> request) {
+        return unlessClosed(() -> {
+            CompletableFuture<R> response = new CompletableFuture<>();
+            connections
+                    .toBroker(log.broker())
+                    .call(request, Unpooled.EMPTY_BUFFER, () -> Map.of(log.logId(), stream), Futures.replyTo(response));
+            return response;
+        });
+    }
+
+    void onSilent(NodeAddress broker) {
+        contacts.onSilent(broker.address());
     }
 
     /** One attempt. A name that is not a stream has no route. */
@@ -124,18 +139,14 @@ public final class Cluster {
     }
 
     private NodeAddress brokerOf(LookupStreams.LogRoute log) {
-        NodeAddress broker = nodes.get(log.brokerId());
+        NodeAddress broker = contacts.node(log.brokerId());
         if (broker == null) {
             throw new BraidException(Reason.UNAVAILABLE, "Virtual log " + log.logId() + " has no broker.");
         }
         return broker;
     }
 
-    private void contactNext() {
-        List<Address> known = Stream.concat(
-                        servers.stream(), nodes.values().stream().map(NodeAddress::address))
-                .distinct()
-                .toList();
-        contact = known.get((known.indexOf(contact) + 1) % known.size());
+    private <R> CompletableFuture<R> unlessClosed(Supplier<CompletableFuture<R>> call) {
+        return connections.isClosed() ? CompletableFuture.failedFuture(Errors.closed("client")) : call.get();
     }
 }

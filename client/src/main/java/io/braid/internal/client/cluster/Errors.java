@@ -2,6 +2,7 @@ package io.braid.internal.client.cluster;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
+import io.braid.client.DataLostException;
 import io.braid.client.SendException;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
@@ -31,6 +32,7 @@ public final class Errors {
             case RECORD_TOO_LARGE -> Reason.RECORD_TOO_LARGE;
             case OFFSET_OUT_OF_RANGE -> Reason.OFFSET_OUT_OF_RANGE;
             case CORRUPT_CHUNK, DAMAGED -> Reason.DAMAGED;
+            case DATA_LOST -> Reason.DATA_LOST;
             default -> isRetriable(failure) ? Reason.UNAVAILABLE : Reason.OTHER;
         };
     }
@@ -57,6 +59,9 @@ public final class Errors {
     /** The same failure, with the calling thread's stack. */
     public static BraidException copyOf(Throwable thrown) {
         Throwable cause = unwrap(thrown);
+        if (cause instanceof DataLostException gap) {
+            return new DataLostException(gap.lane(), gap.firstLostOffset(), gap.resumeOffset());
+        }
         if (cause instanceof BraidException failure) {
             return new BraidException(failure.reason(), String.valueOf(failure.getMessage()));
         }

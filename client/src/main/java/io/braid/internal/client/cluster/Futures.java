@@ -3,7 +3,9 @@ package io.braid.internal.client.cluster;
 import io.braid.client.BraidException;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
+import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -15,8 +17,12 @@ public final class Futures {
     /** One attempt, which fails with a {@link BraidException}. */
     static <R> CompletableFuture<R> call(Endpoint endpoint, Request<R> request) {
         CompletableFuture<R> response = new CompletableFuture<>();
-        endpoint.call(request, response::complete, failure -> response.completeExceptionally(Errors.of(failure)));
+        endpoint.call(request, Unpooled.EMPTY_BUFFER, replyTo(response));
         return response;
+    }
+
+    static <R> Reply<R> replyTo(CompletableFuture<R> response) {
+        return Reply.of(response::complete, failure -> response.completeExceptionally(Errors.of(failure)));
     }
 
     /** Passes the outcome on in a task of its own, where a fault is heard of and not swallowed by a future. */

@@ -2,6 +2,7 @@ package io.braid.internal.client.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.client.BraidException;
 import io.braid.client.Position;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
@@ -14,15 +15,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a {@link Start} into a position for each of some lanes, with one request per log. */
 public final class PositionSearch {
+    private static final long LOOKUP_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final Cluster cluster;
     private final List<StreamLane> lanes;
     private final Start start;
     private final Map<String, Route> routes = new LinkedHashMap<>();
     private boolean tried;
+    private boolean lookingUp;
+    private @Nullable BraidException deletion;
 
     private PositionSearch(Cluster cluster, List<StreamLane> lanes, Start start) {
         this.cluster = cluster;
@@ -50,15 +57,34 @@ public final class PositionSearch {
             tried = true;
             return offsets();
         }
-        return cluster.lookUp(List.copyOf(routes.keySet())).thenCompose(found -> {
-            routes.replaceAll((name, known) -> {
-                Route fresh = found.get(name);
-                if (fresh == null || !known.isSameStream(fresh)) {
-                    throw Errors.deletedStream(name);
-                }
+        return refreshRoutes()
+                .thenCompose(done -> deletion == null ? offsets() : CompletableFuture.failedFuture(deletion));
+    }
+
+    /** Brokers serve without a coordinator, so a lookup that fails or is slow leaves the known routes in use. */
+    private CompletableFuture<?> refreshRoutes() {
+        CompletableFuture<?> done = new CompletableFuture<>();
+        cluster.io().loop().schedule(LOOKUP_WAIT_NANOS, () -> done.complete(null));
+        if (!lookingUp) {
+            lookingUp = true;
+            cluster.lookUp(List.copyOf(routes.keySet()))
+                    .thenAccept(this::follow)
+                    .whenComplete((none, thrown) -> {
+                        lookingUp = false;
+                        done.complete(null);
+                    });
+        }
+        return done;
+    }
+
+    private void follow(Map<String, Route> found) {
+        routes.replaceAll((name, known) -> {
+            Route fresh = found.get(name);
+            if (fresh != null && known.isSameStream(fresh)) {
                 return fresh;
-            });
-            return offsets();
+            }
+            deletion = Errors.deletedStream(name);
+            return known;
         });
     }
 
@@ -98,7 +124,7 @@ public final class PositionSearch {
     private CompletableFuture<?> ask(Route.Log log, List<Integer> indexes, long timestamp, long[] offsets) {
         long[] laneIds =
                 indexes.stream().mapToLong(i -> routeOf(i).laneId(lanes.get(i))).toArray();
-        return cluster.ask(log.broker(), new FindOffsets(log.logId(), laneIds, timestamp))
+        return cluster.ask(log, lanes.get(indexes.get(0)).stream(), new FindOffsets(log.logId(), laneIds, timestamp))
                 .thenAccept(result -> {
                     if (!result.refusals().isEmpty()) {
                         throw Errors.of(result.refusals().get(0).failure());

@@ -3,12 +3,12 @@ package io.braid.internal.client.cluster;
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
 import io.braid.internal.client.Arguments;
-import io.braid.internal.protocol.runtime.Backoff;
 import io.braid.internal.protocol.runtime.Loop;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Repeats an attempt, with backoff, for as long as it fails with {@link Reason#UNAVAILABLE} and there is time.
@@ -18,14 +18,15 @@ import java.util.function.UnaryOperator;
 final class Retry<T> {
     private final Loop loop;
     private final Supplier<CompletableFuture<T>> attempt;
-    private final Backoff backoff;
+    private final Pacing pacing;
     private final CompletableFuture<T> result = new CompletableFuture<>();
+    private @Nullable CompletableFuture<T> running;
     private String lastFailure = "No answer came.";
 
     private Retry(Loop loop, Supplier<CompletableFuture<T>> attempt) {
         this.loop = loop;
         this.attempt = attempt;
-        this.backoff = new Backoff(loop, 10, 500);
+        this.pacing = new Pacing(loop, 500);
     }
 
     static <T> CompletableFuture<T> within(Loop loop, Duration timeout, Supplier<CompletableFuture<T>> attempt) {
@@ -46,20 +47,26 @@ final class Retry<T> {
                 timeout.toNanos(),
                 () -> retry.result.completeExceptionally(
                         new BraidException(Reason.UNAVAILABLE, explanation.apply(retry.lastFailure))));
-        retry.result.whenComplete((value, thrown) -> deadline.cancel());
+        retry.result.whenComplete((value, thrown) -> {
+            deadline.cancel();
+            if (retry.running != null) {
+                retry.running.cancel(false);
+            }
+        });
         return retry.result;
     }
 
     private void run() {
         if (!result.isDone()) {
-            Futures.then(loop, attempt.get(), result::complete, this::onFailure);
+            running = attempt.get();
+            Futures.then(loop, running, result::complete, this::onFailure);
         }
     }
 
     private void onFailure(BraidException failure) {
         if (failure.reason() == Reason.UNAVAILABLE) {
             lastFailure = String.valueOf(failure.getMessage());
-            backoff.retry(this::run);
+            pacing.retry(this::run);
         } else {
             result.completeExceptionally(failure);
         }

@@ -1,18 +1,15 @@
 package io.braid.internal.client.cluster;
 
-import io.braid.internal.protocol.runtime.Backoff;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Looks streams up in the background, many in one request and one request at a time, until it has an answer. */
 public final class RouteFinder {
-    private static final long REFRESH_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     /** Hears of each name that was asked for. */
     public interface Listener {
@@ -23,19 +20,25 @@ public final class RouteFinder {
     private final Cluster cluster;
     private final Loop loop;
     private final Listener listener;
-    private final Backoff backoff;
+    private final Connections connections;
+    private final Pacing afterFailure;
+    private final Pacing betweenRefreshes;
     private final OncePerTurn lookUp;
     private final Set<String> wanted = new LinkedHashSet<>();
     private final Set<String> doubted = new LinkedHashSet<>();
     private String trouble = "";
     private boolean busy;
+    private boolean gathering;
     private boolean closed;
 
-    public RouteFinder(Cluster cluster, Listener listener) {
+    /** The calls on {@code connections} that an answer shows to be waiting at a former owner are made to fail. */
+    public RouteFinder(Cluster cluster, Connections connections, Listener listener) {
         this.cluster = cluster;
         this.loop = cluster.io().loop();
         this.listener = listener;
-        this.backoff = new Backoff(loop, 20, 1000);
+        this.connections = connections;
+        this.afterFailure = new Pacing(loop, 1000);
+        this.betweenRefreshes = new Pacing(loop, 500);
         this.lookUp = new OncePerTurn(loop, this::lookUp);
     }
 
@@ -44,13 +47,12 @@ public final class RouteFinder {
         lookUp.request();
     }
 
-    /** As {@link #find}, but after a delay that gathers the names and limits the rate: failures come in floods. */
+    /** As {@link #find} at first. Failures come in floods, so the names that follow are gathered for a moment. */
     public void refresh(String name) {
-        if (doubted.add(name) && doubted.size() == 1) {
-            loop.schedule(REFRESH_DELAY_NANOS, () -> {
-                doubted.forEach(this::find);
-                doubted.clear();
-            });
+        doubted.add(name);
+        if (!gathering) {
+            gathering = true;
+            loop.execute(this::findDoubted);
         }
     }
 
@@ -63,6 +65,15 @@ public final class RouteFinder {
         closed = true;
     }
 
+    private void findDoubted() {
+        gathering = !doubted.isEmpty();
+        if (gathering) {
+            doubted.forEach(this::find);
+            doubted.clear();
+            betweenRefreshes.retry(this::findDoubted);
+        }
+    }
+
     private void lookUp() {
         if (busy || closed || wanted.isEmpty()) {
             return;
@@ -73,16 +84,17 @@ public final class RouteFinder {
         Futures.then(loop, cluster.lookUp(names), routes -> onRoutes(names, routes), failure -> {
             trouble = String.valueOf(failure.getMessage());
             wanted.addAll(names);
-            backoff.retry(this::goOn);
+            afterFailure.retry(this::goOn);
         });
     }
 
     private void onRoutes(List<String> names, Map<String, Route> routes) {
         trouble = "";
-        backoff.reset();
+        afterFailure.reset();
         goOn();
         if (!closed) {
             names.forEach(name -> listener.onRoute(name, routes.get(name)));
+            connections.leaveFormerOwners(routes.values());
         }
     }
 

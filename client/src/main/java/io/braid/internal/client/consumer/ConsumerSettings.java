@@ -5,9 +5,9 @@ import java.time.Duration;
 
 /** What a {@link ConsumerBuilder} was told, and what follows from it. */
 record ConsumerSettings(long bufferBytes, Duration timeout) {
-    /** How long a fetch waits at the broker. With {@link #silenceTimeout}, a hung broker is noticed in good time. */
+    /** How long a fetch waits at the broker: so briefly that a stopped one is suspected by the time its logs move. */
     int fetchWaitMillis() {
-        return (int) Math.max(100, Math.min(5000, timeout.toMillis() / 4));
+        return (int) Math.max(100, Math.min(2500, timeout.toMillis() / 4));
     }
 
     Duration silenceTimeout() {

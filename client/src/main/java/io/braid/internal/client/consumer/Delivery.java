@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the loop hands to the polling thread: verified chunks, or the end of some lanes.
+ * What the loop hands to the polling thread: verified chunks, a gap in a lane, or the end of some lanes.
  *
  * @param lastMove the number of the last move that the loop had heard of
  * @param chunks on the heap, so that a view which a user keeps too long cannot reach freed memory
@@ -24,7 +24,7 @@ record Delivery(
     }
 
     /** Whether it is the failure of a lane that has not been moved since. For the polling thread. */
-    boolean endsALane() {
+    boolean failsALane() {
         return failure != null && failedLanes.stream().anyMatch(lane -> lane.lastMove <= lastMove);
     }
 

@@ -1,5 +1,6 @@
 package io.braid.internal.client.consumer;
 
+import io.braid.internal.client.cluster.BrokerLink;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.Chunk;
@@ -7,7 +8,6 @@ import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
-import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBuf;
@@ -15,6 +15,7 @@ import io.netty.buffer.Unpooled;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The lanes that a consumer reads from one log, with a fetch for them waiting at the broker. A change of lanes sends a
  * second fetch, which ends the wait of the first. Owned by the loop.
  */
-final class FetchSession {
+final class FetchSession implements BrokerLink.Subject {
     private static final int NOT_SENT = Integer.MAX_VALUE;
     /** A session is replaced long before its sequence could overflow. */
     private static final int LAST_SEQUENCE = 1 << 30;
@@ -30,7 +31,7 @@ final class FetchSession {
     private final Fetcher fetcher;
     private final Loop loop;
     private final Route.Log log;
-    private final Endpoint broker;
+    private final BrokerLink broker;
     private final long sessionId;
     private final Set<FetchLane> lanes = new LinkedHashSet<>();
     private final Set<FetchLane> changed = new LinkedHashSet<>();
@@ -38,7 +39,7 @@ final class FetchSession {
     private int answered;
     private boolean ended;
 
-    FetchSession(Fetcher fetcher, Loop loop, Route.Log log, Endpoint broker) {
+    FetchSession(Fetcher fetcher, Loop loop, Route.Log log, BrokerLink broker) {
         this.fetcher = fetcher;
         this.loop = loop;
         this.log = log;
@@ -52,6 +53,11 @@ final class FetchSession {
 
     boolean isEmpty() {
         return lanes.isEmpty();
+    }
+
+    @Override
+    public Map<Integer, String> streamsByLog() {
+        return lanes.isEmpty() ? Map.of() : Map.of(log.logId(), lanes.iterator().next().name.stream());
     }
 
     /** Reads the lane from its offset, also if it is here already. */
@@ -100,6 +106,7 @@ final class FetchSession {
         broker.call(
                 fetch,
                 Unpooled.EMPTY_BUFFER,
+                this,
                 Reply.withPayload((result, payload) -> onAnswer(fetch, result, payload), this::onFailure));
     }
 
@@ -107,7 +114,7 @@ final class FetchSession {
     List<FetchLane> end() {
         if (!ended && sent > 0) {
             Fetch last = new Fetch(log.logId(), sessionId, sent, new long[0], new long[0], 0, 0);
-            broker.call(last, result -> {}, failure -> {});
+            broker.call(last, Unpooled.EMPTY_BUFFER, this, Reply.of(result -> {}, failure -> {}));
         }
         ended = true;
         List<FetchLane> had = List.copyOf(lanes);
@@ -141,7 +148,7 @@ final class FetchSession {
             if (lane != null) {
                 lane.session = null;
                 lanes.remove(lane);
-                fetcher.onFailure(List.of(lane), failure.failure());
+                fetcher.onLaneFailure(lane, failure);
             }
         }
         for (long laneId : fetch.laneIds()) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
+import io.braid.client.DataLostException;
 import io.braid.client.Position;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
@@ -11,6 +12,7 @@ import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Connections;
 import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.client.cluster.Pacing;
 import io.braid.internal.client.cluster.PositionSearch;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.client.cluster.RouteFinder;
@@ -18,7 +20,6 @@ import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
-import io.braid.internal.protocol.runtime.Backoff;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import io.netty.buffer.ByteBuf;
@@ -46,11 +47,12 @@ final class Fetcher {
     private final Connections connections;
     private final DeliveryQueue deliveries;
     private final OncePerTurn pump;
-    private final Backoff backoff;
+    private final Pacing pacing;
     private final EntryChecksum checksum = new EntryChecksum();
     private final Map<Route.Log, FetchSession> sessions = new LinkedHashMap<>();
     private final Set<FetchSession> due = new LinkedHashSet<>();
     private final List<FetchLane> resting = new ArrayList<>();
+    private Loop.@Nullable Timer restEnd;
     private long lastMove;
     private boolean closed;
 
@@ -60,11 +62,11 @@ final class Fetcher {
         this.settings = settings;
         this.routes = new HashMap<>(routes);
         this.table = table;
-        this.finder = new RouteFinder(cluster, this::onRoute);
         this.connections = cluster.newConnections(settings.silenceTimeout());
+        this.finder = new RouteFinder(cluster, connections, this::onRoute);
         this.pump = new OncePerTurn(loop, this::pump);
         this.deliveries = new DeliveryQueue(loop, this::pump);
-        this.backoff = new Backoff(loop, 5, 500);
+        this.pacing = new Pacing(loop, 500);
     }
 
     /** For any thread. */
@@ -113,7 +115,19 @@ final class Fetcher {
         if (lane.troubled) {
             lane.troubled = false;
             deliveries.setOutage(null);
-            backoff.reset();
+            pacing.reset();
+        }
+    }
+
+    /** The lane has left its session. It goes on at once after a gap, which the polling thread meets in its turn. */
+    void onLaneFailure(FetchLane lane, Fetch.LaneFailure failure) {
+        if (failure.failure().is(ErrorCode.DATA_LOST) && failure.resumeOffset() > lane.offset) {
+            DataLostException gap = new DataLostException(lane.name, lane.offset, failure.resumeOffset());
+            deliveries.add(Delivery.ofFailure(lastMove, List.of(cursorOf(lane)), gap));
+            lane.offset = failure.resumeOffset();
+            join(lane);
+        } else {
+            onFailure(List.of(lane), failure.failure());
         }
     }
 
@@ -179,7 +193,7 @@ final class Fetcher {
                 ? lane.session
                 : sessions.computeIfAbsent(
                         routeOf(lane).log(lane.name),
-                        log -> new FetchSession(this, loop, log, connections.to(log.broker())));
+                        log -> new FetchSession(this, loop, log, connections.toBroker(log.broker())));
         session.add(lane);
     }
 
@@ -205,12 +219,18 @@ final class Fetcher {
         lane.resting = true;
         resting.add(lane);
         if (resting.size() == 1) {
-            backoff.retry(() -> {
-                resting.forEach(rested -> rested.resting = false);
-                resting.forEach(this::join);
-                resting.clear();
-            });
+            restEnd = pacing.retry(this::endRest);
         }
+    }
+
+    private void endRest() {
+        if (restEnd != null) {
+            restEnd.cancel();
+            restEnd = null;
+        }
+        resting.forEach(rested -> rested.resting = false);
+        resting.forEach(this::join);
+        resting.clear();
     }
 
     private void noteTrouble(FetchLane lane, Failure cause) {
@@ -227,10 +247,16 @@ final class Fetcher {
         }
     }
 
-    /** A lane that has moved is refused by its old broker, and then joins a session by the new route. */
+    /** A lane that has moved is refused by its old broker or cut off from it, and then joins by the new route. */
     private void onRoute(String stream, @Nullable Route route) {
-        if (route != null && requireNonNull(routes.get(stream)).isSameStream(route)) {
+        Route known = requireNonNull(routes.get(stream));
+        if (route != null && known.isSameStream(route)) {
             routes.put(stream, route);
+            if (!route.logs().equals(known.logs())) {
+                pacing.reset();
+                // Later, when the other streams of this answer have their routes too.
+                loop.execute(this::endRest);
+            }
             return;
         }
         List<FetchLane> wanted = table.ofStream(stream).stream()

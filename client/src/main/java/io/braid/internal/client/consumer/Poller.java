@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
+import io.braid.client.DataLostException;
 import io.braid.client.RecordHandler;
 import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.protocol.batch.RecordReader;
@@ -59,13 +60,16 @@ final class Poller {
             throw new IllegalStateException("A poll is already running. A consumer is for one thread at a time.");
         }
         try {
-            if (failure != null && !failure.endsALane()) {
+            if (failure != null && !failure.failsALane()) {
                 failure = null;
             }
             int records = readAvailable(waitNanos, maxRecords, handler);
             Delivery met = failure;
             if (records == 0 && met != null) {
                 failure = null;
+                if (met.failure() instanceof DataLostException gap) {
+                    met.failedLanes().forEach(lane -> lane.position = gap.resumeOffset());
+                }
                 throw Errors.copyOf(requireNonNull(met.failure()));
             }
             return records;
@@ -132,7 +136,7 @@ final class Poller {
     private void advance(Delivery current) {
         ByteBuf chunks = current.chunks();
         if (nextChunk == chunks.writerIndex()) {
-            if (current.endsALane()) {
+            if (current.failsALane()) {
                 failure = current;
             }
             reader.close();

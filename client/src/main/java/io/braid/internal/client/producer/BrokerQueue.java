@@ -1,9 +1,9 @@
 package io.braid.internal.client.producer;
 
+import io.braid.internal.client.cluster.BrokerLink;
 import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.client.cluster.Pacing;
 import io.braid.internal.protocol.message.Failure;
-import io.braid.internal.protocol.rpc.Endpoint;
-import io.braid.internal.protocol.runtime.Backoff;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import java.util.List;
@@ -20,22 +20,22 @@ final class BrokerQueue {
     private static final int MAX_CALLS_FOR_OPEN_CHUNKS = 2;
 
     private final Loop loop;
-    private final Endpoint broker;
+    private final BrokerLink broker;
     private final long lingerNanos;
     private final OncePerTurn pump;
-    private final Backoff backoff;
+    private final Pacing pacing;
     private final LaneList ready = new LaneList();
     private final LaneList lingering = new LaneList();
     private final LaneList resting = new LaneList();
     private boolean restEnding;
     private int calls;
 
-    BrokerQueue(Loop loop, Endpoint broker, long lingerNanos, OncePerTurn pump) {
+    BrokerQueue(Loop loop, BrokerLink broker, long lingerNanos, OncePerTurn pump) {
         this.loop = loop;
         this.broker = broker;
         this.lingerNanos = lingerNanos;
         this.pump = pump;
-        this.backoff = new Backoff(loop, 5, 250);
+        this.pacing = new Pacing(loop, 250);
     }
 
     /** The lanes that have a closed chunk to send. */
@@ -52,12 +52,12 @@ final class BrokerQueue {
         resting.add(lane);
         if (!restEnding) {
             restEnding = true;
-            backoff.retry(this::endRest);
+            pacing.retry(this::endRest);
         }
     }
 
     void onRecovery() {
-        backoff.reset();
+        pacing.reset();
     }
 
     /**

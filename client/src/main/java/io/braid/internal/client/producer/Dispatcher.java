@@ -38,11 +38,12 @@ final class Dispatcher {
     Dispatcher(Cluster cluster, ProducerSettings settings) {
         this.loop = cluster.io().loop();
         this.settings = settings;
-        this.connections = cluster.newConnections(Cluster.REQUEST_TIMEOUT);
+        this.connections =
+                cluster.newConnections(Cluster.REQUEST_TIMEOUT, broker -> router().refreshAllAt(queueOf(broker)));
         this.pump = new OncePerTurn(loop, this::pump);
         this.inbox = new Inbox(loop, this);
         this.accumulator = new Accumulator(cluster.io(), settings, inbox);
-        this.router = new Router(cluster, this);
+        this.router = new Router(cluster, connections, this);
         this.backlog = new Backlog(loop, settings.deliveryTimeout(), this);
     }
 
@@ -104,7 +105,7 @@ final class Dispatcher {
 
     BrokerQueue queueOf(NodeAddress broker) {
         return queues.computeIfAbsent(
-                broker, key -> new BrokerQueue(loop, connections.to(broker), settings.lingerNanos(), pump));
+                broker, key -> new BrokerQueue(loop, connections.toBroker(broker), settings.lingerNanos(), pump));
     }
 
     void finish(PendingChunk chunk, int sequence) {

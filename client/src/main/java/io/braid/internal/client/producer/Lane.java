@@ -95,10 +95,26 @@ final class Lane {
         return unsent != null ? unsent.openedNanos() : openedNanos;
     }
 
+    String streamName() {
+        return name.stream();
+    }
+
+    boolean isAt(BrokerQueue queue) {
+        return broker == queue;
+    }
+
+    /** A lane that has moved has no reason to rest any longer. */
     void follow(Route route) {
-        logId = route.log(name).logId();
-        broker = dispatcher.queueOf(route.log(name).broker());
-        file();
+        Route.Log log = route.log(name);
+        BrokerQueue owner = dispatcher.queueOf(log.broker());
+        boolean moved = owner != broker || log.logId() != logId;
+        logId = log.logId();
+        broker = owner;
+        if (moved && failed && chunksInFlight == 0) {
+            endRest();
+        } else {
+            file();
+        }
     }
 
     /** Takes over what the senders have closed. */

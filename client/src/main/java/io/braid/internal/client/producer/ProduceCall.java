@@ -2,11 +2,11 @@ package io.braid.internal.client.producer;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.internal.client.cluster.BrokerLink;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Refusal;
-import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -15,10 +15,12 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** One request to a broker: gathers chunks, copies them into one buffer log by log, and hands out the answers. */
-final class ProduceCall implements Reply<Produce.Result> {
+final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
     private static final int MAX_BYTES = 1 << 20;
 
     /** The refusals of a chunk which say that this attempt did not store it. */
@@ -48,7 +50,7 @@ final class ProduceCall implements Reply<Produce.Result> {
         bytes += chunk.size();
     }
 
-    void send(Endpoint broker, ByteBufAllocator allocator) {
+    void send(BrokerLink broker, ByteBufAllocator allocator) {
         // The sort is stable, so each lane's chunks keep their order.
         chunks.sort(Comparator.comparingInt(chunk -> laneOf(chunk).logId()));
         ByteBuf payload = allocator.ioBuffer(bytes);
@@ -64,7 +66,14 @@ final class ProduceCall implements Reply<Produce.Result> {
             }
             sections.add(new Produce.Section(logId, index - firstChunk, payload.writerIndex() - firstByte));
         }
-        broker.call(new Produce(sections), payload, this);
+        broker.call(new Produce(sections), payload, this, this);
+    }
+
+    @Override
+    public Map<Integer, String> streamsByLog() {
+        Map<Integer, String> streams = new TreeMap<>();
+        chunks.forEach(chunk -> streams.put(laneOf(chunk).logId(), laneOf(chunk).streamName()));
+        return streams;
     }
 
     @Override

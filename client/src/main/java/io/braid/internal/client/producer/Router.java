@@ -4,13 +4,14 @@ import io.braid.client.BraidException;
 import io.braid.client.SendException;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.Connections;
 import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.client.cluster.Futures;
+import io.braid.internal.client.cluster.Pacing;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.client.cluster.RouteFinder;
 import io.braid.internal.protocol.message.NewProducer;
 import io.braid.internal.protocol.message.StreamSpec;
-import io.braid.internal.protocol.runtime.Backoff;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,7 +25,7 @@ final class Router {
     private final Cluster cluster;
     private final Dispatcher dispatcher;
     private final RouteFinder finder;
-    private final Backoff backoff;
+    private final Pacing pacing;
     /** A stream's lanes depend on the producer's id, so its lookup waits for that. */
     private final Set<String> awaitingId = new LinkedHashSet<>();
 
@@ -32,11 +33,11 @@ final class Router {
     private String idTrouble = "";
     private boolean closed;
 
-    Router(Cluster cluster, Dispatcher dispatcher) {
+    Router(Cluster cluster, Connections connections, Dispatcher dispatcher) {
         this.cluster = cluster;
         this.dispatcher = dispatcher;
-        this.finder = new RouteFinder(cluster, this::onRoute);
-        this.backoff = new Backoff(cluster.io().loop(), 20, 1000);
+        this.finder = new RouteFinder(cluster, connections, this::onRoute);
+        this.pacing = new Pacing(cluster.io().loop(), 1000);
     }
 
     long producerId() {
@@ -54,6 +55,15 @@ final class Router {
 
     void refresh(String stream) {
         finder.refresh(stream);
+    }
+
+    /** Looks up the idle streams of a broker that has lost a log too, or each would have to wait for it in turn. */
+    void refreshAllAt(BrokerQueue broker) {
+        for (OutboundStream stream : dispatcher.accumulator().streams()) {
+            if (stream.lanes().stream().anyMatch(lane -> lane.isAt(broker))) {
+                finder.refresh(stream.name());
+            }
+        }
     }
 
     /** Why staged records are still waiting. */
@@ -88,7 +98,7 @@ final class Router {
                 },
                 failure -> {
                     idTrouble = String.valueOf(failure.getMessage());
-                    backoff.retry(this::askForId);
+                    pacing.retry(this::askForId);
                 });
     }
 

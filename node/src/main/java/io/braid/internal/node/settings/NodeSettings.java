@@ -34,6 +34,10 @@ public final class NodeSettings {
     private final int virtualSegmentBytes;
     private final long checkpointIntervalBytes;
     private final Duration syncWindow;
+    private final Duration failureTimeout;
+    private final Duration repairDelay;
+    private final long repairBytesPerSecond;
+    private final Duration scrubInterval;
 
     NodeSettings(SettingsLoader given) {
         nodeId = given.get(Settings.NODE_ID);
@@ -68,6 +72,10 @@ public final class NodeSettings {
         virtualSegmentBytes = given.get(Settings.VIRTUAL_SEGMENT_SIZE).intValue();
         checkpointIntervalBytes = given.get(Settings.CHECKPOINT_INTERVAL);
         syncWindow = given.get(Settings.SYNC_WINDOW);
+        failureTimeout = given.get(Settings.FAILURE_TIMEOUT);
+        repairDelay = given.get(Settings.REPAIR_DELAY);
+        repairBytesPerSecond = given.get(Settings.REPAIR_RATE);
+        scrubInterval = given.get(Settings.SCRUB_INTERVAL);
     }
 
     /** Throws a {@link SettingsException} when a key is unknown or a value is wrong. */
@@ -147,6 +155,22 @@ public final class NodeSettings {
 
     public long checkpointIntervalBytes() {
         return checkpointIntervalBytes;
+    }
+
+    public Duration failureTimeout() {
+        return failureTimeout;
+    }
+
+    public Duration repairDelay() {
+        return repairDelay;
+    }
+
+    public long repairBytesPerSecond() {
+        return repairBytesPerSecond;
+    }
+
+    public Duration scrubInterval() {
+        return scrubInterval;
     }
 
     public Duration syncWindow() {

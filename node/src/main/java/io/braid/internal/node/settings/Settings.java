@@ -114,6 +114,28 @@ final class Settings {
             "1ms",
             AwaitSync.MAX_WINDOW_MILLIS + "ms",
             "How long a backup may hold confirmed bytes before it syncs them to disk.");
+    static final Setting<Duration> FAILURE_TIMEOUT = Setting.time(
+            "failure.timeout",
+            "3s",
+            "500ms",
+            "10m",
+            "How long a node may be silent before it is taken for dead. A backup that holds a write up for"
+                    + " two thirds of this is replaced.");
+    static final Setting<Duration> REPAIR_DELAY = Setting.time(
+            "repair.delay",
+            "1m",
+            "0ms",
+            "7d",
+            "How long a node may be down before its replicas are made again elsewhere. Set it on the"
+                    + " coordinators.");
+    static final Setting<Long> REPAIR_RATE = Setting.size(
+            "repair.rate", "64MiB", "64KiB", "1TiB", "Bytes per second that a backup verifies or copies for repair.");
+    static final Setting<Duration> SCRUB_INTERVAL = Setting.time(
+            "scrub.interval",
+            "1d",
+            "1s",
+            "365d",
+            "How often a backup verifies all its replicas, at no more than a quarter of repair.rate.");
 
     static final List<Setting<?>> ALL = List.of(
             NODE_ID,
@@ -134,7 +156,11 @@ final class Settings {
             VIRTUAL_LOGS,
             VIRTUAL_SEGMENT_SIZE,
             CHECKPOINT_INTERVAL,
-            SYNC_WINDOW);
+            SYNC_WINDOW,
+            FAILURE_TIMEOUT,
+            REPAIR_DELAY,
+            REPAIR_RATE,
+            SCRUB_INTERVAL);
 
     private Settings() {}
 

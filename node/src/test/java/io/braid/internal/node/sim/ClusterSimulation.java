@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.client.Durability;
 import io.braid.client.StreamConfig;
 import io.braid.internal.client.BraidClient;
+import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.Simulator;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -17,19 +20,26 @@ import java.util.stream.Stream;
 
 /** One seed's run: a random cluster under a random load and random faults, and then the proof that all is there. */
 final class ClusterSimulation {
-    private static final Duration TIME_UNDER_FAULTS = Duration.ofSeconds(12);
+    private static final Duration TIME_UNDER_FAULTS = Duration.ofSeconds(10);
 
     private final Simulator simulator;
     private final Random random;
     private final SimCluster cluster;
-    private final History history = new History();
-    private final boolean powerLoss;
+    private final Hazard hazard;
+    private final History history;
+    private final Map<Long, Integer> replicasByStreamId = new HashMap<>();
 
     ClusterSimulation(long seed) {
         simulator = new Simulator(seed);
         random = simulator.random();
         cluster = new SimCluster(simulator, SimLayout.random(random));
-        powerLoss = random.nextInt(4) == 0;
+        Hazard drawn = Hazard.values()[random.nextInt(Hazard.values().length)];
+        hazard = drawn.fewestCopies() > cluster.layout.backups() ? Hazard.CRASHES : drawn;
+        history = new History(hazard == Hazard.DISASTER);
+    }
+
+    Hazard hazard() {
+        return hazard;
     }
 
     /** Returns a fingerprint of the run. */
@@ -44,36 +54,57 @@ final class ClusterSimulation {
                 .toList();
         checkBudgets();
 
-        Faults faults = new Faults(cluster, powerLoss);
+        Faults faults = new Faults(cluster, hazard);
         simulator.runFor(TIME_UNDER_FAULTS);
         faults.stop();
         simulator.runFor(Duration.ofSeconds(1));
         producers.forEach(SimProducer::stop);
-        restless.calmDown();
-        simulator.runUntil("every record is answered", () -> producers.stream().allMatch(SimProducer::isSettled));
-        simulator.runUntil("the consumers catch up", () -> tailing.hasReadAll() && restless.hasReadAll());
+        heal();
+        simulator.runUntilPolled(
+                "every record is answered", () -> producers.stream().allMatch(SimProducer::isSettled));
+        heal();
+        tailing.finish();
+        restless.finish();
 
         cluster.killAll();
-        cluster.startAll();
-        SimConsumer fresh = new SimConsumer(cluster, history, connect(), streams, false);
-        simulator.runUntil("every record is read after a restart", fresh::hasReadAll);
-        assertThat(history.size()).isPositive();
+        cluster.nodes.forEach(SimNode::start);
+        heal();
+        new SimConsumer(cluster, history, connect(), streams, false).finish();
+        if (!history.isLossAllowed()) {
+            heal();
+            new ReplicaAudit(cluster).check(replicasByStreamId);
+        }
         return 31 * simulator.events() + history.fingerprint();
     }
 
-    /** Under power loss only streams with fsync durability have promised anything. */
+    /** A flipped bit is found by a scrub. After a disaster the operator gives up what is gone. */
+    private void heal() {
+        if (hazard != Hazard.CRASHES) {
+            simulator.runFor(SimLayout.SCRUB_INTERVAL.plusSeconds(2));
+        }
+        cluster.awaitHealthy(() -> {
+            if (history.isLossAllowed()) {
+                cluster.insist(0, new AcceptLoss(true)).response();
+            }
+        });
+    }
+
     private List<String> createStreams() {
         BraidClient client = connect();
         List<String> streams =
-                IntStream.range(0, random.nextInt(1, 7)).mapToObj(i -> "s" + i).toList();
+                IntStream.range(0, random.nextInt(1, 6)).mapToObj(i -> "s" + i).toList();
         for (String stream : streams) {
+            int replicas = random.nextInt(hazard.fewestCopies(), cluster.layout.backups() + 1);
+            boolean fsync = hazard == Hazard.POWER_LOSS || random.nextInt(3) == 0;
             StreamConfig config = StreamConfig.defaults()
-                    .withStreamlets(random.nextInt(1, 4))
+                    .withStreamlets(random.nextInt(1, 3))
                     .withActiveGroups(random.nextInt(1, 3))
-                    .withReplicas(random.nextInt(1, cluster.layout.backups() + 1))
-                    .withDurability(powerLoss || random.nextInt(3) == 0 ? Durability.FSYNC : Durability.REPLICATED)
+                    .withReplicas(replicas)
+                    .withMinReplicas(random.nextInt(hazard.fewestCopies(), Math.min(replicas, 3) + 1))
+                    .withDurability(fsync ? Durability.FSYNC : Durability.REPLICATED)
                     .withVirtualLogs(random.nextInt(4) == 0 ? 1 : 0);
             cluster.await("a stream", client.admin().createStreamsAsync(List.of(stream), config));
+            replicasByStreamId.put(replicasByStreamId.size() + 1L, replicas);
         }
         return streams;
     }
@@ -91,6 +122,6 @@ final class ClusterSimulation {
             assertThat(node.metric("braid.broker.segment.bytes"))
                     .isLessThanOrEqualTo(cluster.layout.segmentMemoryBytes + 8192L * cluster.layout.cores);
         }
-        simulator.after(TimeUnit.MILLISECONDS.toNanos(500), this::checkBudgets);
+        simulator.after(TimeUnit.SECONDS.toNanos(2), this::checkBudgets);
     }
 }

@@ -20,10 +20,12 @@ class ClusterSimulationTest {
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void noRecordIsLostDuplicatedReorderedOrChanged(long seed) {
+        ClusterSimulation simulation = new ClusterSimulation(seed);
         try {
-            new ClusterSimulation(seed).run();
+            simulation.run();
         } catch (RuntimeException | AssertionError e) {
-            throw new AssertionError("Replay with -Dbraid.seed=" + seed + ". " + e.getMessage(), e);
+            throw new AssertionError(
+                    "Replay with -Dbraid.seed=" + seed + " (" + simulation.hazard() + "). " + e.getMessage(), e);
         }
     }
 

@@ -2,22 +2,44 @@ package io.braid.internal.node.sim;
 
 import io.braid.internal.protocol.sim.Simulator;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Strikes a cluster at random times, until it is told to stop and put everything right. */
 final class Faults {
     private final SimCluster cluster;
     private final Simulator simulator;
     private final Random random;
-    private final boolean powerLoss;
+    private final Hazard hazard;
+    private final SimNode victim;
+    private final List<Consumer<SimNode>> kinds = new ArrayList<>();
     private boolean stopped;
 
-    /** {@code powerLoss} makes killed nodes lose what they had not synced. */
-    Faults(SimCluster cluster, boolean powerLoss) {
+    /** Each run leaves some kinds out, so that the rest meet each other more often. */
+    Faults(SimCluster cluster, Hazard hazard) {
         this.cluster = cluster;
         this.simulator = cluster.simulator;
         this.random = simulator.random();
-        this.powerLoss = powerLoss;
+        this.hazard = hazard;
+        this.victim = cluster.nodes.get(cluster.nodes.size() - 1 - random.nextInt(cluster.layout.backups()));
+        kinds.add(this::kill);
+        Stream.<Consumer<SimNode>>of(
+                        node -> simulator.network().breakConnections(random.nextDouble()),
+                        node -> simulator.network().setMaxDelay(Duration.ofNanos(100_000L << random.nextInt(9))),
+                        this::blockOneWay,
+                        this::cutOffFromVoters,
+                        this::pause,
+                        node -> cluster.consensus.deposeLeader(),
+                        node -> cluster.nodes.forEach(this::kill),
+                        this::leave,
+                        this::fillDisk,
+                        node -> harmDisk(hazard == Hazard.DISASTER ? node : victim),
+                        node -> kill(victim))
+                .filter(kind -> random.nextInt(3) > 0)
+                .forEach(kinds::add);
         later(this::strike);
     }
 
@@ -25,41 +47,89 @@ final class Faults {
         stopped = true;
         simulator.network().heal();
         simulator.network().setMaxDelay(Duration.ofMillis(1));
-        cluster.nodes.forEach(node -> node.process().resume());
-        cluster.startAll();
+        for (SimNode node : cluster.nodes) {
+            cluster.consensus.setIsolated(node.id(), false);
+            node.disk().setFull(false);
+            node.process().resume();
+            if (!node.process().isAlive()) {
+                node.start();
+            }
+        }
     }
 
     private void strike() {
-        SimNode node = anyNode();
-        switch (random.nextInt(8)) {
-            case 0 -> simulator.network().breakConnections(random.nextDouble());
-            case 1 -> simulator.network().setMaxDelay(Duration.ofNanos(100_000L << random.nextInt(9)));
-            case 2 -> {
-                simulator
-                        .network()
-                        .block(
-                                node.host(),
-                                random.nextInt(4) == 0 ? "client" : anyNode().host());
-                later(simulator.network()::heal);
-            }
-            case 3 -> {
-                node.process().pause();
-                later(node.process()::resume);
-            }
-            case 4 -> cluster.consensus.deposeLeader();
-            case 5 -> cluster.nodes.forEach(this::kill);
-            default -> kill(node);
-        }
-        later(this::strike);
+        kinds.get(random.nextInt(kinds.size())).accept(anyNode());
+        after(50_000_000L << random.nextInt(6), this::strike);
+    }
+
+    private void blockOneWay(SimNode node) {
+        String other = random.nextInt(4) == 0 ? "client" : anyNode().host();
+        simulator.network().block(node.host(), other);
+        later(() -> simulator.network().unblock(node.host(), other));
+    }
+
+    /** The node is deposed while clients and some backups still reach it. */
+    private void cutOffFromVoters(SimNode node) {
+        List<SimNode> voters = cluster.nodes.subList(0, cluster.layout.voters()).stream()
+                .filter(voter -> voter != node)
+                .toList();
+        voters.forEach(voter -> simulator.network().block(voter.host(), node.host()));
+        cluster.consensus.setIsolated(node.id(), true);
+        after(8_000_000_000L, () -> {
+            voters.forEach(voter -> simulator.network().unblock(voter.host(), node.host()));
+            cluster.consensus.setIsolated(node.id(), false);
+        });
+    }
+
+    private void pause(SimNode node) {
+        node.process().pause();
+        later(node.process()::resume);
     }
 
     private void kill(SimNode node) {
         if (node.process().isAlive()) {
             node.process().kill();
-            if (powerLoss) {
-                node.disk.losePower(random);
+            if (hazard.cutsPowerOf(node, victim) && random.nextBoolean()) {
+                node.losePower();
             }
-            later(node::start);
+            restartLater(node);
+        }
+    }
+
+    private void leave(SimNode node) {
+        if (node.process().isAlive()) {
+            node.leave(() -> restartLater(node));
+        }
+    }
+
+    private void fillDisk(SimNode node) {
+        node.disk().setFull(true);
+        later(() -> node.disk().setFull(false));
+    }
+
+    private void harmDisk(SimNode node) {
+        if (hazard.harmsDiskOf(node, victim)) {
+            switch (random.nextInt(4)) {
+                case 0 -> node.disk().failNextSync();
+                case 1 -> {
+                    kill(node);
+                    node.wipe();
+                }
+                default -> node.disk().flipBit(random, name -> true);
+            }
+        }
+    }
+
+    private void restartLater(SimNode node) {
+        Runnable start = () -> {
+            if (!node.process().isAlive()) {
+                node.start();
+            }
+        };
+        if (stopped) {
+            start.run();
+        } else {
+            later(start);
         }
     }
 
@@ -69,7 +139,11 @@ final class Faults {
 
     /** Delays range from milliseconds, which hit recoveries, to seconds, which outlast time-outs. */
     private void later(Runnable action) {
-        simulator.after(random.nextLong(50_000_000L << random.nextInt(8)), () -> {
+        after(50_000_000L << random.nextInt(8), action);
+    }
+
+    private void after(long maxNanos, Runnable action) {
+        simulator.after(random.nextLong(maxNanos), () -> {
             if (!stopped) {
                 action.run();
             }

@@ -41,7 +41,7 @@ class ReadPathTest {
 
     @Test
     void aSparseLaneIsFoundBetweenTheSegmentsOfABusyOne() {
-        List<SimLane> lanes = cluster.createLanes("t", new StreamSpec(2, 1, 3, Durability.REPLICATED, 1, 1 << 20));
+        List<SimLane> lanes = cluster.createLanes("t", new StreamSpec(2, 1, 3, Durability.REPLICATED, 1, 1 << 20, 0));
         SimLane sparse = lanes.get(1);
         List<String> values = new ArrayList<>();
         for (int i = 0; i < 1500; i++) {
@@ -142,14 +142,13 @@ class ReadPathTest {
     void damagedBytesComeFromAnotherReplicaOrNotAtAll() {
         List<String> values = lane.fill(400);
         simulator.runFor(Duration.ofSeconds(5));
-        String oldest = lane.broker().disk.list().stream()
-                .filter(name -> name.endsWith(".sealed"))
-                .findFirst()
-                .orElseThrow();
-        lane.broker().disk.flipBit(oldest, 400, 0);
+        String oldest = lane.broker().oldestSealedFile();
+        lane.broker().disk().flipBit(oldest, 400, 0);
         assertThat(lane.read(0)).isEqualTo(values);
 
-        cluster.nodes.stream().filter(node -> node != lane.broker()).forEach(node -> node.disk.flipBit(oldest, 400, 0));
+        cluster.nodes.stream()
+                .filter(node -> node != lane.broker())
+                .forEach(node -> node.disk().flipBit(oldest, 400, 0));
         Outcome<Fetch.Result> fetched = lane.fetch(0, 1000).in(simulator);
         assertThat(fetched.payload().readableBytes()).isZero();
         Failure failure = fetched.response().failures().get(0).failure();

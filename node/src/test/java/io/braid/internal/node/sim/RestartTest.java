@@ -96,8 +96,8 @@ class RestartTest {
     void aReplicaThatLostItsUnsyncedTailDoesNotShortenTheOthers() {
         List<String> values = lane.fill(20);
         cluster.killAll();
-        lane.broker().disk.losePower(simulator.random());
-        cluster.remoteBackup(lane).disk.losePower(simulator.random());
+        lane.broker().losePower();
+        cluster.remoteBackup(lane).losePower();
         cluster.startAll();
         assertThat(lane.read(0)).isEqualTo(values);
     }
@@ -112,7 +112,7 @@ class RestartTest {
         IntStream.range(100, 100 + unsyncedChunks).forEach(i -> single.store(single.chunk(i, ".".repeat(500))));
         simulator.runFor(Duration.ofMillis(20));
         cluster.killAll();
-        cluster.nodes.forEach(node -> node.disk.losePower(simulator.random()));
+        cluster.nodes.forEach(node -> node.losePower());
         cluster.startAll();
         assertThat(single.read(0)).startsWith(synced.toArray(String[]::new));
     }
@@ -123,7 +123,7 @@ class RestartTest {
                 .get(0);
         List<String> values = synced.fill(120);
         cluster.killAll();
-        cluster.nodes.forEach(node -> node.disk.losePower(simulator.random()));
+        cluster.nodes.forEach(node -> node.losePower());
         cluster.startAll();
         assertThat(synced.read(0)).isEqualTo(values);
     }

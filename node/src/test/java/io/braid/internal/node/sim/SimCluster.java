@@ -7,6 +7,7 @@ import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Durability;
 import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.StreamSpec;
@@ -55,7 +56,7 @@ final class SimCluster {
     }
 
     static StreamSpec spec(int streamlets, int replicas, Durability durability) {
-        return new StreamSpec(streamlets, 1, replicas, durability, 0, Limits.DEFAULT_MAX_RECORD_BYTES);
+        return new StreamSpec(streamlets, 1, replicas, durability, 0, Limits.DEFAULT_MAX_RECORD_BYTES, 0);
     }
 
     Endpoint endpoint(int nodeId) {
@@ -92,8 +93,51 @@ final class SimCluster {
     List<SimLane> createLanes(String name, StreamSpec spec) {
         insist(0, new CreateStreams(simulator.random().nextLong(), List.of(name), spec))
                 .response();
+        simulator.runFor(Duration.ofSeconds(1));
+        return lanesOf(name);
+    }
+
+    SimLane awaitOwner(String name) {
+        return awaitOwner(name, 0);
+    }
+
+    /** The lane, once its broker serves it. */
+    SimLane awaitOwner(String name, int index) {
+        simulator.runUntilPolled("an owner", () -> serves(lanesOf(name).get(index)));
+        return lanesOf(name).get(index);
+    }
+
+    SimLane awaitMove(String name, SimLane from) {
+        simulator.runUntilPolled("a move", () -> lanesOf(name).get(0).brokerId() != from.brokerId());
+        return awaitOwner(name);
+    }
+
+    DescribeCluster.Result status() {
+        return insist(runningNode(), new DescribeCluster()).response();
+    }
+
+    /** The other nodes that have been written to. */
+    List<SimNode> otherHolders(SimLane lane) {
+        return nodes.stream()
+                .filter(node -> node != lane.broker() && node.metric("braid.backup.written.bytes") > 0)
+                .toList();
+    }
+
+    private boolean serves(SimLane lane) {
+        return lane.find(FindOffsets.LATEST).in(simulator).succeeded();
+    }
+
+    private int runningNode() {
+        return nodes.stream()
+                .filter(node -> node.process().isAlive() && !node.process().isPaused())
+                .findFirst()
+                .orElseThrow()
+                .id();
+    }
+
+    List<SimLane> lanesOf(String name) {
         LookupStreams.Result routes =
-                insist(0, new LookupStreams(List.of(name))).response();
+                insist(runningNode(), new LookupStreams(List.of(name))).response();
         LookupStreams.StreamRoute route = routes.streams().get(0);
         List<SimLane> lanes = new ArrayList<>();
         for (int logId : route.logIds()) {
@@ -104,7 +148,6 @@ final class SimCluster {
                     .brokerId();
             lanes.add(new SimLane(this, LaneId.of(route.stream().streamId(), lanes.size()), logId, brokerId));
         }
-        simulator.runFor(Duration.ofSeconds(1));
         return lanes;
     }
 
@@ -119,13 +162,20 @@ final class SimCluster {
     }
 
     void awaitHealthy() {
-        simulator.runUntil("every node has joined", () -> nodes.stream().allMatch(SimNode::hasJoined));
+        awaitHealthy(() -> {});
+    }
+
+    /** {@code remedy} is what the operator does every ten seconds while there are problems. */
+    void awaitHealthy(Runnable remedy) {
         List<String> problems = List.of();
-        for (int attempt = 0; attempt < 200; attempt++) {
-            simulator.runFor(Duration.ofMillis(600));
-            problems = insist(0, new DescribeCluster()).response().problems();
-            if (problems.isEmpty()) {
+        for (int attempt = 1; attempt < 400; attempt++) {
+            simulator.runFor(Duration.ofMillis(500));
+            problems = status().problems();
+            if (problems.isEmpty() && nodes.stream().allMatch(SimNode::hasJoined)) {
                 return;
+            }
+            if (attempt % 20 == 0) {
+                remedy.run();
             }
         }
         throw new AssertionError("The cluster stays unhealthy: " + problems);

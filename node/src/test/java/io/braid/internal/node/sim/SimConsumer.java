@@ -1,12 +1,17 @@
 package io.braid.internal.node.sim;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.client.BraidException;
 import io.braid.client.Consumer;
+import io.braid.client.DataLostException;
 import io.braid.client.Position;
 import io.braid.client.StreamLane;
 import io.braid.client.StreamRecord;
 import io.braid.internal.client.BraidClient;
 import io.braid.internal.protocol.sim.Simulator;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +21,16 @@ import java.util.Random;
 final class SimConsumer {
     private record Writer(StreamLane lane, int producer) {}
 
+    private record Gap(StreamLane lane, long from, long to) {}
+
     private final Simulator simulator;
     private final History history;
     private final Consumer consumer;
     private final Map<StreamLane, Long> nextOffsets = new HashMap<>();
     private final Map<Writer, Integer> lastNumbers = new HashMap<>();
+    private final List<Gap> gaps = new ArrayList<>();
     private boolean restless;
+    private boolean closed;
 
     /** A restless consumer now and then goes back to an earlier offset, which is likely to be on disk by then. */
     SimConsumer(SimCluster cluster, History history, BraidClient client, List<String> streams, boolean restless) {
@@ -37,22 +46,46 @@ final class SimConsumer {
         poll();
     }
 
-    void calmDown() {
+    /** Reads past every record that anyone knows of. Being told of a loss excuses none, unless loss is allowed. */
+    void finish() {
         restless = false;
-    }
-
-    /** Whether it has read up to the last record that anyone knows of, in every lane. */
-    boolean hasReadAll() {
-        return nextOffsets.values().stream().mapToLong(Long::longValue).sum() == history.size();
+        Map<StreamLane, Long> ends = new HashMap<>();
+        history.positions().forEach(known -> ends.merge(known.streamLane(), known.offset() + 1, Math::max));
+        simulator.runUntilPolled(
+                "a consumer reads every record",
+                () -> ends.entrySet().stream()
+                        .allMatch(end -> nextOffsets.getOrDefault(end.getKey(), 0L) >= end.getValue()));
+        closed = true;
+        consumer.close();
+        for (Gap gap : history.isLossAllowed() ? List.<Gap>of() : gaps) {
+            assertThat(history.positions())
+                    .as("records in %s", gap)
+                    .noneMatch(known -> known.streamLane().equals(gap.lane)
+                            && known.offset() >= gap.from
+                            && known.offset() < gap.to);
+        }
     }
 
     private void poll() {
+        if (closed) {
+            return;
+        }
         Random random = simulator.random();
-        consumer.poll(Duration.ZERO).forEach(this::check);
+        try {
+            consumer.poll(Duration.ZERO).forEach(this::check);
+        } catch (DataLostException e) {
+            gaps.add(new Gap(e.lane(), e.firstLostOffset(), e.resumeOffset()));
+            advance(e.lane().at(e.firstLostOffset()), e.resumeOffset());
+        } catch (BraidException e) {
+            if (e.reason() != BraidException.Reason.DAMAGED || !history.isLossAllowed()) {
+                throw e;
+            }
+            consumer.positions().forEach(consumer::seek);
+        }
         if (restless && random.nextInt(30) == 0) {
             StreamLane lane =
                     consumer.lanes().get(random.nextInt(consumer.lanes().size()));
-            long offset = random.nextLong(consumer.position(lane) + 1);
+            long offset = random.nextLong(Math.min(consumer.position(lane), 500) + 1);
             consumer.seek(lane.at(offset));
             nextOffsets.put(lane, offset);
             lastNumbers.keySet().removeIf(writer -> writer.lane.equals(lane));
@@ -64,13 +97,17 @@ final class SimConsumer {
         Position position = record.position();
         History.Sent sent = History.Sent.parse(record.value());
         history.observe(sent, position);
-        Long expected = nextOffsets.put(position.streamLane(), position.offset() + 1);
-        if (position.offset() != (expected == null ? 0 : expected)) {
-            throw new AssertionError("Got " + position + " instead of offset " + expected);
-        }
+        advance(position, position.offset() + 1);
         Integer before = lastNumbers.put(new Writer(position.streamLane(), sent.producer()), sent.number());
-        if (before != null && before >= sent.number()) {
+        if (before != null && before >= sent.number() && !history.isLossAllowed()) {
             throw new AssertionError(sent + " at " + position + " comes after number " + before);
+        }
+    }
+
+    private void advance(Position from, long nextOffset) {
+        Long expected = nextOffsets.put(from.streamLane(), nextOffset);
+        if (from.offset() != (expected == null ? 0 : expected)) {
+            throw new AssertionError("Got " + from + " instead of offset " + expected);
         }
     }
 }

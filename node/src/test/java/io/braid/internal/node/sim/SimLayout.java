@@ -14,6 +14,9 @@ import java.util.stream.IntStream;
 
 /** The shape of a simulated cluster. Its sizes are tiny, so that a few records roll, evict and checkpoint. */
 final class SimLayout {
+    static final Duration FAILURE_TIMEOUT = Duration.ofSeconds(3);
+    static final Duration REPAIR_DELAY = Duration.ofSeconds(2);
+    static final Duration SCRUB_INTERVAL = Duration.ofSeconds(8);
     static final int RESPONSE_MEMORY_BYTES = 64 << 10;
 
     int brokers = 3;
@@ -59,7 +62,7 @@ final class SimLayout {
         return new Address("node" + nodeId, 7400);
     }
 
-    NodePlan plan(int nodeId) {
+    NodePlan plan(int nodeId, String bootId) {
         Set<Role> roles = EnumSet.of(nodeId < brokers ? Role.BROKER : Role.BACKUP);
         if (separateBackups == 0) {
             roles.add(Role.BACKUP);
@@ -86,7 +89,8 @@ final class SimLayout {
                         256 << 10,
                         RESPONSE_MEMORY_BYTES,
                         virtualSegmentBytes,
-                        checkpointIntervalBytes),
-                new BackupConfig(nodeId, Duration.ofMillis(200)));
+                        checkpointIntervalBytes,
+                        FAILURE_TIMEOUT.dividedBy(2)),
+                new BackupConfig(nodeId, Duration.ofMillis(200), bootId, 64 << 20, SCRUB_INTERVAL));
     }
 }

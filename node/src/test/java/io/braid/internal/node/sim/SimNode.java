@@ -28,11 +28,15 @@ final class SimNode {
     private static final long DISK_DELAY_NANOS = 500_000;
     private static final long SYNC_DELAY_NANOS = 5_000_000;
 
-    final SimDisk disk = new SimDisk();
     private final Simulator simulator;
     private final SimConsensus consensus;
     private final SimLayout layout;
-    private final NodePlan plan;
+    private SimDisk disk = new SimDisk();
+    private int wipes;
+    private int boots;
+    private NodePlan plan;
+    private Roles roles;
+    private Backup backup;
     private SimProcess process;
     private MeterRegistry meters;
     private boolean joined;
@@ -41,7 +45,7 @@ final class SimNode {
         this.simulator = simulator;
         this.consensus = consensus;
         this.layout = layout;
-        this.plan = layout.plan(nodeId);
+        this.plan = layout.plan(nodeId, "boot-0");
     }
 
     int id() {
@@ -67,21 +71,57 @@ final class SimNode {
                 .sum();
     }
 
+    SimDisk disk() {
+        return disk;
+    }
+
+    String oldestSealedFile() {
+        return disk.list().stream()
+                .filter(name -> name.endsWith(".sealed"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The process must be dead. */
+    void losePower() {
+        disk.losePower(simulator.random());
+        plan = layout.plan(id(), "boot-" + ++boots);
+    }
+
+    /** Gives the node an empty data folder, or only an empty folder of replicas. The process must be dead. */
+    void wipe() {
+        disk = new SimDisk();
+        wipes += simulator.random().nextInt(2);
+    }
+
+    /** Stops cleanly, unless it is killed first. */
+    void leave(Runnable onStopped) {
+        SimProcess leaving = process;
+        roles.leave(() -> {
+            leaving.kill();
+            if (backup != null) {
+                backup.close();
+            }
+            onStopped.run();
+        });
+    }
+
     void start() {
         process = simulator.newProcess(host());
         meters = new SimpleMeterRegistry();
         joined = false;
-        Identity identity = new Identity(id(), "directory-" + id(), SimCluster.CLUSTER_ID, "");
+        Identity identity = new Identity(id(), "directory-" + id() + "-" + wipes, SimCluster.CLUSTER_ID, "");
         List<SimLoop> cores =
                 Stream.generate(process::newLoop).limit(layout.cores).toList();
         SimLoop control = process.newLoop();
-        Roles roles = new Roles(
+        backup = plan.has(Role.BACKUP) ? openBackup() : null;
+        roles = new Roles(
                 plan,
                 identity,
                 cores.stream().map(core -> new Station(core, core)).toList(),
                 new Station(control, control),
                 plan.has(Role.COORDINATOR) ? startCoordinator() : null,
-                plan.has(Role.BACKUP) ? openBackup() : null,
+                backup,
                 meters);
         Reception reception = new Reception(cores, () -> identity, layout.requestMemoryBytes, meters);
         reception.open(roles);
@@ -97,7 +137,15 @@ final class SimNode {
     private Roles.LocalCoordinator startCoordinator() {
         SimLoop loop = process.newLoop();
         Coordinator coordinator = new Coordinator(
-                new CoordinatorConfig(SimCluster.CLUSTER_ID, id(), plan.voterIds()), loop, consensus.join(id(), loop));
+                new CoordinatorConfig(
+                        SimCluster.CLUSTER_ID,
+                        id(),
+                        plan.voterIds(),
+                        SimLayout.FAILURE_TIMEOUT,
+                        SimLayout.REPAIR_DELAY),
+                loop,
+                loop,
+                consensus.join(id(), loop));
         coordinator.start();
         return new Roles.LocalCoordinator(coordinator, loop);
     }
@@ -108,7 +156,8 @@ final class SimNode {
                         .limit(layout.cores)
                         .toList(),
                 process.newLoop(SYNC_DELAY_NANOS),
-                List.of(process.newLoop(DISK_DELAY_NANOS), process.newLoop(DISK_DELAY_NANOS)));
+                List.of(process.newLoop(DISK_DELAY_NANOS), process.newLoop(DISK_DELAY_NANOS)),
+                process.newLoop(DISK_DELAY_NANOS));
         try {
             return Backup.open(plan.backup(), disk, threads, meters);
         } catch (IOException e) {

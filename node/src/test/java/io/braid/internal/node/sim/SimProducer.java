@@ -73,7 +73,8 @@ final class SimProducer {
                     future.handle((position, failure) -> {
                                 if (failure == null) {
                                     history.observe(record, position);
-                                } else if (!impatient || !(failure instanceof SendException refusal)) {
+                                } else if (!(impatient || history.isLossAllowed())
+                                        || !(failure instanceof SendException refusal)) {
                                     throw new AssertionError("Failed to send " + record + ": " + failure, failure);
                                 } else if (!refusal.mayHaveBeenStored()) {
                                     history.refused(record);

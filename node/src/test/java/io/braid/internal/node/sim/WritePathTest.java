@@ -73,10 +73,10 @@ class WritePathTest {
                 cluster.createLanes("s", SimCluster.spec(1, 3, durability)).get(0);
         lane.store(lane.chunk(0, "value"));
         assertThat(cluster.nodes)
-                .allMatch(node -> (node.disk.unsyncedBytes() == 0) == (durability == Durability.FSYNC));
+                .allMatch(node -> (node.disk().unsyncedBytes() == 0) == (durability == Durability.FSYNC));
 
         cluster.simulator.runFor(A_WHILE);
-        assertThat(cluster.nodes).allMatch(node -> node.disk.unsyncedBytes() == 0);
+        assertThat(cluster.nodes).allMatch(node -> node.disk().unsyncedBytes() == 0);
     }
 
     @Test
@@ -90,14 +90,14 @@ class WritePathTest {
                 .toList();
         lanes.get(0).store(lanes.get(0).chunk(0, "opens the replicas"));
         long writesBefore = cluster.metric("braid.broker.replication.writes");
-        int diskWritesBefore = cluster.nodes.get(1).disk.writes();
+        int diskWritesBefore = cluster.nodes.get(1).disk().writes();
 
         Outcome<Produce.Result> stored = lanes.get(0)
                 .send(lanes.stream().map(lane -> lane.chunk(1, "value")).toArray(ByteBuf[]::new));
 
         assertThat(stored.in(cluster.simulator).response().refusals()).isEmpty();
         assertThat(cluster.metric("braid.broker.replication.writes")).isEqualTo(writesBefore + 1);
-        assertThat(cluster.nodes.get(1).disk.writes()).isEqualTo(diskWritesBefore + 1);
+        assertThat(cluster.nodes.get(1).disk().writes()).isEqualTo(diskWritesBefore + 1);
         assertThat(lanes).allSatisfy(lane -> assertThat(lane.read(0)).endsWith("value"));
     }
 
@@ -153,7 +153,7 @@ class WritePathTest {
     @Test
     void aBadChunkIsRefusedAloneWithItsCause() {
         SimCluster cluster = SimCluster.start(layout -> {});
-        SimLane lane = cluster.createLanes("s", new StreamSpec(1, 1, 3, Durability.REPLICATED, 0, 1024))
+        SimLane lane = cluster.createLanes("s", new StreamSpec(1, 1, 3, Durability.REPLICATED, 0, 1024, 0))
                 .get(0);
         ByteBuf flipped = TestChunks.chunk(lane.laneId(), 1, 0, 0, 1000, "value");
         flipped.setByte(flipped.writerIndex() - 3, '?');

@@ -9,17 +9,42 @@ import java.util.List;
  * @param seals a length of 0 drops the segment from the chain
  * @param after the highest segment id that the broker knows
  * @param wanted how many open segments there should be above {@code after}
- * @param avoid backups that failed the broker lately, to be chosen only when there are no others
+ * @param avoid backups that failed the broker lately, to be chosen only when too few others are left for the fewest
+ *     replicas that the log allows
  */
 public record AdvanceLog(int logId, int epoch, List<Seal> seals, long after, int wanted, int[] avoid)
         implements Request<AdvanceLog.Result> {
-    public record Seal(long segmentId, int length) {}
+    /**
+     * A segment's final length.
+     *
+     * @param synced the backups known to have that much on disk. One that was no replica becomes one, and the other
+     *     replicas stay, but count as copies only once repair has verified them.
+     * @param lossy whether acknowledged entries may have lain beyond the length
+     */
+    public record Seal(long segmentId, int length, int[] synced, boolean lossy) {
+        public static Seal empty(long segmentId) {
+            return new Seal(segmentId, 0, new int[0], false);
+        }
+    }
+
+    /**
+     * How often a log may have lost entries.
+     *
+     * @param lastStreamId the highest that had been given out at the latest loss; later streams have lost nothing
+     */
+    public record Losses(int count, long lastStreamId) {}
 
     /**
      * The seals are committed.
      *
      * @param allocated every open segment above {@code after}, in order
      * @param shortfall why there are fewer than wanted, or empty
+     * @param checkpoint where replay starts; its segment may have been dropped from the chain
      */
-    public record Result(List<VirtualSegment> allocated, String shortfall, List<NodeAddress> nodes) {}
+    public record Result(
+            List<VirtualSegment> allocated,
+            String shortfall,
+            List<NodeAddress> nodes,
+            LogPosition checkpoint,
+            Losses losses) {}
 }

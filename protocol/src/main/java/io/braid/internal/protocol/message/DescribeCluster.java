@@ -5,9 +5,30 @@ import java.util.List;
 
 /** Asks for the cluster's nodes and health. */
 public record DescribeCluster() implements Request<DescribeCluster.Result> {
-    /** The cluster is healthy when there are no {@code problems}, each of which is a sentence. */
+    /**
+     * The state of the cluster.
+     *
+     * @param problems a sentence each; the cluster is healthy when there are none
+     * @param notices sentences about what is past mending, such as logs that have lost records
+     */
     public record Result(
-            String clusterId, int leaderId, int streams, int logs, List<NodeStatus> nodes, List<String> problems) {}
+            String clusterId,
+            int leaderId,
+            int streams,
+            int logs,
+            List<NodeStatus> nodes,
+            List<String> problems,
+            List<String> notices,
+            Repair repair) {}
+
+    /**
+     * How far repair has got.
+     *
+     * @param segmentsLeft sealed segments with fewer than R verified copies on nodes that are up
+     * @param bytesLeft of their missing copies
+     * @param bytesDone verified or copied since there last were none
+     */
+    public record Repair(int segmentsLeft, long bytesLeft, long bytesDone) {}
 
     public record NodeStatus(
             int nodeId,

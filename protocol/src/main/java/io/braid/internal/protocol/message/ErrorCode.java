@@ -30,7 +30,7 @@ public enum ErrorCode {
     NOT_ENOUGH_BACKUPS(25, false),
     /** The coordinator does not know this run of the node, which must register. */
     NOT_REGISTERED(26, false),
-    /** Another data folder is registered under this node id. */
+    /** A node with this id and another data folder is up. */
     WRONG_DIRECTORY(27, false),
 
     /** The broker does not serve that log or lane, or not yet. A chunk may have been stored all the same. */
@@ -46,6 +46,8 @@ public enum ErrorCode {
     SESSION_LOST(46, true),
     /** Stored bytes fail their checksum or are missing. */
     DAMAGED(47, false),
+    /** A range of offsets is gone with every replica that had it, or may be. Reading can go on after it. */
+    DATA_LOST(48, false),
 
     /** The log has a higher epoch than the sender's. */
     FENCED(60, false),

@@ -23,5 +23,6 @@ public record Fetch(
     /** Each lane in {@code failures} has left the session, after whatever chunks the payload has of it. */
     public record Result(List<LaneFailure> failures) {}
 
-    public record LaneFailure(long laneId, Failure failure) {}
+    /** With {@link ErrorCode#DATA_LOST}, {@code resumeOffset} is where the lane goes on. Otherwise it is 0. */
+    public record LaneFailure(long laneId, Failure failure, long resumeOffset) {}
 }

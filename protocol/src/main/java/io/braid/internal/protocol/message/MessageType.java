@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Every request, with its permanent number, the role that answers it, and who may send it. */
 public enum MessageType {
     IDENTIFY(1, Identify.class, Identify.Result.class, null, Sender.ANYONE),
+    PROBE(2, Probe.class, Done.class, null, Sender.NODE),
 
     CREATE_STREAMS(10, CreateStreams.class, CreateStreams.Result.class, Role.COORDINATOR, Sender.ANYONE),
     DELETE_STREAMS(11, DeleteStreams.class, Done.class, Role.COORDINATOR, Sender.ANYONE),
@@ -18,6 +19,7 @@ public enum MessageType {
     LOOKUP_STREAMS(13, LookupStreams.class, LookupStreams.Result.class, Role.COORDINATOR, Sender.ANYONE),
     NEW_PRODUCER(14, NewProducer.class, NewProducer.Result.class, Role.COORDINATOR, Sender.ANYONE),
     DESCRIBE_CLUSTER(15, DescribeCluster.class, DescribeCluster.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    ACCEPT_LOSS(16, AcceptLoss.class, AcceptLoss.Result.class, Role.COORDINATOR, Sender.ANYONE),
 
     REGISTER(30, Register.class, Register.Result.class, Role.COORDINATOR, Sender.NODE),
     HEARTBEAT(31, Heartbeat.class, Done.class, Role.COORDINATOR, Sender.NODE),
@@ -27,6 +29,10 @@ public enum MessageType {
     ADVANCE_LOG(35, AdvanceLog.class, AdvanceLog.Result.class, Role.COORDINATOR, Sender.NODE),
     COMMIT_CHECKPOINT(36, CommitCheckpoint.class, Done.class, Role.COORDINATOR, Sender.NODE),
     RESOLVE_REPLICAS(37, ResolveReplicas.class, ResolveReplicas.Result.class, Role.COORDINATOR, Sender.NODE),
+    LIST_REPLICAS(38, ListReplicas.class, ListReplicas.Result.class, Role.COORDINATOR, Sender.NODE),
+    LOCATE_SEGMENT(39, LocateSegment.class, LocateSegment.Result.class, Role.COORDINATOR, Sender.NODE),
+    RESIGN(40, Resign.class, Done.class, Role.COORDINATOR, Sender.NODE),
+    LEAVE(41, Leave.class, Done.class, Role.COORDINATOR, Sender.NODE),
 
     PRODUCE(60, Produce.class, Produce.Result.class, Role.BROKER, Sender.ANYONE),
     FETCH(61, Fetch.class, Fetch.Result.class, Role.BROKER, Sender.ANYONE),
@@ -36,7 +42,8 @@ public enum MessageType {
     FENCE(81, Fence.class, Fence.Result.class, Role.BACKUP, Sender.NODE),
     AWAIT_SYNC(82, AwaitSync.class, Done.class, Role.BACKUP, Sender.NODE),
     READ_ENTRIES(83, ReadEntries.class, Done.class, Role.BACKUP, Sender.NODE),
-    READ_LANE(84, ReadLane.class, ReadLane.Result.class, Role.BACKUP, Sender.NODE);
+    READ_LANE(84, ReadLane.class, ReadLane.Result.class, Role.BACKUP, Sender.NODE),
+    RESTORE_REPLICA(85, RestoreReplica.class, RestoreReplica.Result.class, Role.BACKUP, Sender.NODE);
 
     /** Who may send a request. */
     public enum Sender {

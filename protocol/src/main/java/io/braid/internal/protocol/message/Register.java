@@ -13,6 +13,7 @@ import java.util.List;
  * @param sharedLogs how many logs the broker runs for each pair of replication factor and durability
  * @param expectedBackups how many backups this node was told that the cluster has
  * @param heapBytes bounds the lanes and streams that the node can hold
+ * @param loss what the backup may have lost since it last registered; another folder than before has lost all
  */
 public record Register(
         String clusterId,
@@ -25,7 +26,21 @@ public record Register(
         int sharedLogs,
         int expectedBackups,
         long heapBytes,
-        long freeBytes)
+        long freeBytes,
+        Loss loss)
         implements Request<Register.Result> {
-    public record Result(String clusterId) {}
+    /** What a backup may have lost while it was not running. */
+    public enum Loss {
+        NOTHING,
+        /** The machine stopped uncleanly. */
+        UNSYNCED,
+        /** Replicas or fences are gone. */
+        ANYTHING
+    }
+
+    /**
+     * The last segments that had been allocated when the node last registered with each kind of loss, or 0. What the
+     * backup holds of those proves nothing about what it once confirmed.
+     */
+    public record Result(long lostUnsyncedThrough, long lostAnythingThrough) {}
 }

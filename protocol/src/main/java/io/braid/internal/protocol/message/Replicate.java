@@ -4,6 +4,9 @@ package io.braid.internal.protocol.message;
  * Appends the payload's whole entries to a replica, which a write at position 0 creates. An empty payload writes and
  * creates nothing: it only checks the fence, and so proves that the sender still owns the log.
  *
+ * <p>A backup that has lost anything since the segment was allocated may have lost a fence too. It refuses all but
+ * settling writes to that segment, empty ones included.
+ *
  * @param position must be the replica's length
  * @param sync whether to sync before confirming
  * @param settling whether a recovery is filling up a short replica. It may write to a closed replica, and at a position

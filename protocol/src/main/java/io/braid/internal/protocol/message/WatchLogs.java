@@ -5,9 +5,21 @@ import java.util.List;
 /** Asks which logs a broker owns, waiting for up to {@code waitMillis} while the answer still has {@code version}. */
 public record WatchLogs(int nodeId, long incarnation, long version, int waitMillis)
         implements Request<WatchLogs.Result> {
-    /** {@code version} is above 0, and rises whenever anything else in the result changes. */
-    public record Result(long version, List<Assignment> logs, List<NodeAddress> nodes) {}
+    /**
+     * A broker's share of the cluster's state.
+     *
+     * @param version above 0, and rises whenever anything else in the result changes
+     * @param down the nodes that are taken for dead, which nobody should wait for
+     */
+    public record Result(long version, List<Assignment> logs, List<NodeAddress> nodes, int[] down) {}
 
-    /** {@code lanesVersion} is that of the log's latest change of lanes: see {@link ListLanes}. */
-    public record Assignment(int logId, int epoch, Durability durability, long lanesVersion) {}
+    /**
+     * A log that the broker owns.
+     *
+     * @param lanesVersion that of the log's latest change of lanes: see {@link ListLanes}
+     * @param retireThrough the open segments up to this id should be replaced as soon as there are others, because one
+     *     of their backups is down, leaving, failing or restarted, or because they have too few
+     */
+    public record Assignment(
+            int logId, int epoch, Durability durability, int minReplicas, long lanesVersion, long retireThrough) {}
 }

@@ -68,6 +68,13 @@ public final class Connection implements Endpoint {
         }
     }
 
+    /** Fails what is pending instead of waiting for its time-out. The next call connects again. */
+    public void giveUp(String reason) {
+        if (attempt != null && !attempt.pending.isEmpty()) {
+            attempt.end(ErrorCode.DISCONNECTED.because(reason));
+        }
+    }
+
     private String closedMessage() {
         return "The connection to " + address + " was closed.";
     }

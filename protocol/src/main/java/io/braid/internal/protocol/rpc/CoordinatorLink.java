@@ -23,6 +23,16 @@ public final class CoordinatorLink implements Endpoint {
         attempt(request, reply, presumedLeader, voters.size());
     }
 
+    /** That voter says that it leads. Whatever waits for another may be waiting for a dead one, and fails now. */
+    public void follow(int voter) {
+        presumedLeader = voter;
+        for (int i = 0; i < voters.size(); i++) {
+            if (i != voter && voters.get(i) instanceof Connection other) {
+                other.giveUp("The coordinators have a new leader.");
+            }
+        }
+    }
+
     private <R> void attempt(Request<R> request, Reply<R> reply, int voter, int votersLeft) {
         voters.get(voter)
                 .call(

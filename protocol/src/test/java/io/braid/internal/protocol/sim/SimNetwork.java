@@ -51,6 +51,11 @@ public final class SimNetwork {
         blocked.add(new Route(from, to));
     }
 
+    public void unblock(String from, String to) {
+        blocked.remove(new Route(from, to));
+        List.copyOf(sockets).forEach(SimSocket::transmit);
+    }
+
     public void heal() {
         blocked.clear();
         List.copyOf(sockets).forEach(SimSocket::transmit);

@@ -73,6 +73,16 @@ public final class Simulator {
         }
     }
 
+    /** As {@link #runUntil}, for a condition that is too costly to check after every event. */
+    public void runUntilPolled(String what, BooleanSupplier condition) {
+        for (int polls = 0; !condition.getAsBoolean(); polls++) {
+            if (polls == 3000) {
+                throw new AssertionError("Never happened: " + what);
+            }
+            runFor(Duration.ofMillis(100));
+        }
+    }
+
     private boolean step(long endNanos) {
         if (events.isEmpty() || events.peek().atNanos > endNanos) {
             return false;

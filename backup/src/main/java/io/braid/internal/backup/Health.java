@@ -1,0 +1,44 @@
+package io.braid.internal.backup;
+
+import io.braid.internal.protocol.runtime.Loop;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+
+/** Whether the disk is fit for new replicas. Any thread may use it, and never waits for the disk. */
+final class Health {
+    private static final long MAX_RESERVE_BYTES = 1L << 30;
+    private static final int RESERVE_DIVISOR = 50;
+    private static final long FIRST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.MINUTES.toNanos(5);
+
+    private final Loop clock;
+    private final FreeSpace freeSpace;
+    private final long reserveBytes;
+    private long pauseNanos;
+    private long lastErrorNanos;
+
+    Health(Disk disk, Loop syncer) throws IOException {
+        this.clock = syncer;
+        this.freeSpace = new FreeSpace(disk, syncer);
+        this.reserveBytes = Math.min(MAX_RESERVE_BYTES, disk.capacityBytes() / RESERVE_DIVISOR);
+    }
+
+    long freeBytes() {
+        return freeSpace.bytes();
+    }
+
+    synchronized boolean isFailing() {
+        return freeBytes() < reserveBytes || (pauseNanos > 0 && clock.nanoTime() - lastErrorNanos < pauseNanos);
+    }
+
+    /** A write or sync has failed. The pause doubles when that happens again soon after the last pause has ended. */
+    synchronized void onError() {
+        long quietNanos = clock.nanoTime() - lastErrorNanos;
+        if (pauseNanos == 0 || quietNanos > pauseNanos + LONGEST_PAUSE_NANOS) {
+            pauseNanos = FIRST_PAUSE_NANOS;
+        } else if (quietNanos >= pauseNanos) {
+            pauseNanos = Math.min(LONGEST_PAUSE_NANOS, 2 * pauseNanos);
+        }
+        lastErrorNanos += quietNanos;
+    }
+}

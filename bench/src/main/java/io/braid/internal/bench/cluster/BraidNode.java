@@ -1,0 +1,101 @@
+package io.braid.internal.bench.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.braid.internal.protocol.runtime.Address;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One node of {@code cluster.json}, through all the processes that run it in turn. */
+public final class BraidNode {
+    private final ProcessGroup group;
+    private final int id;
+    private final Address address;
+    private final Path folder;
+    private final Path log;
+    private final boolean voter;
+    private final List<String> command = new ArrayList<>();
+    private ProcessHandle process;
+    private long logStart;
+
+    BraidNode(ProcessGroup group, JsonNode description) throws IOException {
+        this.group = group;
+        id = description.required("id").asInt();
+        address = Address.parse(description.required("address").asText());
+        folder = Path.of(description.required("dir").asText());
+        log = group.log("node-" + id);
+        voter = description.required("roles").toString().contains("coordinator");
+        description.required("command").forEach(word -> command.add(word.asText()));
+        process = ProcessHandle.of(description.required("pid").asLong())
+                .orElseThrow(() -> new IOException("A Braid node has died; see " + log + "."));
+        group.adopt(process);
+    }
+
+    public int id() {
+        return id;
+    }
+
+    /** Where clients and other nodes reach it. */
+    public Address address() {
+        return address;
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public Path replicaFolder() {
+        return folder.resolve("replicas");
+    }
+
+    public Path log() {
+        return log;
+    }
+
+    public boolean isVoter() {
+        return voter;
+    }
+
+    public ProcessHandle process() {
+        return process;
+    }
+
+    /** From its next start, the node listens there. It goes on advertising {@link #address}. */
+    public void listenAt(Address other) {
+        command.replaceAll(word -> word.startsWith("listen=") ? "listen=" + other : word);
+    }
+
+    /** Starts a new process. The last one must have ended. */
+    public void launch() throws IOException {
+        logStart = Files.size(log);
+        process = group.launch(command, Redirect.appendTo(log.toFile())).toHandle();
+    }
+
+    /** Whether the newest process has said that it has joined the cluster. */
+    public boolean isReady() throws IOException {
+        try (InputStream output = Files.newInputStream(log)) {
+            output.skipNBytes(logStart);
+            return new String(output.readAllBytes(), StandardCharsets.ISO_8859_1)
+                    .lines()
+                    .anyMatch(line -> line.startsWith("ready"));
+        }
+    }
+
+    public void pause() throws IOException {
+        group.pause(process);
+    }
+
+    public void resume() throws IOException {
+        group.resume(process);
+    }
+
+    @Override
+    public String toString() {
+        return "node " + id;
+    }
+}

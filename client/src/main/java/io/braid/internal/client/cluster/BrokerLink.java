@@ -1,0 +1,129 @@
+package io.braid.internal.client.cluster;
+
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.NodeAddress;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import io.netty.buffer.ByteBuf;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls to one broker. A stopped broker says nothing, so while a call is overdue the coordinator is asked whether
+ * its logs have moved. Only then is the connection dropped, which fails the calls so that they can be sent elsewhere: a
+ * broker that is merely slow is left to finish. Owned by the loop.
+ */
+public final class BrokerLink {
+    private static final long OVERDUE_MILLIS = 1000;
+    private static final long LOOKUP_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** What a call is about. */
+    public interface Subject {
+        /** One stream of each log that the call waits for, by log id. */
+        Map<Integer, String> streamsByLog();
+    }
+
+    private final Cluster cluster;
+    private final Loop loop;
+    private final Connections connections;
+    private final NodeAddress broker;
+    private final Set<Call<?>> calls = new LinkedHashSet<>();
+    private Loop.@Nullable Timer timer;
+    private long timerNanos;
+    private boolean lookingUp;
+
+    BrokerLink(Cluster cluster, Connections connections, NodeAddress broker) {
+        this.cluster = cluster;
+        this.loop = cluster.io().loop();
+        this.connections = connections;
+        this.broker = broker;
+    }
+
+    /** Takes over {@code payload}. */
+    public <R> void call(Request<R> request, ByteBuf payload, Subject subject, Reply<R> reply) {
+        long overdueNanos = loop.nanoTime() + TimeUnit.MILLISECONDS.toNanos(OVERDUE_MILLIS + request.waitMillis());
+        Call<R> call = new Call<>(subject, reply, overdueNanos);
+        calls.add(call);
+        checkBy(overdueNanos);
+        connections.to(broker).call(request, payload, call);
+    }
+
+    /** Whether a call waits here for a log that {@code owners}, by log id, places elsewhere. */
+    boolean waitsInVain(Map<Integer, NodeAddress> owners) {
+        return streamsByLog().keySet().stream().anyMatch(logId -> !broker.equals(owners.getOrDefault(logId, broker)));
+    }
+
+    private Map<Integer, String> streamsByLog() {
+        Map<Integer, String> streams = new TreeMap<>();
+        calls.forEach(call -> streams.putAll(call.subject.streamsByLog()));
+        return streams;
+    }
+
+    private void checkBy(long dueNanos) {
+        if (timer != null) {
+            if (dueNanos - timerNanos >= 0) {
+                return;
+            }
+            timer.cancel();
+        }
+        timerNanos = dueNanos;
+        timer = loop.schedule(Math.max(0, dueNanos - loop.nanoTime()), this::check);
+    }
+
+    private void check() {
+        timer = null;
+        long nowNanos = loop.nanoTime();
+        OptionalLong leftNanos =
+                calls.stream().mapToLong(call -> call.overdueNanos - nowNanos).min();
+        if (leftNanos.isEmpty()) {
+            return;
+        }
+        if (leftNanos.getAsLong() > 0) {
+            checkBy(nowNanos + leftNanos.getAsLong());
+            return;
+        }
+        checkBy(nowNanos + LOOKUP_INTERVAL_NANOS);
+        cluster.onSilent(broker);
+        if (!lookingUp) {
+            lookingUp = true;
+            Futures.then(
+                    loop,
+                    cluster.lookUp(streamsByLog().values().stream().distinct().toList()),
+                    routes -> {
+                        lookingUp = false;
+                        connections.leaveFormerOwners(routes.values());
+                    },
+                    failure -> lookingUp = false);
+        }
+    }
+
+    private final class Call<R> implements Reply<R> {
+        private final Subject subject;
+        private final Reply<R> reply;
+        private final long overdueNanos;
+
+        Call(Subject subject, Reply<R> reply, long overdueNanos) {
+            this.subject = subject;
+            this.reply = reply;
+            this.overdueNanos = overdueNanos;
+        }
+
+        @Override
+        public void ok(R response, ByteBuf payload) {
+            calls.remove(this);
+            reply.ok(response, payload);
+        }
+
+        @Override
+        public void fail(Failure failure) {
+            calls.remove(this);
+            reply.fail(failure);
+        }
+    }
+}

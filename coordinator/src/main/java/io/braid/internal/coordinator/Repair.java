@@ -1,0 +1,259 @@
+package io.braid.internal.coordinator;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.rpc.Connection;
+import io.braid.internal.protocol.runtime.Backoff;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.OncePerTurn;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Brings each sealed segment back to R verified copies. A segment that is short of them has a job, which waits in the
+ * queue of one target, runs, is set aside, or has nothing to do until a node changes.
+ */
+final class Repair {
+    private static final Logger LOG = LoggerFactory.getLogger(Repair.class);
+    private static final int RESTORES_PER_TARGET = 2;
+
+    private final Loop loop;
+    private final ClusterState state;
+    private final Liveness liveness;
+    private final Peers peers;
+    private final Proposals proposals;
+    private final Trimmer trimmer;
+    private final OncePerTurn starter;
+    private final Map<Long, Job> jobs = new TreeMap<>();
+    private final Map<Integer, Target> targets = new TreeMap<>();
+    private final Set<Long> changed = new TreeSet<>();
+    private long bytesDone;
+    private boolean closed;
+
+    /** A run of a backup, for as long as it has work. */
+    private static final class Target {
+        final Node node;
+        final Run run;
+        final Connection connection;
+        final TreeSet<Job> queue =
+                new TreeSet<>(Comparator.<Job>comparingInt(job -> job.copies).thenComparingLong(job -> job.segmentId));
+        int running;
+
+        Target(Node node, Connection connection) {
+            this.node = node;
+            this.run = node.run();
+            this.connection = connection;
+        }
+    }
+
+    Repair(Loop loop, ClusterState state, Liveness liveness, Peers peers, Proposals proposals) {
+        this.loop = loop;
+        this.state = state;
+        this.liveness = liveness;
+        this.peers = peers;
+        this.proposals = proposals;
+        this.trimmer = new Trimmer(proposals);
+        this.starter = new OncePerTurn(loop, this::startRestores);
+        state.segments.observe(changed::add);
+    }
+
+    /** Call it after every change of the state, and every tick. */
+    void refresh(List<Node> changedNodes) {
+        for (Node node : changedNodes) {
+            changed.addAll(node.segments.keySet());
+            Target target = targets.get(node.id());
+            if (target != null && (node.down || !target.run.equals(node.run()))) {
+                targets.remove(node.id());
+                target.connection.close();
+            }
+        }
+        if (!changedNodes.isEmpty()) {
+            changed.addAll(jobs.keySet());
+        }
+        changed.forEach(this::examine);
+        changed.clear();
+    }
+
+    void tick() {
+        trimmer.tick();
+    }
+
+    void close() {
+        closed = true;
+        state.segments.observe(null);
+        targets.values().forEach(target -> target.connection.close());
+    }
+
+    DescribeCluster.Repair progress() {
+        List<Segment> left = shortSegments();
+        long bytesLeft = left.stream()
+                .mapToLong(segment -> (long) segment.length() * segment.missingCopies())
+                .sum();
+        return new DescribeCluster.Repair(left.size(), bytesLeft, bytesDone);
+    }
+
+    List<Segment> shortSegments() {
+        return jobs.keySet().stream()
+                .map(state.segments::find)
+                .filter(segment -> segment != null && segment.missingCopies() > 0)
+                .toList();
+    }
+
+    /**
+     * What would have to be given up of a sealed segment, or null unless the nodes that are up are known to lack some.
+     */
+    Command.@Nullable Cut lossOf(Segment segment) {
+        if (segment.isUpOnlyOn(List.of())) {
+            return new Command.Cut(segment.id(), segment.length(), 0, List.of());
+        }
+        Job job = jobs.get(segment.id());
+        return job != null && job.cut != null && job.cut.fits(segment) ? job.cut : null;
+    }
+
+    private void examine(long segmentId) {
+        Job job = jobs.get(segmentId);
+        if (closed || (job != null && job.running)) {
+            return;
+        }
+        if (job != null) {
+            job.leaveQueue();
+        }
+        Segment segment = state.segments.find(segmentId);
+        trimmer.setDue(segmentId, segment != null && segment.hasSurplus());
+        if (segment == null || !segment.isSealed() || segment.missingCopies() == 0) {
+            jobs.remove(segmentId);
+            if (jobs.isEmpty()) {
+                bytesDone = 0;
+            }
+            return;
+        }
+        job = jobs.computeIfAbsent(segmentId, Job::new);
+        Node node = job.setAside || lossOf(segment) != null ? null : chooseTarget(segment, job.failedTargets);
+        if (node != null) {
+            job.copies = segment.copies().size();
+            job.target = targets.computeIfAbsent(node.id(), nodeId -> new Target(node, peers.connect(node)));
+            job.target.queue.add(job);
+            starter.request();
+        }
+    }
+
+    /** {@code failed} has the targets that failed, the latest last. */
+    private @Nullable Node chooseTarget(Segment segment, List<Node> failed) {
+        int replicas = segment.log().slot.replicas();
+        List<Node> candidates = new ArrayList<>(segment.members());
+        candidates.removeIf(member -> segment.verified().contains(member) || !liveness.isReadyForRepair(member));
+        List<Node> counted = segment.verified().stream()
+                .filter(member -> !liveness.isAbsent(member))
+                .toList();
+        // When it is a source that fails, every backup would otherwise become a member in turn.
+        if (counted.size() < replicas && candidates.size() <= replicas) {
+            state.nodes.all().stream()
+                    .filter(node -> !segment.members().contains(node) && liveness.isReadyForRepair(node))
+                    .forEach(candidates::add);
+        }
+        return candidates.stream()
+                .min(Comparator.<Node>comparingInt(failed::indexOf)
+                        .thenComparing(node -> !segment.members().contains(node))
+                        .thenComparing(node -> Racks.isShared(node, counted))
+                        .thenComparingInt(this::workOf)
+                        .thenComparingLong(node -> -liveness.freeBytes(node)))
+                .orElse(null);
+    }
+
+    private int workOf(Node node) {
+        Target target = targets.get(node.id());
+        return target == null ? 0 : target.queue.size() + target.running;
+    }
+
+    private void startRestores() {
+        for (Target target : List.copyOf(targets.values())) {
+            while (!closed && target.running < RESTORES_PER_TARGET && !target.queue.isEmpty()) {
+                target.queue.first().start(target);
+            }
+            if (target.running == 0 && target.queue.isEmpty()) {
+                targets.remove(target.node.id());
+                target.connection.close();
+            }
+        }
+    }
+
+    private final class Job implements Restore.Listener {
+        final long segmentId;
+        final List<Node> failedTargets = new ArrayList<>();
+        final Backoff backoff = new Backoff(loop, 500, 10_000);
+        int copies;
+        boolean running;
+        boolean setAside;
+
+        /** Where it is queued or running. */
+        @Nullable
+        Target target;
+
+        /** What the last attempt that fell short found. */
+        Command.@Nullable Cut cut;
+
+        Job(long segmentId) {
+            this.segmentId = segmentId;
+        }
+
+        void leaveQueue() {
+            if (target != null) {
+                target.queue.remove(this);
+                target = null;
+                starter.request();
+            }
+        }
+
+        void start(Target chosen) {
+            chosen.queue.remove(this);
+            chosen.running++;
+            running = true;
+            new Restore(state.segments, proposals, chosen.connection, segmentId, chosen.node, this).start();
+        }
+
+        @Override
+        public void onRestored(int bytes) {
+            bytesDone += bytes;
+            cut = null;
+            backoff.reset();
+            finish();
+        }
+
+        @Override
+        public void onShort(Command.Cut found) {
+            LOG.warn("No node that is up has segment {} beyond byte {}.", segmentId, found.keptBytes());
+            cut = found;
+            finish();
+        }
+
+        @Override
+        public void onFailed(Failure failure) {
+            Node node = requireNonNull(target).node;
+            LOG.debug("Node {} did not restore segment {}: {}", node.id(), segmentId, failure);
+            failedTargets.remove(node);
+            failedTargets.add(node);
+            setAside = true;
+            backoff.retry(() -> {
+                setAside = false;
+                examine(segmentId);
+            });
+            finish();
+        }
+
+        private void finish() {
+            requireNonNull(target).running--;
+            running = false;
+            examine(segmentId);
+        }
+    }
+}
