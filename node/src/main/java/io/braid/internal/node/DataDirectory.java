@@ -137,7 +137,8 @@ final class DataDirectory implements Closeable {
                     Integer.parseInt(stored.getProperty("node", "")),
                     UUID.fromString(stored.getProperty("directory", "")).toString(),
                     UUID.fromString(stored.getProperty("cluster", "")).toString(),
-                    stored.getProperty("voters", ""));
+                    // Older folders have each voter's address after its id.
+                    stored.getProperty("voters", "").replaceAll("@[^,]*", ""));
         } catch (IllegalArgumentException e) {
             throw refusal("has a damaged " + IDENTITY + ". Restore that file, or give this node an empty folder.");
         }

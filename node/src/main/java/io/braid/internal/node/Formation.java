@@ -10,7 +10,8 @@ import java.util.function.Supplier;
  *
  * <p>When no voter has a cluster id, the one with the lowest node id makes one up and the others adopt it. None starts
  * to vote before all have stored it. A voter with an empty folder that meets one that has voted is therefore not late:
- * it has lost its data, and must not vote as if it had never promised anything.
+ * it has lost its data, and must rejoin, not vote as if it had never promised anything. It can rule that out only
+ * when every other voter answers.
  */
 final class Formation {
     /** What a node does next. */
@@ -21,6 +22,9 @@ final class Formation {
 
     /** Store this cluster id, and ask again. */
     record Adopt(String clusterId) implements Step {}
+
+    /** Store this cluster id together with the need to rejoin its voters, and ask again. */
+    record Rejoin(String clusterId) implements Step {}
 
     /** Start the roles. */
     record Proceed() implements Step {}
@@ -40,14 +44,15 @@ final class Formation {
                 answers.stream().filter(Identify.Result::hasVoted).toList();
         if (self.clusterId().isEmpty()) {
             if (voter && !voting.isEmpty()) {
-                return new Refuse("is empty, but node " + voting.get(0).nodeId() + " has the data of cluster "
-                        + voting.get(0).clusterId() + ", in which this node is a coordinator. Start each node with the"
-                        + " folder that it had, or all of them with empty ones.");
+                return new Rejoin(voting.get(0).clusterId());
+            }
+            if (voter && !allAnswered) {
+                return new Wait();
             }
             if (!named.isEmpty()) {
                 return new Adopt(named.get(0).clusterId());
             }
-            return allAnswered && self.nodeId() == Collections.min(voterIds) ? new Adopt(newId.get()) : new Wait();
+            return self.nodeId() == Collections.min(voterIds) ? new Adopt(newId.get()) : new Wait();
         }
         List<Identify.Result> foreign = named.stream()
                 .filter(answer -> !answer.clusterId().equals(self.clusterId()))

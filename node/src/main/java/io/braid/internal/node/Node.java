@@ -2,31 +2,20 @@ package io.braid.internal.node;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.backup.FileDisk;
-import io.braid.internal.coordinator.Coordinator;
-import io.braid.internal.coordinator.CoordinatorConfig;
-import io.braid.internal.coordinator.RatisConfig;
-import io.braid.internal.coordinator.RatisConsensus;
 import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.netty.NettyListener;
-import io.braid.internal.protocol.runtime.Address;
-import io.braid.internal.protocol.runtime.Loop;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.BindException;
 import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,6 +38,7 @@ public final class Node implements AutoCloseable {
     private final Threads threads;
     private final MeterRegistry meters = new SimpleMeterRegistry();
     private final Reception reception;
+    private final CompletableFuture<Void> registered = new CompletableFuture<>();
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final CompletableFuture<Void> stopping = new CompletableFuture<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
@@ -57,6 +47,7 @@ public final class Node implements AutoCloseable {
     private final ArrayDeque<AutoCloseable> started = new ArrayDeque<>();
 
     private @Nullable Backup backup;
+    private @Nullable LocalVoter voter;
     private volatile @Nullable Roles roles;
 
     private Node(NodeSettings settings, DataDirectory directory) {
@@ -83,7 +74,7 @@ public final class Node implements AutoCloseable {
         return node;
     }
 
-    /** Completes when the node has joined its cluster, and fails when it stops before that. */
+    /** Completes when the node has joined its cluster, and votes if it is a coordinator. Fails when it stops before that. */
     public CompletableFuture<Void> ready() {
         return ready;
     }
@@ -168,9 +159,16 @@ public final class Node implements AutoCloseable {
             } else if (step instanceof Formation.Adopt adopt) {
                 directory.store(directory.identity().inCluster(adopt.clusterId()));
                 continue;
+            } else if (step instanceof Formation.Rejoin rejoin) {
+                directory.store(
+                        directory.identity().inCluster(rejoin.clusterId()).rejoining());
+                continue;
             } else if (step instanceof Formation.Proceed && !running) {
                 startRoles();
                 running = true;
+            }
+            if (running && (voter == null || voter.rejoin())) {
+                registered.thenRun(() -> ready.complete(null));
             }
             stopping.handle((done, fault) -> true)
                     .completeOnTimeout(false, running ? POLL_WHILE_JOINING_MILLIS : POLL_MILLIS, TimeUnit.MILLISECONDS)
@@ -196,54 +194,17 @@ public final class Node implements AutoCloseable {
                             plan.nodeId(),
                             plan.advertise(),
                             identity.clusterId());
-                    ready.complete(null);
+                    registered.complete(null);
                 },
                 reason -> fail(new NodeException(reason)));
     }
 
     private Roles.LocalCoordinator startCoordinator() throws IOException {
-        Identity identity = directory.identity();
-        Map<Integer, Address> voters = new TreeMap<>();
-        settings.coordinators().forEach(voter -> voters.put(voter.nodeId(), voter.raftAddress()));
-        String group = voters.entrySet().stream()
-                .map(voter -> voter.getKey() + (voters.size() == 1 ? "" : "@" + voter.getValue()))
-                .collect(Collectors.joining(","));
-        if (identity.hasVoted() && !identity.voters().equals(group)) {
-            throw directory.refusal(
-                    "was written by cluster " + identity.clusterId() + ", whose coordinators had the Raft addresses "
-                            + identity.voters() + ", not " + group
-                            + ". Give the node its own folder, or if this is its own, set coordinators as it was.");
-        }
-        if (identity.hasVoted() && !Files.isDirectory(directory.coordinator())) {
-            throw directory.refusal("has lost its coordinator folder. Restore it.");
-        }
-        Station station = threads.newCoordinatorStation();
-        Loop loop = station.loop();
-        Path storage = directory.create(directory.coordinator());
-        RatisConsensus consensus = new RatisConsensus(
-                new RatisConfig(
-                        identity.clusterId(),
-                        plan.nodeId(),
-                        voters,
-                        settings.listen().host(),
-                        storage),
-                loop,
-                this::fail);
-        started.push(consensus);
-        Coordinator coordinator = new Coordinator(
-                new CoordinatorConfig(
-                        identity.clusterId(),
-                        plan.nodeId(),
-                        plan.voterIds(),
-                        settings.failureTimeout(),
-                        settings.repairDelay()),
-                loop,
-                station.network(),
-                consensus);
-        CompletableFuture.runAsync(coordinator::start, loop).join();
-        consensus.start();
-        directory.store(identity.votingWith(group));
-        return new Roles.LocalCoordinator(coordinator, loop);
+        LocalVoter created =
+                new LocalVoter(settings, plan.voterIds(), directory, threads.newCoordinatorStation(), this::fail);
+        voter = created;
+        started.push(created);
+        return created.start();
     }
 
     private void fail(Throwable fault) {

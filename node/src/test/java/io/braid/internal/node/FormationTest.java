@@ -32,7 +32,10 @@ class FormationTest {
 
     @Test
     void aVoterThatLostItsFolderNeitherVotesNorFoundsAnotherCluster() {
-        assertThat(next(node(0, ""), voting(1, "a"), fresh(2))).isInstanceOf(Formation.Refuse.class);
+        assertThat(next(node(0, ""), voting(1, "a"), fresh(2))).isEqualTo(new Formation.Rejoin("a"));
+        assertThat(next(node(0, ""), voting(1, "a"))).isEqualTo(new Formation.Rejoin("a"));
+        assertThat(next(node(0, ""), named(1, "a"))).isEqualTo(new Formation.Wait());
+        assertThat(next(node(0, "a").rejoining())).isEqualTo(new Formation.Proceed());
         assertThat(next(node(3, ""), voting(1, "a"))).isEqualTo(new Formation.Adopt("a"));
     }
 

@@ -44,7 +44,7 @@ class NodeStartTest {
     }
 
     @Test
-    void aFolderOfAnotherClusterOrAnotherFolderForAKnownNodeIsRefusedAndLeftAlone() throws IOException {
+    void aFolderOfAnotherClusterIsRefusedAndLeftAlone() throws IOException {
         try (Node ours = start("a", 0, 0, 0);
                 Node theirs = start("b", 0, 2, 2)) {
             try (Node member = start("member", 1, 4, 0)) {
@@ -55,8 +55,29 @@ class NodeStartTest {
 
             assertThatThrownBy(start("member", 1, 4, 2).stopped()::join).hasMessageContaining("was written by cluster");
             assertThat(folder.resolve("member/identity.properties")).hasContent(identity);
-            assertThatThrownBy(start("empty", 1, 4, 0).stopped()::join).hasMessageContaining("folder");
         }
+    }
+
+    @Test
+    void anEmptyFolderTakesTheIdOfAStoppedNodeButNotOfARunningOne() {
+        try (Node voter = start("a", 0, 0, 0)) {
+            try (Node member = start("member", 1, 4, 0)) {
+                CompletableFuture.allOf(voter.ready(), member.ready()).join();
+                assertThatThrownBy(start("twin", 1, 3, 0).stopped()::join).hasMessageContaining("another data folder");
+            }
+            try (Node wiped = start("empty", 1, 4, 0)) {
+                assertThat(wiped.ready().join()).isNull();
+            }
+        }
+    }
+
+    @Test
+    void theOnlyVoterDoesNotStartAfreshWithoutItsRaftLog() throws IOException {
+        try (Node first = start("a", 0, 0, 0)) {
+            first.ready().join();
+        }
+        Files.move(folder.resolve("a/coordinator"), folder.resolve("lost"));
+        assertThatThrownBy(start("a", 0, 0, 0).stopped()::join).hasMessageContaining("lost its coordinator folder");
     }
 
     @ParameterizedTest
