@@ -7,9 +7,12 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Strikes a cluster at random times, until it is told to stop and put everything right. */
 final class Faults {
+    private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
     private final SimCluster cluster;
     private final Simulator simulator;
     private final Random random;
@@ -44,6 +47,7 @@ final class Faults {
     }
 
     void stop() {
+        LOG.info("The faults stop.");
         stopped = true;
         simulator.network().heal();
         simulator.network().setMaxDelay(Duration.ofMillis(1));
@@ -64,6 +68,7 @@ final class Faults {
 
     private void blockOneWay(SimNode node) {
         String other = random.nextInt(4) == 0 ? "client" : anyNode().host();
+        LOG.info("Nothing gets from node {} to {}.", node.id(), other);
         simulator.network().block(node.host(), other);
         later(() -> simulator.network().unblock(node.host(), other));
     }
@@ -74,6 +79,7 @@ final class Faults {
                 .filter(voter -> voter != node)
                 .toList();
         voters.forEach(voter -> simulator.network().block(voter.host(), node.host()));
+        LOG.info("Node {} is cut off from the voters.", node.id());
         cluster.consensus.setIsolated(node.id(), true);
         after(8_000_000_000L, () -> {
             voters.forEach(voter -> simulator.network().unblock(voter.host(), node.host()));
@@ -82,12 +88,14 @@ final class Faults {
     }
 
     private void pause(SimNode node) {
+        LOG.info("Node {} is paused.", node.id());
         node.process().pause();
         later(node.process()::resume);
     }
 
     private void kill(SimNode node) {
         if (node.process().isAlive()) {
+            LOG.info("Node {} is killed.", node.id());
             node.process().kill();
             if (hazard.cutsPowerOf(node, victim) && random.nextBoolean()) {
                 node.losePower();
@@ -103,12 +111,14 @@ final class Faults {
     }
 
     private void fillDisk(SimNode node) {
+        LOG.info("The disk of node {} is full.", node.id());
         node.disk().setFull(true);
         later(() -> node.disk().setFull(false));
     }
 
     private void harmDisk(SimNode node) {
         if (hazard.harmsDiskOf(node, victim)) {
+            LOG.info("The disk of node {} suffers.", node.id());
             switch (random.nextInt(4)) {
                 case 0 -> node.disk().failNextSync();
                 case 1 -> {

@@ -22,9 +22,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A machine in the simulation: a disk, and the production roles in a process that can be killed and started again. */
 final class SimNode {
+    private static final Logger LOG = LoggerFactory.getLogger(SimNode.class);
     private static final long DISK_DELAY_NANOS = 500_000;
     private static final long SYNC_DELAY_NANOS = 5_000_000;
 
@@ -84,18 +87,21 @@ final class SimNode {
 
     /** The process must be dead. */
     void losePower() {
+        LOG.info("Node {} loses power.", id());
         disk.losePower(simulator.random());
         plan = layout.plan(id(), "boot-" + ++boots);
     }
 
     /** Gives the node an empty data folder, or only an empty folder of replicas. The process must be dead. */
     void wipe() {
+        LOG.info("Node {} is wiped.", id());
         disk = new SimDisk();
         wipes += simulator.random().nextInt(2);
     }
 
     /** Stops cleanly, unless it is killed first. */
     void leave(Runnable onStopped) {
+        LOG.info("Node {} leaves.", id());
         SimProcess leaving = process;
         roles.leave(() -> {
             leaving.kill();
@@ -107,6 +113,7 @@ final class SimNode {
     }
 
     void start() {
+        LOG.info("Node {} starts.", id());
         process = simulator.newProcess(host());
         meters = new SimpleMeterRegistry();
         joined = false;
