@@ -49,12 +49,12 @@ final class Logs {
         Map<Integer, Replica> newest = new TreeMap<>();
         sealed.forEach(
                 (id, isSealed) -> newest.put(id.logId(), storage.catalog().addFound(id, isSealed)));
-        // Leasing checks the version. If a later release has been here, it wrote the newest files.
+        // If a later release has been here, it wrote the newest files.
         for (Replica replica : newest.values()) {
-            replica.file().lease().close();
+            checkVersion(replica);
         }
         for (Replica replica : storage.catalog().openReplicas()) {
-            replica.file().lease().close();
+            checkVersion(replica);
         }
         leftovers.forEach(name -> Drafts.discard(storage.disk(), name));
         if (storage.losses().found() == Register.Loss.ANYTHING) {
@@ -85,6 +85,19 @@ final class Logs {
         } catch (MalformedException e) {
             LOG.error("{} in {} is damaged, and is discarded: {}", name, storage.disk(), e.getMessage());
             return false;
+        } catch (IOException e) {
+            BadFile.orThrow(e);
+            LOG.error("{} in {} cannot be read, and is discarded: {}", name, storage.disk(), e.toString());
+            return false;
+        }
+    }
+
+    private static void checkVersion(Replica replica) throws IOException {
+        try {
+            replica.file().lease().close();
+        } catch (IOException e) {
+            BadFile.orThrow(e);
+            replica.onFailedRead(e);
         }
     }
 
@@ -94,8 +107,8 @@ final class Logs {
         try {
             Drafts.rewrite(storage.disk(), replica.id().fileName(false));
         } catch (IOException e) {
-            storage.health().onError();
-            LOG.warn("Cannot write the replica of {} anew: {}", replica.id(), e.toString());
+            storage.losses().onFailedSync();
+            replica.onFailedSync(e);
         }
     }
 

@@ -41,6 +41,9 @@ final class Losses {
             LOG.debug("There is no {} in {}.", RunMarker.NAME, disk);
         } catch (MalformedException e) {
             LOG.error("{} in {} is damaged, so anything may have been lost: {}", RunMarker.NAME, disk, e.getMessage());
+        } catch (IOException e) {
+            BadFile.orThrow(e);
+            LOG.error("Cannot read {} in {}, so anything may have been lost: {}", RunMarker.NAME, disk, e.toString());
         }
     }
 

@@ -36,6 +36,7 @@ final class Restore {
 
     private Scan scan;
     private @Nullable FoundFile own;
+    private @Nullable Failure unopened;
     private @Nullable FoundFile draft;
 
     Restore(
@@ -58,7 +59,11 @@ final class Restore {
 
     void start() {
         attempt(() -> {
-            own = FoundFile.find(storage.disk(), id);
+            try {
+                own = FoundFile.find(storage.disk(), id);
+            } catch (IOException e) {
+                unopened = id.failure(e);
+            }
             if (own == null) {
                 build();
             } else {
@@ -160,7 +165,7 @@ final class Restore {
         ByteBuf block = allocator.ioBuffer(0);
         try {
             if (own == null || !append(target, scan.read(own.file(), throttle.blockBytes(), block))) {
-                fetch(target, null);
+                fetch(target, unopened);
             }
         } catch (IOException e) {
             fetch(target, id.failure(ErrorCode.DISK_FAILED, "cannot be read: " + e));

@@ -123,14 +123,14 @@ class CrashTest {
         assertThat(List.of(rig.simDisk.reads(), rig.simDisk.openHandles())).containsExactly(3, 0);
     }
 
-    private static List<SimDisk> crashPoints(SimDisk disk) {
+    static List<SimDisk> crashPoints(SimDisk disk) {
         List<SimDisk> steps = new ArrayList<>();
         disk.afterChange(() -> steps.add(disk.copy()));
         return steps;
     }
 
     /** Seed 0 kills only the process. */
-    private static void afterEveryCrash(List<SimDisk> steps, Consumer<SimRig> check) {
+    static void afterEveryCrash(List<SimDisk> steps, Consumer<SimRig> check) {
         for (SimDisk step : steps) {
             for (int seed = 0; seed < 50; seed++) {
                 SimDisk disk = step.copy();

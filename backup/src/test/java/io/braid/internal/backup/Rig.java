@@ -4,10 +4,13 @@ import io.braid.internal.protocol.batch.TestChunks;
 import io.braid.internal.protocol.message.AwaitSync;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.Fence;
+import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.ReadLane;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.RestoreReplica;
 import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.sim.Outcome;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -27,6 +30,7 @@ import java.util.function.Consumer;
 /** A backup with a stand-in for the coordinator, on simulated loops or on threads. */
 abstract class Rig implements AutoCloseable {
     static final Duration WINDOW = Duration.ofMillis(200);
+    static final long LAST_SEGMENT = 9;
 
     final Disk disk;
     final FakeCoordinator coordinator = new FakeCoordinator();
@@ -39,6 +43,10 @@ abstract class Rig implements AutoCloseable {
     long repairBytesPerSecond = 100 << 20;
     Duration scrubInterval = Duration.ofDays(10_000);
     Register.Result registered = new Register.Result(0, 0);
+
+    /** Whether a start moves {@link #registered} as a coordinator would that has allocated {@link #LAST_SEGMENT}. */
+    boolean recordsLosses;
+
     Backup backup;
     Loop core;
     private Endpoint endpoint;
@@ -61,6 +69,9 @@ abstract class Rig implements AutoCloseable {
 
     void start() {
         open();
+        if (recordsLosses) {
+            record(backup.loss());
+        }
         AtomicBoolean started = new AtomicBoolean();
         core.execute(() -> {
             backup.start(core, coordinator, node -> sources.get(node.nodeId()), registered);
@@ -83,6 +94,12 @@ abstract class Rig implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         endpoint = backup.endpoint(core);
+    }
+
+    private void record(Register.Loss loss) {
+        registered = new Register.Result(
+                loss == Register.Loss.UNSYNCED ? LAST_SEGMENT : registered.lostUnsyncedThrough(),
+                loss == Register.Loss.ANYTHING ? LAST_SEGMENT : registered.lostAnythingThrough());
     }
 
     void restart() {
@@ -145,6 +162,28 @@ abstract class Rig implements AutoCloseable {
     void seal(Segment segment, int entries) {
         decide(segment, segment.position(entries));
         until("the seal", () -> files().contains(segment.file(true)));
+    }
+
+    /** Stores and seals all of it. */
+    Segment sealed(Segment segment) {
+        seal(store(segment), segment.count());
+        return segment;
+    }
+
+    RestoreReplica restoreRequest(Segment segment, int entries) {
+        List<NodeAddress> addresses = sources.keySet().stream()
+                .sorted()
+                .map(id -> new NodeAddress(id, new Address("127.0.0.1", 1)))
+                .toList();
+        return new RestoreReplica(segment.logId, segment.id, segment.position(entries), addresses);
+    }
+
+    Outcome<RestoreReplica.Result> restore(Segment segment, int entries) {
+        return call(restoreRequest(segment, entries));
+    }
+
+    Outcome<RestoreReplica.Result> restore(Segment segment) {
+        return restore(segment, segment.count());
     }
 
     double meter(String name) {

@@ -28,6 +28,7 @@ public final class SimDisk implements Disk {
     private final Map<String, SimFile> files = new TreeMap<>();
     private final Map<String, SimFile> storedFiles = new TreeMap<>();
     private final List<Naming> unsyncedNames = new ArrayList<>();
+    private final List<SimFile> unreadable = new ArrayList<>();
     private Runnable afterChange = () -> {};
     private boolean full;
     private boolean failNextSync;
@@ -64,6 +65,11 @@ public final class SimDisk implements Disk {
         String name = names.get(random.nextInt(names.size()));
         flipBit(name, random.nextInt(files.get(name).size()), random.nextInt(Byte.SIZE));
         return name;
+    }
+
+    /** Opening and reading the file that has this name now will fail. */
+    public void makeUnreadable(String name) {
+        unreadable.add(files.get(name));
     }
 
     /** The next sync of a file fails. As on Linux, a second one would succeed without storing those changes. */
@@ -139,7 +145,7 @@ public final class SimDisk implements Disk {
 
     @Override
     public DiskFile open(String name) throws IOException {
-        return new Handle(find(name));
+        return new Handle(readable(find(name)));
     }
 
     @Override
@@ -187,6 +193,13 @@ public final class SimDisk implements Disk {
         return file;
     }
 
+    private SimFile readable(SimFile file) throws IOException {
+        if (unreadable.contains(file)) {
+            throw new IOException("Input/output error");
+        }
+        return file;
+    }
+
     private void change(Naming naming) {
         apply(naming, files);
         unsyncedNames.add(naming);
@@ -218,7 +231,7 @@ public final class SimDisk implements Disk {
         @Override
         public int read(long position, ByteBuffer target) throws IOException {
             reads++;
-            return file().read(position, target);
+            return readable(file()).read(position, target);
         }
 
         @Override

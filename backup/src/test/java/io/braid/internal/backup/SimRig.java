@@ -1,8 +1,13 @@
 package io.braid.internal.backup;
 
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.sim.Outcome;
 import io.braid.internal.protocol.sim.SimProcess;
 import io.braid.internal.protocol.sim.Simulator;
+import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
@@ -51,6 +56,22 @@ final class SimRig extends Rig {
     @Override
     void until(String what, BooleanSupplier condition) {
         simulator.runUntil(what, condition);
+    }
+
+    /** Makes {@code other}, whose simulation runs only while it answers, the next source of restores. */
+    SimRig source(SimRig other) {
+        sources.put(sources.size() + 1, new Endpoint() {
+            @Override
+            public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+                Outcome<R> outcome = other.call(request, payload);
+                if (outcome.succeeded()) {
+                    reply.ok(outcome.response(), outcome.payload());
+                } else {
+                    reply.fail(outcome.failure());
+                }
+            }
+        });
+        return other;
     }
 
     void losePower() {
