@@ -1,5 +1,6 @@
 package io.braid.internal.coordinator;
 
+import java.time.Duration;
 import static io.braid.internal.coordinator.Requests.create;
 import static io.braid.internal.coordinator.Requests.lookup;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -89,6 +90,21 @@ class LeadershipTest {
                         .response()
                         .streams())
                 .isEmpty();
+    }
+
+    @Test
+    void followersReportALeaderWhoseProcessHasEnded() {
+        for (int seed = 0; seed < 10; seed++) {
+            SimGroup group = threeVoters(seed);
+            int dead = group.leaderId();
+            group.runSeconds(1);
+            group.kill(dead);
+            group.node(dead).process.kill();
+            group.simulator.runFor(Duration.ofMillis(150));
+
+            assertThat(group.consensus.leaderId()).isNotIn(-1, dead);
+            assertThat(group.isDown(dead)).isTrue();
+        }
     }
 
     private static SimGroup threeVoters(long seed) {

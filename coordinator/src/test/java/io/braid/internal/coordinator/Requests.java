@@ -64,6 +64,16 @@ final class Requests {
                 Register.Loss.NOTHING);
     }
 
+    static Register changed(Register request, String clusterId, String directoryId, Address address, Register.Loss loss) {
+        return new Register(clusterId, request.nodeId(), directoryId, request.incarnation(), address, request.rack(),
+                request.roles(), request.sharedLogs(), request.expectedBackups(), request.heapBytes(), request.freeBytes(), loss);
+    }
+
+    /** The second run of a node, at its old address. */
+    static Register restart(int nodeId, String directoryId, Register.Loss loss) {
+        return changed(register(nodeId, 2), "", directoryId, address(nodeId), loss);
+    }
+
     static StreamSpec spec(int lanes, int replicas, int virtualLogs) {
         return new StreamSpec(
                 lanes, 1, replicas, Durability.REPLICATED, virtualLogs, Limits.DEFAULT_MAX_RECORD_BYTES, 0);

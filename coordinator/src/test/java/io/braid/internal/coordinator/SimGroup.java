@@ -1,5 +1,10 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.WatchLogs;
+import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.DescribeCluster;
+import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.message.ErrorCode;
@@ -19,21 +24,30 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
-/** Coordinators in the simulator, and a caller that goes to their leader. */
+/** Coordinators and fake nodes in the simulator, and a caller that goes to the leader. */
 final class SimGroup {
+    static final int REPAIR_DELAY_SECONDS = 20;
+
     final Simulator simulator;
     final SimConsensus consensus;
 
-    private final List<Integer> voterIds;
-    private final Map<Integer, SimProcess> processes = new TreeMap<>();
-    private final Map<Integer, Coordinator> coordinators = new TreeMap<>();
+    /** What the nodes do when they are asked to restore a replica. */
+    Consumer<FakeNode.Restoring> onRestore = FakeNode.Restoring::succeed;
 
-    SimGroup(long seed, int voters) {
+    private final List<Integer> voterIds;
+    private final Map<Integer, Voter> voters = new TreeMap<>();
+    private final Map<Integer, FakeNode> nodes = new TreeMap<>();
+
+    /** The consensus has a process of its own, so that the coordinator's can stall without losing the lead. */
+    private record Voter(Coordinator coordinator, SimLoop loop, SimProcess consensusProcess) {}
+
+    SimGroup(long seed, int voterCount) {
         simulator = new Simulator(seed);
-        consensus = new SimConsensus(simulator, voters);
-        voterIds = IntStream.range(0, voters).boxed().toList();
+        consensus = new SimConsensus(simulator, voterCount);
+        voterIds = IntStream.range(0, voterCount).boxed().toList();
         voterIds.forEach(this::start);
     }
 
@@ -42,35 +56,67 @@ final class SimGroup {
         return new SimGroup(1, 1).registerNodes(nodes);
     }
 
-    SimGroup registerNodes(int nodes) {
-        IntStream.range(0, nodes).forEach(nodeId -> ask(Requests.register(nodeId, 1)));
+    SimGroup registerNodes(int count) {
+        IntStream.range(0, count).forEach(nodeId -> join(Requests.register(nodeId, 1)));
         return this;
     }
 
-    void start(int nodeId) {
-        SimProcess process = simulator.newProcess("node" + nodeId);
-        SimLoop loop = process.newLoop();
-        Coordinator coordinator = new Coordinator(
-                new CoordinatorConfig(
-                        Requests.CLUSTER,
-                        nodeId,
-                        voterIds,
-                        java.time.Duration.ofSeconds(3),
-                        java.time.Duration.ofMinutes(1)),
-                loop,
-                loop,
-                consensus.join(nodeId, loop));
-        coordinator.start();
-        processes.put(nodeId, process);
-        coordinators.put(nodeId, coordinator);
+    /** Registers a broker and backup with one shared log in each of the racks. */
+    SimGroup registerIn(String... racks) {
+        for (int nodeId = 0; nodeId < racks.length; nodeId++) {
+            join(Requests.register(nodeId, 1, racks[nodeId], Requests.BROKER_AND_BACKUP, 1));
+        }
+        return this;
     }
 
+    /** Starts a run of a node. If the last one is alive at that address, the change is too quick to be noticed. */
+    Register.Result join(Register request) {
+        FakeNode node = nodes.get(request.nodeId());
+        if (node == null || !node.process.isAlive() || !node.registration.address().equals(request.address())) {
+            node = new FakeNode(simulator, request, this::passToLeader, restoring -> onRestore.accept(restoring));
+            nodes.put(request.nodeId(), node);
+        }
+        node.registration = request;
+        Register.Result result = ask(request);
+        heartbeat(request.nodeId());
+        return result;
+    }
+
+    FakeNode node(int nodeId) {
+        return nodes.get(nodeId);
+    }
+
+    /** Kills the nodes, but not their voters, and waits until they are known to be down. */
+    void crash(int... nodeIds) {
+        for (int nodeId : nodeIds) {
+            node(nodeId).process.kill();
+            await("node " + nodeId + " is down", () -> isDown(nodeId));
+        }
+    }
+
+    /** Starts a voter. */
+    void start(int nodeId) {
+        SimLoop loop = simulator.newProcess("node" + nodeId).newLoop();
+        SimProcess consensusProcess = simulator.newProcess("node" + nodeId);
+        CoordinatorConfig config = new CoordinatorConfig(
+                Requests.CLUSTER, nodeId, voterIds, Duration.ofSeconds(3), Duration.ofSeconds(REPAIR_DELAY_SECONDS));
+        Coordinator coordinator = new Coordinator(config, loop, loop, consensus.join(nodeId, consensusProcess.newLoop()));
+        coordinator.start();
+        voters.put(nodeId, new Voter(coordinator, loop, consensusProcess));
+    }
+
+    /** Kills a voter, but not its node. */
     void kill(int nodeId) {
-        processes.get(nodeId).kill();
+        processOf(nodeId).kill();
+        voters.get(nodeId).consensusProcess().kill();
+    }
+
+    SimProcess processOf(int voterId) {
+        return voters.get(voterId).loop().process();
     }
 
     Coordinator voter(int nodeId) {
-        return coordinators.get(nodeId);
+        return voters.get(nodeId).coordinator();
     }
 
     int leaderId() {
@@ -93,8 +139,35 @@ final class SimGroup {
         return failure.message();
     }
 
-    void heartbeat(int nodeId, int... servingLogs) {
-        ask(new Heartbeat(nodeId, 1, Requests.FREE_BYTES, servingLogs, List.of(), false, new long[0]));
+    /** Has the node send a heartbeat now. */
+    void heartbeat(int nodeId) {
+        ask(node(nodeId).heartbeat());
+    }
+
+    WatchLogs.Result watch(int nodeId) {
+        return ask(new WatchLogs(nodeId, node(nodeId).registration.incarnation(), 0, 0));
+    }
+
+    /** Has each broker commit an empty verdict for its logs, and say that it serves them. */
+    void recoverLogsOn(int... nodeIds) {
+        for (int nodeId : nodeIds) {
+            List<WatchLogs.Assignment> logs = watch(nodeId).logs();
+            logs.forEach(log -> ask(new AdvanceLog(log.logId(), log.epoch(), List.of(), 0, 0, new int[0])));
+            node(nodeId).servingLogs = logs.stream().mapToInt(WatchLogs.Assignment::logId).toArray();
+            heartbeat(nodeId);
+        }
+    }
+
+    boolean isDown(int nodeId) {
+        return Arrays.stream(watch(nodeId).down()).anyMatch(downId -> downId == nodeId);
+    }
+
+    DescribeCluster.Result status() {
+        return ask(new DescribeCluster());
+    }
+
+    void await(String what, BooleanSupplier condition) {
+        simulator.runUntilPolled(what, condition);
     }
 
     int[] logsOf(String stream) {
@@ -115,9 +188,16 @@ final class SimGroup {
         simulator.runFor(Duration.ofSeconds(seconds));
     }
 
+    private void passToLeader(Heartbeat heartbeat) {
+        Voter leader = voters.get(consensus.leaderId());
+        if (leader != null) {
+            leader.loop().execute(() -> leader.coordinator().call(heartbeat, done -> {}, failure -> {}));
+        }
+    }
+
     private boolean leads(int nodeId) {
         List<Object> answers = new ArrayList<>();
         voter(nodeId).call(new ResolveReplicas(nodeId, new long[0]), answers::add, failure -> {});
-        return processes.get(nodeId).isAlive() && !answers.isEmpty();
+        return processOf(nodeId).isAlive() && !answers.isEmpty();
     }
 }

@@ -35,18 +35,18 @@ class StreamsTest {
     @Test
     void noStreamIsCreatedWithFewerReplicasJustBecauseBackupsAreLate() {
         SimGroup forming = new SimGroup(1, 1);
-        forming.ask(Requests.register(0, 4, 1L << 30));
-        forming.ask(Requests.register(1, 4, 1L << 30));
+        forming.join(Requests.register(0, 4, 1L << 30));
+        forming.join(Requests.register(1, 4, 1L << 30));
         CreateStreams create = Requests.create(Requests.spec(1, 0, 0), "s");
         assertThat(forming.refusal(create, ErrorCode.UNAVAILABLE)).contains("Only 2 of 4 backups");
-        forming.ask(Requests.register(2, 4, 1L << 30));
+        forming.join(Requests.register(2, 4, 1L << 30));
         assertThat(forming.ask(create).spec().replicas()).isEqualTo(3);
     }
 
     @Test
     void lanesAreLimitedByTheBrokersHeaps() {
         SimGroup small = new SimGroup(1, 1);
-        small.ask(Requests.register(0, 1, 1L << 20));
+        small.join(Requests.register(0, 1, 1L << 20));
         small.ask(Requests.create(Requests.spec(2048, 1, 0), "fits"));
         assertThat(small.refusal(Requests.create(Requests.spec(1, 1, 0), "s"), ErrorCode.LIMIT_EXCEEDED))
                 .contains("2048 lanes", "larger heaps");
@@ -56,11 +56,11 @@ class StreamsTest {
     void streamsWaitForEveryVoterABrokerAndABackup() {
         SimGroup forming = new SimGroup(1, 3);
         CreateStreams request = create("s");
-        forming.ask(register(0, 1, "", List.of(Role.BROKER), 1));
-        forming.ask(register(1, 1, "", List.of(Role.COORDINATOR), 0));
+        forming.join(register(0, 1, "", List.of(Role.BROKER), 1));
+        forming.join(register(1, 1, "", List.of(Role.COORDINATOR), 0));
         assertThat(forming.refusal(request, ErrorCode.UNAVAILABLE)).contains("Node 2", "No backup");
 
-        forming.ask(register(2, 1, "", List.of(Role.BACKUP), 0));
+        forming.join(register(2, 1, "", List.of(Role.BACKUP), 0));
         assertThat(forming.ask(request).spec().replicas()).isEqualTo(1);
     }
 
@@ -69,6 +69,16 @@ class StreamsTest {
         assertThat(group.ask(create("s")).spec().replicas()).isEqualTo(3);
         assertThat(group.refusal(create(spec(1, 5, 0), "t"), ErrorCode.NOT_ENOUGH_BACKUPS))
                 .contains("5", "4");
+    }
+
+    @Test
+    void minReplicasDefaultsToTwoAndCannotExceedTheReplicas() {
+        assertThat(group.ask(create("s")).spec().minReplicas()).isEqualTo(2);
+        assertThat(group.ask(create(spec(1, 1, 0), "t")).spec().minReplicas()).isEqualTo(1);
+        for (int minReplicas : new int[] {-1, 4}) {
+            StreamSpec spec = new StreamSpec(1, 1, 0, Durability.FSYNC, 0, 1, minReplicas);
+            assertThat(group.refusal(create(spec, "u"), ErrorCode.INVALID_CONFIG)).contains("minimum number of replicas");
+        }
     }
 
     @ParameterizedTest
@@ -173,13 +183,12 @@ class StreamsTest {
     }
 
     @Test
-    void lanesAvoidSilentBrokersAndAStreamStillSpreadsAfterwards() {
-        group.runSeconds(4);
-        group.heartbeat(1);
+    void lanesAvoidBrokersThatAreDownAndAStreamStillSpreadsAfterwards() {
+        group.crash(0, 2, 3);
         group.ask(create(spec(50, 0, 0), "a"));
         assertThat(group.brokersOf(List.of("a"))).containsOnly(1);
 
-        List.of(0, 2, 3).forEach(group::heartbeat);
+        List.of(0, 2, 3).forEach(nodeId -> group.join(register(nodeId, 2)));
         group.ask(create(spec(4, 0, 0), "b"));
         group.ask(create(spec(1, 0, 0), names("c", 9)));
         assertThat(group.brokersOf(List.of("b"))).containsExactlyInAnyOrder(0, 1, 2, 3);
