@@ -72,6 +72,11 @@ final class DataHealth {
             problems.add("There are too few verified copies of "
                     + Words.count(segments.size() - lost.size(), "sealed segment") + ".");
         }
+        List<String> failures = repair.lastingFailures();
+        if (!failures.isEmpty()) {
+            problems.add("Repair keeps failing for " + Words.count(failures.size(), "sealed segment") + ". "
+                    + failures.get(0));
+        }
         if (!lost.isEmpty()) {
             Set<Integer> logIds = new TreeSet<>();
             lost.forEach(segment -> logIds.add(segment.log().id));

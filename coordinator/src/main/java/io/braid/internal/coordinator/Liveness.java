@@ -25,7 +25,7 @@ final class Liveness {
     private long lastTickNanos;
 
     /** All that repair asks of a node. */
-    private record Standing(Run run, boolean down, boolean absent, boolean ready) {}
+    private record Standing(Run run, boolean down, boolean absent, boolean ready, boolean awaited) {}
 
     private static final class Member {
         final Pulse pulse;
@@ -67,7 +67,8 @@ final class Liveness {
                 member.down = node.down;
                 member.sinceNanos = loop.nanoTime();
             }
-            Standing standing = new Standing(node.run(), node.down, isAbsent(node), isReadyForRepair(node));
+            Standing standing =
+                    new Standing(node.run(), node.down, isAbsent(node), isReadyForRepair(node), isAwaited(node));
             if (!standing.equals(member.standing)) {
                 member.standing = standing;
                 changed.add(node);
@@ -103,6 +104,13 @@ final class Liveness {
 
     boolean isReadyForRepair(Node node) {
         return node.takesReplicas() && isUp(node);
+    }
+
+    /** Whether it is a backup whose first heartbeat should be on its way. */
+    boolean isAwaited(Node node) {
+        return node.takesReplicas()
+                && heartbeat(node) == null
+                && unchangedNanos(node) < config.failureTimeout().toNanos();
     }
 
     /** Whether it has been down for so long that its replicas are to be made again. */

@@ -27,6 +27,9 @@ final class Repair {
     private static final Logger LOG = LoggerFactory.getLogger(Repair.class);
     private static final int RESTORES_PER_TARGET = 2;
 
+    /** Fewer may be a passing fault, which is no reason to warn, or to settle for a target in a worse rack. */
+    private static final int FAILURES_TO_LAST = 3;
+
     private final Loop loop;
     private final ClusterState state;
     private final Liveness liveness;
@@ -39,6 +42,9 @@ final class Repair {
     private final Set<Long> changed = new TreeSet<>();
     private long bytesDone;
     private boolean closed;
+
+    /** No target is chosen while a backup is about to report, or the first to do so would be chosen in any rack. */
+    private boolean awaiting;
 
     /** A run of a backup, for as long as it has work. */
     private static final class Target {
@@ -78,6 +84,7 @@ final class Repair {
             }
         }
         if (!changedNodes.isEmpty()) {
+            awaiting = state.nodes.all().stream().anyMatch(liveness::isAwaited);
             changed.addAll(jobs.keySet());
         }
         changed.forEach(this::examine);
@@ -106,6 +113,14 @@ final class Repair {
         return jobs.keySet().stream()
                 .map(state.segments::find)
                 .filter(segment -> segment != null && segment.missingCopies() > 0)
+                .toList();
+    }
+
+    /** Why the last attempt failed, for each segment on which several in a row have, in order of id. */
+    List<String> lastingFailures() {
+        return jobs.values().stream()
+                .filter(Job::keepsFailing)
+                .map(job -> job.lastFailure)
                 .toList();
     }
 
@@ -138,7 +153,8 @@ final class Repair {
             return;
         }
         job = jobs.computeIfAbsent(segmentId, Job::new);
-        Node node = job.setAside || lossOf(segment) != null ? null : chooseTarget(segment, job.failedTargets);
+        Node node =
+                awaiting || job.setAside || lossOf(segment) != null ? null : chooseTarget(segment, job.failedTargets);
         if (node != null) {
             job.copies = segment.copies().size();
             job.target = targets.computeIfAbsent(node.id(), nodeId -> new Target(node, peers.connect(node)));
@@ -192,6 +208,8 @@ final class Repair {
         final List<Node> failedTargets = new ArrayList<>();
         final Backoff backoff = new Backoff(loop, 500, 10_000);
         int copies;
+        int failuresInARow;
+        String lastFailure = "";
         boolean running;
         boolean setAside;
 
@@ -204,6 +222,10 @@ final class Repair {
 
         Job(long segmentId) {
             this.segmentId = segmentId;
+        }
+
+        boolean keepsFailing() {
+            return failuresInARow >= FAILURES_TO_LAST;
         }
 
         void leaveQueue() {
@@ -225,6 +247,7 @@ final class Repair {
         public void onRestored(int bytes) {
             bytesDone += bytes;
             cut = null;
+            failuresInARow = 0;
             backoff.reset();
             finish();
         }
@@ -233,15 +256,21 @@ final class Repair {
         public void onShort(Command.Cut found) {
             LOG.warn("No node that is up has segment {} beyond byte {}.", segmentId, found.keptBytes());
             cut = found;
+            failuresInARow = 0;
             finish();
         }
 
         @Override
         public void onFailed(Failure failure) {
             Node node = requireNonNull(target).node;
-            LOG.debug("Node {} did not restore segment {}: {}", node.id(), segmentId, failure);
-            failedTargets.remove(node);
-            failedTargets.add(node);
+            lastFailure = "Node " + node.id() + " did not restore segment " + segmentId + ": " + failure.message();
+            if (++failuresInARow == FAILURES_TO_LAST) {
+                LOG.warn("{}", lastFailure);
+            }
+            if (keepsFailing()) {
+                failedTargets.remove(node);
+                failedTargets.add(node);
+            }
             setAside = true;
             backoff.retry(() -> {
                 setAside = false;

@@ -1,12 +1,13 @@
 package io.braid.internal.coordinator;
 
+import static io.braid.internal.coordinator.Requests.register;
+import static io.braid.internal.coordinator.SealedLog.LENGTH;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.DescribeLog;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.braid.internal.coordinator.Requests.register;
-import static io.braid.internal.coordinator.SealedLog.LENGTH;
 
 class AcceptLossTest {
     private final SealedLog log = new SealedLog("", "", "", "");
@@ -27,8 +28,9 @@ class AcceptLossTest {
         log.addSealed(0, 1, 2);
         group.crash(0, 1, 2);
         group.runSeconds(60);
-        assertThat(group.status().problems()).anySatisfy(problem -> assertThat(problem)
-                .contains("no readable copy of 1 sealed segment of log 1", "braid cluster accept-loss"));
+        assertThat(group.status().problems())
+                .anySatisfy(problem -> assertThat(problem)
+                        .contains("no readable copy of 1 sealed segment of log 1", "braid cluster accept-loss"));
         List<String> preview = accept(false);
         assertThat(preview).containsExactly("Log 1 gives up 1000 bytes of 1 sealed segment.");
         assertThat(log.lengthOn(0, 1)).isEqualTo(LENGTH);
@@ -37,7 +39,10 @@ class AcceptLossTest {
         assertThat(accept(true)).isEmpty();
         assertThat(log.lengthOn(0, 1)).isZero();
         assertThat(log.epoch()).isEqualTo(2);
-        assertThat(group.status().notices()).singleElement().asString().startsWith("Log 1 may have lost records 1 time.");
+        assertThat(group.status().notices())
+                .singleElement()
+                .asString()
+                .startsWith("Log 1 may have lost records 1 time.");
     }
 
     @Test
@@ -72,7 +77,8 @@ class AcceptLossTest {
         group.node(SealedLog.BROKER).servingLogs = new int[0];
         group.heartbeat(SealedLog.BROKER);
 
-        assertThat(accept(true)).containsExactly("Log 1 gives up whatever only nodes that are down have of 1 open segment.");
+        assertThat(accept(true))
+                .containsExactly("Log 1 gives up whatever only nodes that are down have of 1 open segment.");
         assertThat(group.ask(new DescribeLog(1, 2)).chain().get(0).replicas()).containsExactly(2);
         assertThat(group.status().notices()).isEmpty();
     }

@@ -1,7 +1,5 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.Leave;
-import io.braid.internal.protocol.message.DescribeLog;
 import static io.braid.internal.coordinator.Requests.allocate;
 import static io.braid.internal.coordinator.Requests.create;
 import static io.braid.internal.coordinator.Requests.register;
@@ -9,8 +7,8 @@ import static io.braid.internal.coordinator.Requests.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.message.AdvanceLog;
-import io.braid.internal.protocol.message.Heartbeat;
-import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.message.DescribeLog;
+import io.braid.internal.protocol.message.Leave;
 import io.braid.internal.protocol.message.VirtualSegment;
 import java.util.Arrays;
 import java.util.List;
@@ -60,7 +58,9 @@ class BackupPlacementTest {
 
         group.crash(3);
         List<int[]> placements = place(16, 0, 1);
-        assertThat(placements).allSatisfy(backups -> assertThat(backups).hasSize(2).contains(2).doesNotContain(3));
+        assertThat(placements)
+                .allSatisfy(
+                        backups -> assertThat(backups).hasSize(2).contains(2).doesNotContain(3));
         assertThat(share(placements, 0)).isBetween(1L, 15L);
     }
 

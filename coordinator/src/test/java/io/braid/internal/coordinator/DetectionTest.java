@@ -1,8 +1,10 @@
 package io.braid.internal.coordinator;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class DetectionTest {
     private final SimGroup group = SimGroup.withNodes(3);
 

@@ -1,25 +1,26 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.sim.Simulator;
+import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.Metric;
+import io.braid.internal.protocol.message.NodeAddress;
+import io.braid.internal.protocol.message.Probe;
+import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.RestoreReplica;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.SimProcess;
-import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.protocol.rpc.Endpoint;
-import io.braid.internal.protocol.message.NodeAddress;
-import io.braid.internal.protocol.message.Register;
-import io.braid.internal.protocol.message.Probe;
-import io.braid.internal.protocol.message.RestoreReplica;
-import io.braid.internal.protocol.message.Request;
-import io.braid.internal.protocol.message.Done;
-import io.braid.internal.protocol.message.Metric;
-import io.braid.internal.protocol.message.Heartbeat;
-import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.sim.Simulator;
+import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.concurrent.TimeUnit;
-import io.netty.buffer.ByteBuf;
+import java.util.function.Consumer;
+
 /** A node's process as a coordinator sees it: it answers probes, restores as the test says, and sends heartbeats. */
 final class FakeNode implements Endpoint {
     final SimProcess process;
@@ -88,7 +89,9 @@ final class FakeNode implements Endpoint {
     public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
         payload.release();
         if (request instanceof Probe probe) {
-            loop.schedule(TimeUnit.MILLISECONDS.toNanos(probe.waitMillis()), () -> reply.to(probe).ok(Done.DONE));
+            loop.schedule(
+                    TimeUnit.MILLISECONDS.toNanos(probe.waitMillis()),
+                    () -> reply.to(probe).ok(Done.DONE));
         } else {
             RestoreReplica restore = (RestoreReplica) request;
             onRestore.accept(new Restoring(this, restore, reply.to(restore)));

@@ -1,10 +1,8 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.Leave;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.braid.internal.protocol.message.DescribeCluster;
-import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.Leave;
 import io.braid.internal.protocol.message.Metric;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,10 +14,7 @@ class HealthTest {
     void aVoterThatNeverRegisteredIsAProblem() {
         SimGroup partial = new SimGroup(1, 3).registerNodes(2);
 
-        assertThat(partial.status().problems())
-                .singleElement()
-                .asString()
-                .contains("Node 2", "never");
+        assertThat(partial.status().problems()).singleElement().asString().contains("Node 2", "never");
     }
 
     @Test
@@ -29,6 +24,7 @@ class HealthTest {
 
         group.node(0).sendsHeartbeats = false;
         group.consensus.deposeLeader();
+        group.runSeconds(2);
         assertThat(problems()).singleElement().asString().contains("took over");
         assertThat(group.status().nodes().get(0).up()).isFalse();
 
@@ -79,9 +75,10 @@ class HealthTest {
         node.diskFailing = true;
         group.heartbeat(0);
 
-        assertThat(problems()).containsExactly(
-                "Node 0 at node0:7400 takes no new replicas, because its disk is full or failing.",
-                "Backup 0 has damaged replicas (1). Its log names the files.");
+        assertThat(problems())
+                .containsExactly(
+                        "Node 0 at node0:7400 takes no new replicas, because its disk is full or failing.",
+                        "Backup 0 has damaged replicas (1). Its log names the files.");
         assertThat(group.status().nodes().get(0).metrics()).isEqualTo(node.metrics);
     }
 

@@ -1,6 +1,5 @@
 package io.braid.internal.coordinator;
 
-import java.time.Duration;
 import static io.braid.internal.coordinator.Requests.create;
 import static io.braid.internal.coordinator.Requests.lookup;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.NewProducer;
 import io.braid.internal.protocol.sim.Outcome;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,5 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.Resign;
 import static io.braid.internal.coordinator.Requests.allocate;
 import static io.braid.internal.coordinator.Requests.create;
 import static io.braid.internal.coordinator.Requests.delete;
@@ -18,6 +17,7 @@ import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.ListLanes;
 import io.braid.internal.protocol.message.LogPosition;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.Resign;
 import io.braid.internal.protocol.message.ResolveReplicas;
 import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.message.WatchLogs;
@@ -38,8 +38,7 @@ class LogsTest {
     @Test
     void aRepeatedAdvanceSealsAndAllocatesOnce() {
         assertThat(idsOf(group.ask(allocate(1, 0, 3)).allocated())).containsExactly(1L, 2L, 3L);
-        AdvanceLog advance =
-                new AdvanceLog(1, 1, List.of(sealed(1, 500), sealed(2, 0)), 2, 2, new int[0]);
+        AdvanceLog advance = new AdvanceLog(1, 1, List.of(sealed(1, 500), sealed(2, 0)), 2, 2, new int[0]);
 
         assertThat(idsOf(group.ask(advance).allocated())).containsExactly(3L, 4L);
         assertThat(idsOf(group.ask(advance).allocated())).containsExactly(3L, 4L);
@@ -76,10 +75,7 @@ class LogsTest {
     void aRequestFromBeforeARestartIsFencedEvenInTheSameEntry() {
         group.send(register(0, 2));
         for (Request<?> stale : List.of(
-                allocate(1, 0, 1),
-                new DescribeLog(1, 1),
-                new ListLanes(1, 1, 0),
-                checkpoint(LogPosition.START, 0))) {
+                allocate(1, 0, 1), new DescribeLog(1, 1), new ListLanes(1, 1, 0), checkpoint(LogPosition.START, 0))) {
             group.refusal(stale, ErrorCode.FENCED);
         }
         assertThat(group.ask(new DescribeLog(1, 2)).chain()).isEmpty();
@@ -90,7 +86,9 @@ class LogsTest {
         group.ask(new Resign(1, 1));
         group.refusal(new Resign(1, 1), ErrorCode.FENCED);
 
-        assertThat(group.watch(0).logs()).extracting(WatchLogs.Assignment::epoch).containsExactly(2);
+        assertThat(group.watch(0).logs())
+                .extracting(WatchLogs.Assignment::epoch)
+                .containsExactly(2);
     }
 
     @Test
@@ -166,17 +164,12 @@ class LogsTest {
     }
 
     private static AdvanceLog seal(long segmentId, int length, long otherId, int otherLength) {
-        return new AdvanceLog(
-                1,
-                1,
-                List.of(sealed(segmentId, length), sealed(otherId, otherLength)),
-                0,
-                0,
-                new int[0]);
+        return new AdvanceLog(1, 1, List.of(sealed(segmentId, length), sealed(otherId, otherLength)), 0, 0, new int[0]);
     }
 
     private static AdvanceLog lossy(long segmentId, int length) {
-        return new AdvanceLog(1, 1, List.of(new AdvanceLog.Seal(segmentId, length, new int[] {0}, true)), 0, 0, new int[0]);
+        return new AdvanceLog(
+                1, 1, List.of(new AdvanceLog.Seal(segmentId, length, new int[] {0}, true)), 0, 0, new int[0]);
     }
 
     private static List<Long> idsOf(List<VirtualSegment> segments) {

@@ -1,19 +1,21 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.sim.Outcome;
-import io.braid.internal.protocol.message.Leave;
-import io.braid.internal.protocol.message.WatchLogs;
-import io.braid.internal.protocol.message.Done;
-import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.protocol.message.DescribeCluster;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.braid.internal.coordinator.Requests.allocate;
 import static io.braid.internal.coordinator.Requests.create;
 import static io.braid.internal.coordinator.Requests.register;
 import static io.braid.internal.coordinator.Requests.spec;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Leave;
+import io.braid.internal.protocol.message.WatchLogs;
+import io.braid.internal.protocol.sim.Outcome;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 class MovingLogsTest {
     private final SimGroup group = SimGroup.withNodes(4);
 
@@ -28,7 +30,9 @@ class MovingLogsTest {
         group.crash(0);
 
         assertThat(logCounts()).containsExactly(0, 4, 4, 4);
-        assertThat(group.watch(1).logs()).extracting(WatchLogs.Assignment::epoch).containsExactlyInAnyOrder(1, 1, 1, 2);
+        assertThat(group.watch(1).logs())
+                .extracting(WatchLogs.Assignment::epoch)
+                .containsExactlyInAnyOrder(1, 1, 1, 2);
         assertThat(group.brokersOf(List.of("s"))).containsOnly(1, 2, 3);
         group.refusal(allocate(1, 0, 1), ErrorCode.FENCED);
     }
@@ -100,6 +104,8 @@ class MovingLogsTest {
     }
 
     private List<Integer> logCounts() {
-        return group.status().nodes().stream().map(DescribeCluster.NodeStatus::logs).toList();
+        return group.status().nodes().stream()
+                .map(DescribeCluster.NodeStatus::logs)
+                .toList();
     }
 }

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.message.Durability;
 import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.protocol.message.Heartbeat;
 import io.braid.internal.protocol.message.NewProducer;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Register;
@@ -57,7 +56,8 @@ class NodesTest {
         group.ask(allocate(1, 2, 1));
         assertThat(group.join(unsynced)).isEqualTo(new Register.Result(2, 0));
         assertThat(group.join(register(1, 3))).isEqualTo(new Register.Result(2, 0));
-        assertThat(group.join(Requests.restart(1, "wiped", Register.Loss.NOTHING))).isEqualTo(new Register.Result(3, 3));
+        assertThat(group.join(Requests.restart(1, "wiped", Register.Loss.NOTHING)))
+                .isEqualTo(new Register.Result(3, 3));
     }
 
     @Test
@@ -93,7 +93,8 @@ class NodesTest {
         group.ask(create("s"));
         group.ask(allocate(1, 0, 1));
 
-        assertThat(first.response().logs()).containsExactly(new WatchLogs.Assignment(1, 1, Durability.REPLICATED, 2, 1, 0));
+        assertThat(first.response().logs())
+                .containsExactly(new WatchLogs.Assignment(1, 1, Durability.REPLICATED, 2, 1, 0));
         assertThat(second.isDone()).isFalse();
         assertThat(second.in(group.simulator).response().version()).isPositive().isEqualTo(unchanged);
     }

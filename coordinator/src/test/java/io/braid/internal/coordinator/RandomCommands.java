@@ -1,16 +1,17 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.CommitCheckpoint;
-import io.braid.internal.protocol.message.LogPosition;
-import io.braid.internal.protocol.message.Role;
-import io.braid.internal.protocol.message.Register;
-import io.braid.internal.protocol.message.Durability;
 import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
+import io.braid.internal.protocol.message.Durability;
+import io.braid.internal.protocol.message.LogPosition;
+import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamSpec;
 import java.util.List;
 import java.util.Random;
+
 /** Commands of every kind that mostly suit a state, and are sometimes stale or wrong. */
 final class RandomCommands {
     static final int NODES = 4;
@@ -25,7 +26,8 @@ final class RandomCommands {
 
     Command next() {
         List<Log> logs = List.copyOf(state.logs.all());
-        List<Segment> segments = logs.stream().flatMap(log -> log.chain.values().stream()).toList();
+        List<Segment> segments =
+                logs.stream().flatMap(log -> log.chain.values().stream()).toList();
         return switch (random.nextInt(logs.isEmpty() ? 2 : segments.isEmpty() ? 4 : 6)) {
             case 0 -> aboutNodes();
             case 1 -> aboutStreams();
@@ -40,7 +42,9 @@ final class RandomCommands {
             case 1 -> new Command.MarkLeaving(anyRun());
             case 2, 3 ->
                 new Command.Report(
-                        anyRun(), rarely(), random.longs(3, 0, state.counters.lastSegmentId + 1).toArray());
+                        anyRun(),
+                        rarely(),
+                        random.longs(3, 0, state.counters.lastSegmentId + 1).toArray());
             case 4 -> new Command.RetirePoorlySpread();
             default -> {
                 List<Role> roles = rarely() ? List.of(anyOf(List.of(Role.values()))) : Requests.BROKER_AND_BACKUP;
@@ -57,7 +61,10 @@ final class RandomCommands {
     }
 
     private Command aboutStreams() {
-        List<String> names = random.ints(random.nextInt(1, 3), 0, 12).distinct().mapToObj(i -> "s" + i).toList();
+        List<String> names = random.ints(random.nextInt(1, 3), 0, 12)
+                .distinct()
+                .mapToObj(i -> "s" + i)
+                .toList();
         int kind = random.nextInt(4);
         if (kind == 0) {
             return new Command.AllocateProducerId();
@@ -104,13 +111,17 @@ final class RandomCommands {
                 List<Node> up = Nodes.up(segment.members());
                 yield new Command.WriteOff(
                         List.of(new Command.Cut(
-                                segment.id(), segment.length(), segment.length() / 2, up.stream().map(Node::run).toList())),
+                                segment.id(),
+                                segment.length(),
+                                segment.length() / 2,
+                                up.stream().map(Node::run).toList())),
                         List.of(new Command.Abandonment(segment.id(), Nodes.ids(up), log.epoch)));
             }
             default -> {
                 AdvanceLog.Seal seal =
                         new AdvanceLog.Seal(segment.id(), random.nextInt(9), someNodes(random.nextInt(4)), rarely());
-                yield new Command.Advance(new AdvanceLog(log.id, log.epoch, List.of(seal), 0, 0, new int[0]), List.of());
+                yield new Command.Advance(
+                        new AdvanceLog(log.id, log.epoch, List.of(seal), 0, 0, new int[0]), List.of());
             }
         };
     }

@@ -1,16 +1,17 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.ListReplicas;
-import io.braid.internal.protocol.message.Register;
-import io.braid.internal.protocol.message.AdvanceLog;
-import io.braid.internal.protocol.message.DescribeCluster;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.braid.internal.coordinator.Requests.allocate;
 import static io.braid.internal.coordinator.Requests.create;
 import static io.braid.internal.coordinator.Requests.spec;
 import static io.braid.internal.coordinator.SealedLog.LENGTH;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.ListReplicas;
+import io.braid.internal.protocol.message.Register;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class RepairTest {
     private final SealedLog log = new SealedLog("a", "b", "c", "a", "c");
@@ -22,9 +23,11 @@ class RepairTest {
         log.addSealed(0, 2);
         log.addSealed(0, 2);
         FakeNode.Restoring first = log.nextRestore();
-        assertThat(List.of(first.targetId(), first.segmentId(), first.request().length())).containsExactly(1, 2L, LENGTH);
+        assertThat(List.of(first.targetId(), first.segmentId(), first.request().length()))
+                .containsExactly(1, 2L, LENGTH);
         assertThat(group.status().repair()).isEqualTo(new DescribeCluster.Repair(2, 2 * LENGTH, 0));
-        assertThat(group.status().problems()).containsExactly("There are too few verified copies of 2 sealed segments.");
+        assertThat(group.status().problems())
+                .containsExactly("There are too few verified copies of 2 sealed segments.");
 
         first.succeed();
         group.runSeconds(1);
@@ -96,8 +99,9 @@ class RepairTest {
         }
         group.runSeconds(30);
         assertThat(group.status().repair().segmentsLeft()).isEqualTo(2);
-        assertThat(group.status().problems()).anySatisfy(
-                problem -> assertThat(problem).contains("Repair keeps failing for 2 sealed segments", "segment 1", "on fire"));
+        assertThat(group.status().problems())
+                .anySatisfy(problem -> assertThat(problem)
+                        .contains("Repair keeps failing for 2 sealed segments", "segment 1", "on fire"));
 
         log.finishRepair();
         assertThat(log.replicasOf(1)).hasSize(3);
@@ -105,9 +109,13 @@ class RepairTest {
     }
 
     @Test
-    void aTargetThatFailsOrHangsIsReplaced() {
+    void aTargetThatKeepsFailingOrHangsIsReplaced() {
         log.addSealed(0, 1);
-        log.nextRestore().fail();
+        for (int i = 0; i < 3; i++) {
+            FakeNode.Restoring restore = log.nextRestore();
+            assertThat(restore.targetId()).isEqualTo(2);
+            restore.fail();
+        }
         assertThat(log.nextRestore().targetId()).isEqualTo(4);
         group.node(4).process.pause();
 
@@ -169,7 +177,7 @@ class RepairTest {
 
     @Test
     void surplusCopiesAreDroppedSoThatTheRacksStayDistinct() {
-        log.addSealed(3, 0, 1, 4);
+        log.addSealed(0, 3, 1, 4);
         group.await("a trim", () -> log.replicasOf(1).length == 3);
 
         assertThat(log.replicasOf(1)).containsExactlyInAnyOrder(0, 1, 4);

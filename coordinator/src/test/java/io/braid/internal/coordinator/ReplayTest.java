@@ -3,15 +3,9 @@ package io.braid.internal.coordinator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.braid.internal.protocol.message.AdvanceLog;
-import io.braid.internal.protocol.message.CommitCheckpoint;
-import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.Failure;
-import io.braid.internal.protocol.message.LogPosition;
-import io.braid.internal.protocol.message.Role;
-import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.wire.MalformedException;
 import io.braid.internal.protocol.wire.Sections;
 import io.braid.internal.protocol.wire.Wire;
@@ -106,14 +100,28 @@ class ReplayTest {
     private static List<Object> fieldsOf(ClusterState state) {
         List<Object> fields = new ArrayList<>();
         for (Node node : state.nodes.all()) {
-            fields.add(List.of(node.registration, node.watchVersion, node.down, node.leaving, node.diskFailing, node.watermarks));
-            fields.add(List.of(node.openReplicas, node.segments.keySet(), node.logs.keySet(), node.homeLogs.keySet(), node.sharedLogs.keySet()));
+            fields.add(List.of(
+                    node.registration, node.watchVersion, node.down, node.leaving, node.diskFailing, node.watermarks));
+            fields.add(List.of(
+                    node.openReplicas,
+                    node.segments.keySet(),
+                    node.logs.keySet(),
+                    node.homeLogs.keySet(),
+                    node.sharedLogs.keySet()));
         }
         for (Log log : state.logs.all()) {
-            fields.add(List.of(log.assignment(), log.slot, log.home.id(), log.broker.id(), log.handedOverBy, log.losses));
-            fields.add(List.of(log.checkpoint, log.checkpointEnd, log.open.keySet(), log.lanes.count, bytesOf(log.lanes.pageAfter(0))));
+            fields.add(
+                    List.of(log.assignment(), log.slot, log.home.id(), log.broker.id(), log.handedOverBy, log.losses));
+            fields.add(List.of(
+                    log.checkpoint,
+                    log.checkpointEnd,
+                    log.open.keySet(),
+                    log.lanes.count,
+                    bytesOf(log.lanes.pageAfter(0))));
             for (Segment segment : log.chain.values()) {
-                fields.add(List.of(bytesOf(segment.link()), segment.verified().stream().map(Node::id).toList()));
+                fields.add(List.of(
+                        bytesOf(segment.link()),
+                        segment.verified().stream().map(Node::id).toList()));
             }
         }
         return fields;
@@ -121,7 +129,8 @@ class ReplayTest {
 
     private static ClusterState withNodes() {
         ClusterState state = new ClusterState();
-        IntStream.range(0, RandomCommands.NODES).forEach(nodeId -> state.apply(new Command.RegisterNode(Requests.register(nodeId, 1))));
+        IntStream.range(0, RandomCommands.NODES)
+                .forEach(nodeId -> state.apply(new Command.RegisterNode(Requests.register(nodeId, 1))));
         return state;
     }
 

@@ -64,9 +64,21 @@ final class Requests {
                 Register.Loss.NOTHING);
     }
 
-    static Register changed(Register request, String clusterId, String directoryId, Address address, Register.Loss loss) {
-        return new Register(clusterId, request.nodeId(), directoryId, request.incarnation(), address, request.rack(),
-                request.roles(), request.sharedLogs(), request.expectedBackups(), request.heapBytes(), request.freeBytes(), loss);
+    static Register changed(
+            Register request, String clusterId, String directoryId, Address address, Register.Loss loss) {
+        return new Register(
+                clusterId,
+                request.nodeId(),
+                directoryId,
+                request.incarnation(),
+                address,
+                request.rack(),
+                request.roles(),
+                request.sharedLogs(),
+                request.expectedBackups(),
+                request.heapBytes(),
+                request.freeBytes(),
+                loss);
     }
 
     /** The second run of a node, at its old address. */

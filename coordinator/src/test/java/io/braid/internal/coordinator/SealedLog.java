@@ -1,15 +1,17 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.ResolveReplicas;
-import io.braid.internal.protocol.message.LocateSegment;
-import io.braid.internal.protocol.message.Role;
-import io.braid.internal.protocol.message.AdvanceLog;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
 import static io.braid.internal.coordinator.Requests.create;
 import static io.braid.internal.coordinator.Requests.register;
 import static io.braid.internal.coordinator.Requests.spec;
+
+import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.LocateSegment;
+import io.braid.internal.protocol.message.ResolveReplicas;
+import io.braid.internal.protocol.message.Role;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Log 1, with three replicas, on a broker that is no backup. Restores wait in {@link #asked} for the test. */
 final class SealedLog {
     static final int BROKER = 9;
@@ -35,12 +37,19 @@ final class SealedLog {
 
     /** Allocates the next segment on backups 0, 1 and 2. */
     long open() {
-        group.ask(new AdvanceLog(1, epoch(), List.of(), lastSegmentId, 1, IntStream.range(3, backups).toArray()));
+        group.ask(new AdvanceLog(
+                1,
+                epoch(),
+                List.of(),
+                lastSegmentId,
+                1,
+                IntStream.range(3, backups).toArray()));
         return ++lastSegmentId;
     }
 
     void seal(long segmentId, int... synced) {
-        group.ask(new AdvanceLog(1, epoch(), List.of(new AdvanceLog.Seal(segmentId, LENGTH, synced, false)), 0, 0, new int[0]));
+        group.ask(new AdvanceLog(
+                1, epoch(), List.of(new AdvanceLog.Seal(segmentId, LENGTH, synced, false)), 0, 0, new int[0]));
     }
 
     void addSealed(int... synced) {

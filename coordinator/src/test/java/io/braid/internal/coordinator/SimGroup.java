@@ -1,18 +1,17 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.Register;
-import io.braid.internal.protocol.message.WatchLogs;
-import io.braid.internal.protocol.message.AdvanceLog;
-import io.braid.internal.protocol.message.DescribeCluster;
-import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Heartbeat;
 import io.braid.internal.protocol.message.LookupStreams;
+import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.ResolveReplicas;
+import io.braid.internal.protocol.message.WatchLogs;
 import io.braid.internal.protocol.sim.Outcome;
 import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.SimProcess;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Coordinators and fake nodes in the simulator, and a caller that goes to the leader. */
@@ -72,7 +72,9 @@ final class SimGroup {
     /** Starts a run of a node. If the last one is alive at that address, the change is too quick to be noticed. */
     Register.Result join(Register request) {
         FakeNode node = nodes.get(request.nodeId());
-        if (node == null || !node.process.isAlive() || !node.registration.address().equals(request.address())) {
+        if (node == null
+                || !node.process.isAlive()
+                || !node.registration.address().equals(request.address())) {
             node = new FakeNode(simulator, request, this::passToLeader, restoring -> onRestore.accept(restoring));
             nodes.put(request.nodeId(), node);
         }
@@ -100,7 +102,8 @@ final class SimGroup {
         SimProcess consensusProcess = simulator.newProcess("node" + nodeId);
         CoordinatorConfig config = new CoordinatorConfig(
                 Requests.CLUSTER, nodeId, voterIds, Duration.ofSeconds(3), Duration.ofSeconds(REPAIR_DELAY_SECONDS));
-        Coordinator coordinator = new Coordinator(config, loop, loop, consensus.join(nodeId, consensusProcess.newLoop()));
+        Coordinator coordinator =
+                new Coordinator(config, loop, loop, consensus.join(nodeId, consensusProcess.newLoop()));
         coordinator.start();
         voters.put(nodeId, new Voter(coordinator, loop, consensusProcess));
     }
@@ -153,7 +156,8 @@ final class SimGroup {
         for (int nodeId : nodeIds) {
             List<WatchLogs.Assignment> logs = watch(nodeId).logs();
             logs.forEach(log -> ask(new AdvanceLog(log.logId(), log.epoch(), List.of(), 0, 0, new int[0])));
-            node(nodeId).servingLogs = logs.stream().mapToInt(WatchLogs.Assignment::logId).toArray();
+            node(nodeId).servingLogs =
+                    logs.stream().mapToInt(WatchLogs.Assignment::logId).toArray();
             heartbeat(nodeId);
         }
     }

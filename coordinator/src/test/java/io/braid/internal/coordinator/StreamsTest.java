@@ -77,7 +77,8 @@ class StreamsTest {
         assertThat(group.ask(create(spec(1, 1, 0), "t")).spec().minReplicas()).isEqualTo(1);
         for (int minReplicas : new int[] {-1, 4}) {
             StreamSpec spec = new StreamSpec(1, 1, 0, Durability.FSYNC, 0, 1, minReplicas);
-            assertThat(group.refusal(create(spec, "u"), ErrorCode.INVALID_CONFIG)).contains("minimum number of replicas");
+            assertThat(group.refusal(create(spec, "u"), ErrorCode.INVALID_CONFIG))
+                    .contains("minimum number of replicas");
         }
     }
 
