@@ -103,11 +103,12 @@ final class OpenReplica {
     }
 
     private @Nullable Failure refusal(Write write) {
-        Failure failure = writeFailure == null ? sync.failure() : writeFailure;
+        boolean settling = write.request().settling();
+        // A recovery may have no other backup to turn to, and overwrites whatever a failed write has left.
+        Failure failure = writeFailure == null || settling ? sync.failure() : writeFailure;
         if (failure != null) {
             return failure;
         }
-        boolean settling = write.request().settling();
         int position = write.request().position();
         int length = replica.length();
         if ((closed && !settling) || (decided && write.end() > length)) {

@@ -15,8 +15,10 @@ import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -82,6 +84,9 @@ final class Settlement {
         private final ArrayDeque<Integer> shorter = new ArrayDeque<>();
         private final ArrayDeque<Integer> others = new ArrayDeque<>();
 
+        /** A replica that cannot be filled up is tried once more from its start, as the last resort. */
+        private final Set<Integer> startedOver = new HashSet<>();
+
         Filling(Verdict.Ruling ruling, Consumer<int[]> onFilled, Runnable onShortened) {
             this.fenced = ruling.fenced();
             this.length = ruling.length();
@@ -117,8 +122,13 @@ final class Settlement {
                 int end = position + entries.readableBytes();
                 Replicate request =
                         new Replicate(tenure.logId(), tenure.epoch(), fenced.id(), position, end == length, true);
-                tenure.backup(nodeId)
-                        .call(request, entries, Reply.of(written -> copy(nodeId, end), failure -> fillNext()));
+                Consumer<Failure> onRefused = failure -> {
+                    if (fenced.answers().containsKey(nodeId) && startedOver.add(nodeId)) {
+                        others.add(nodeId);
+                    }
+                    fillNext();
+                };
+                tenure.backup(nodeId).call(request, entries, Reply.of(written -> copy(nodeId, end), onRefused));
             };
             Consumer<Failure> onUnread = failure -> {
                 if (failure.is(ErrorCode.DAMAGED)) {
