@@ -79,6 +79,20 @@ class DetectionTest {
     }
 
     @Test
+    void aLeaderThatKeepsStallingBlamesSilenceOnlyOnceItRunsSmoothly() {
+        group.node(1).process.pause();
+        for (int i = 0; i < 30; i++) {
+            group.processOf(0).pause();
+            group.runSeconds(1);
+            group.processOf(0).resume();
+            assertThat(group.watch(0).down()).isEmpty();
+        }
+        group.runSeconds(2);
+
+        assertThat(group.watch(0).down()).containsExactly(1);
+    }
+
+    @Test
     void aClusterThatStartsAsAWholeWaitsForItsSlowerNodes() {
         group.kill(0);
         group.node(1).process.kill();
