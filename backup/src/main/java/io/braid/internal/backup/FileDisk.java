@@ -16,10 +16,21 @@ import java.util.stream.Stream;
 /** A real folder. A thread that uses it must never be interrupted: that would close the file for every thread. */
 public final class FileDisk implements Disk {
     private final Path folder;
+    private final boolean writable;
 
     /** @param folder must exist, with its own name synced */
     public FileDisk(Path folder) {
+        this(folder, true);
+    }
+
+    private FileDisk(Path folder, boolean writable) {
         this.folder = folder.toAbsolutePath();
+        this.writable = writable;
+    }
+
+    /** Opens files for reading only, which is all that an {@link Inspection} needs. */
+    public static FileDisk readOnly(Path folder) {
+        return new FileDisk(folder, false);
     }
 
     @Override
@@ -74,7 +85,9 @@ public final class FileDisk implements Disk {
     private DiskFile open(String name, Set<OpenOption> extraOptions) throws IOException {
         Set<OpenOption> options = new HashSet<>(extraOptions);
         options.add(StandardOpenOption.READ);
-        options.add(StandardOpenOption.WRITE);
+        if (writable) {
+            options.add(StandardOpenOption.WRITE);
+        }
         return new ChannelFile(FileChannel.open(folder.resolve(name), options));
     }
 

@@ -57,6 +57,10 @@ final class Scan {
     }
 
     /** Why it got no further. */
+    String fault() {
+        return fault;
+    }
+
     Failure damage() {
         return id.damagedAt(length(), fault);
     }
@@ -146,7 +150,9 @@ final class Scan {
         return start != null && trailerFault(file) == null;
     }
 
-    private @Nullable String trailerFault(DiskFile file) throws IOException {
+    /** Says why the file's trailer is not that of the entries so far, or returns null. */
+    @Nullable
+    String trailerFault(DiskFile file) throws IOException {
         try {
             return Trailer.read(file, id).matches(trailer()) ? null : "it does not describe these entries";
         } catch (MalformedException e) {

@@ -10,8 +10,15 @@ import java.util.List;
 
 /** A file is intact, but only a later release can read it. */
 final class UnknownFormatException extends IOException {
+    private final String reason;
+
     UnknownFormatException(String file, String cause) {
         super("The backup cannot read " + file + ": " + cause + ". Run the release that wrote it, or a later one.");
+        this.reason = cause;
+    }
+
+    String reason() {
+        return reason;
     }
 
     /** As {@link Sections#read}, except that {@link MalformedException} means damage and nothing else. */

@@ -19,7 +19,8 @@ class ScrubTest {
     void scrubEachSecond() {
         rig.coordinator.list(first, second, third);
         rig.scrubInterval = Duration.ofSeconds(1);
-        rig.restart();
+        rig.close();
+        rig.start();
     }
 
     @Test
@@ -95,13 +96,12 @@ class ScrubTest {
 
     @Test
     void intactReplicasAreReadOnceARoundAndLeaveNoHandleOpen() {
-        int leftByTheKill = rig.simDisk.openHandles() - 1;
         rig.runSeconds(10);
         rig.close();
 
         int bytes = first.length() + second.length() + third.length();
         assertThat(rig.meter("scrubbed.bytes")).isBetween(9.0 * bytes, 11.0 * bytes);
         assertThat(rig.backup.damagedSegments()).isEmpty();
-        assertThat(rig.simDisk.openHandles()).isEqualTo(leftByTheKill);
+        assertThat(rig.simDisk.openHandles()).isZero();
     }
 }

@@ -3,6 +3,7 @@ package io.braid.internal.cli;
 import io.braid.internal.cli.admin.ClusterCommand;
 import io.braid.internal.cli.admin.StreamCommand;
 import io.braid.internal.cli.demo.DemoCommand;
+import io.braid.internal.cli.inspect.InspectCommand;
 import io.braid.internal.cli.local.LocalCommand;
 import io.braid.internal.cli.node.NodeCommand;
 import io.braid.internal.cli.perf.PerfCommand;
@@ -39,6 +40,7 @@ final class BraidCommand {
             Map.entry("produce", ProduceCommand.class),
             Map.entry("consume", ConsumeCommand.class),
             Map.entry("cluster", ClusterCommand.class),
+            Map.entry("inspect", InspectCommand.class),
             Map.entry("perf", PerfCommand.class));
 
     @Option(

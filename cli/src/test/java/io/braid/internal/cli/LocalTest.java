@@ -47,6 +47,7 @@ class LocalTest {
         braid(content, "produce kept --servers", servers).succeeds();
 
         assertFails(local(), "Another 'braid local' holds the folder");
+        braid("inspect", folder()).fails(1, "3 problems", "A node is running on");
         braid("local --nodes 4 --dir", folder()).fails(2, "--nodes 3", "cannot change");
         braid("local --port " + servers.split(":")[1] + " --dir", scratch.resolve("other"))
                 .fails(1, servers, "--port 0");

@@ -69,6 +69,7 @@ class UsageTest {
                 "produce",
                 "consume",
                 "cluster status",
+                "inspect",
                 "perf"
             })
     void everyCommandHasHelp(String command) {

@@ -24,8 +24,12 @@ import java.util.concurrent.ConcurrentHashMap;
  * </pre>
  */
 final class DataDirectory implements Closeable {
+    static final String LOCK = "lock";
+    static final String IDENTITY = "identity.properties";
+    static final String REPLICAS = "replicas";
+    static final String COORDINATOR = "coordinator";
+
     private static final String VERSION = "1";
-    private static final String IDENTITY = "identity.properties";
 
     /** Closing any channel to a file drops the process's lock on it, so a second node here must not even open it. */
     private static final Set<Path> HELD_IN_THIS_PROCESS = ConcurrentHashMap.newKeySet();
@@ -38,7 +42,7 @@ final class DataDirectory implements Closeable {
         this.root = root;
         this.lock = lock;
         if (Files.exists(root.resolve(IDENTITY))) {
-            identity = read();
+            identity = read(root);
         } else if (Files.exists(replicas()) || Files.exists(coordinator())) {
             throw refusal("has data but no " + IDENTITY + ". Restore that file, or give this node an empty folder.");
         } else {
@@ -57,7 +61,7 @@ final class DataDirectory implements Closeable {
         }
         FileChannel lock = null;
         try {
-            lock = FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            lock = FileChannel.open(root.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (lock.tryLock() == null) {
                 throw inUse(root);
             }
@@ -71,20 +75,28 @@ final class DataDirectory implements Closeable {
         }
     }
 
+    static boolean isHeldInThisProcess(Path path) throws IOException {
+        return HELD_IN_THIS_PROCESS.contains(path.toRealPath());
+    }
+
     Identity identity() {
         return identity;
     }
 
     Path replicas() {
-        return root.resolve("replicas");
+        return root.resolve(REPLICAS);
     }
 
     Path coordinator() {
-        return root.resolve("coordinator");
+        return root.resolve(COORDINATOR);
     }
 
     /** A sentence about this folder that goes on with {@code fault}. */
     NodeException refusal(String fault) {
+        return refusal(root, fault);
+    }
+
+    private static NodeException refusal(Path root, String fault) {
         return new NodeException("The data folder " + root + " " + fault);
     }
 
@@ -124,13 +136,14 @@ final class DataDirectory implements Closeable {
         }
     }
 
-    private Identity read() throws IOException {
+    static Identity read(Path root) throws IOException {
         Properties stored = new Properties();
         try (InputStream in = Files.newInputStream(root.resolve(IDENTITY))) {
             stored.load(in);
             String version = stored.getProperty("version");
             if (version != null && !version.equals(VERSION)) {
                 throw refusal(
+                        root,
                         "has format version " + version + ", which only a later release reads. Upgrade this node.");
             }
             return new Identity(
@@ -140,7 +153,8 @@ final class DataDirectory implements Closeable {
                     // Older folders have each voter's address after its id.
                     stored.getProperty("voters", "").replaceAll("@[^,]*", ""));
         } catch (IllegalArgumentException e) {
-            throw refusal("has a damaged " + IDENTITY + ". Restore that file, or give this node an empty folder.");
+            throw refusal(
+                    root, "has a damaged " + IDENTITY + ". Restore that file, or give this node an empty folder.");
         }
     }
 }
