@@ -198,7 +198,9 @@ final class Log {
             }
             target = new OpenReplica(storage, writer, storage.catalog().addEmpty(id), false);
             open.put(request.segmentId(), target);
-        } else if (request.settling() && request.position() == 0 && target.sync().failure() != null) {
+        } else if (request.settling()
+                && request.position() == 0
+                && target.sync().failure() != null) {
             // That file is never trusted again. The recovery has all of it elsewhere, and its next try makes a new one.
             discarded.addLong(request.segmentId());
             resolve(request.segmentId(), 0);
@@ -254,7 +256,9 @@ final class Log {
         boolean damaged = storage.catalog().isDamaged(new ReplicaId(logId, segmentId));
         // An open replica counts as damaged after a failed write too, which takes nothing that was confirmed.
         boolean suspect = replica == null ? damaged : replica.isSuspect() || (damaged && replica.isSealed());
-        return suspect || discarded.containsLong(segmentId) ? Fence.Trust.UNKNOWN : storage.losses().trust(segmentId);
+        return suspect || discarded.containsLong(segmentId)
+                ? Fence.Trust.UNKNOWN
+                : storage.losses().trust(segmentId);
     }
 
     /** {@code then} gets the synced length, which is below {@code length} when the replica is or becomes shorter. */

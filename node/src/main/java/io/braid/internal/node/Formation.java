@@ -10,8 +10,8 @@ import java.util.function.Supplier;
  *
  * <p>When no voter has a cluster id, the one with the lowest node id makes one up and the others adopt it. None starts
  * to vote before all have stored it. A voter with an empty folder that meets one that has voted is therefore not late:
- * it has lost its data, and must rejoin, not vote as if it had never promised anything. It can rule that out only
- * when every other voter answers.
+ * it has lost its data, and must rejoin, not vote as if it had never promised anything. It can rule that out only when
+ * every other voter answers.
  */
 final class Formation {
     /** What a node does next. */

@@ -5,8 +5,8 @@ package io.braid.internal.node;
  *
  * @param directoryId random, so that the coordinator notices a node that comes back with another folder
  * @param clusterId empty until the node has learnt it
- * @param voters the node ids of the Raft group that this node votes in; empty until it has started to vote, and {@link
- *     #REJOINING} from when it finds its Raft log lost until the group has taken it in again
+ * @param voters the node ids of the Raft group that this node votes in; empty until it has started to vote, and
+ *     {@link #REJOINING} from when it finds its Raft log lost until the group has taken it in again
  */
 public record Identity(int nodeId, String directoryId, String clusterId, String voters) {
     private static final String REJOINING = "rejoining";

@@ -74,7 +74,10 @@ public final class Node implements AutoCloseable {
         return node;
     }
 
-    /** Completes when the node has joined its cluster, and votes if it is a coordinator. Fails when it stops before that. */
+    /**
+     * Completes when the node has joined its cluster, and votes if it is a coordinator. Fails when it stops before
+     * that.
+     */
     public CompletableFuture<Void> ready() {
         return ready;
     }

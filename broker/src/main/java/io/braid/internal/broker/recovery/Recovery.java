@@ -89,6 +89,7 @@ public final class Recovery {
 
     private void replay(Chain chain, AdvanceLog.Result committed, long highestOldId) {
         new Replay(tenure, chain, lanes, obstacles).run(committed.checkpoint(), replayedBytes -> {
+            tenure.core().meters().replayedBytes().increment((double) replayedBytes);
             lanes.jumpPast(committed.losses());
             LOG.info(
                     "Serving log {} at epoch {}, after replaying {}.",

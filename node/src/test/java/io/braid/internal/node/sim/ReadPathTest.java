@@ -145,10 +145,10 @@ class ReadPathTest {
         String oldest = lane.broker().oldestSealedFile();
         lane.broker().disk().flipBit(oldest, 400, 0);
         assertThat(lane.read(0)).isEqualTo(values);
+        simulator.runFor(Duration.ofSeconds(2));
+        cluster.awaitHealthy();
 
-        cluster.nodes.stream()
-                .filter(node -> node != lane.broker())
-                .forEach(node -> node.disk().flipBit(oldest, 400, 0));
+        cluster.nodes.forEach(node -> node.disk().flipBit(oldest, 400, 0));
         Outcome<Fetch.Result> fetched = lane.fetch(0, 1000).in(simulator);
         assertThat(fetched.payload().readableBytes()).isZero();
         Failure failure = fetched.response().failures().get(0).failure();

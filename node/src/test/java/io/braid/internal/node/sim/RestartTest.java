@@ -56,7 +56,8 @@ class RestartTest {
             simulator.runFor(Duration.ofMillis(20));
         }
         restartAll();
-        assertThat(cluster.metric("braid.broker.replica.reads")).isBetween(1L, 3L);
+        assertThat(cluster.metric("braid.broker.replayed.bytes"))
+                .isBetween(1L, 2L * cluster.layout.checkpointIntervalBytes);
         assertThat(lane.offsetAt(FindOffsets.LATEST)).isEqualTo(1000);
     }
 
@@ -114,7 +115,7 @@ class RestartTest {
         cluster.killAll();
         cluster.nodes.forEach(node -> node.losePower());
         cluster.startAll();
-        assertThat(single.read(0)).startsWith(synced.toArray(String[]::new));
+        assertThat(single.readUntilLoss()).startsWith(synced.toArray(String[]::new));
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.braid.internal.node.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.batch.TestChunks;
+import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.FindOffsets;
@@ -72,17 +73,29 @@ record SimLane(SimCluster cluster, long laneId, int logId, int brokerId) {
 
     /** All chunks from the one that has {@code offset} on. */
     ByteBuf readChunks(long offset) {
+        return readChunks(offset, List.of());
+    }
+
+    /** The values before the first gap, which there must be. */
+    List<String> readUntilLoss() {
+        return TestChunks.values(readChunks(0, List.of(ErrorCode.DATA_LOST)));
+    }
+
+    private ByteBuf readChunks(long offset, List<ErrorCode> endingErrors) {
         ByteBuf chunks = Unpooled.buffer();
         long sessionId = cluster.simulator.random().nextLong();
         for (int sequence = 0; ; sequence++) {
             Outcome<Fetch.Result> fetched = fetch(
                             sessionId, sequence, sequence == 0 ? new long[] {offset} : new long[0], 200)
                     .in(cluster.simulator);
-            assertThat(fetched.response().failures()).isEmpty();
-            if (!fetched.payload().isReadable()) {
+            boolean empty = !fetched.payload().isReadable();
+            chunks.writeBytes(fetched.payload());
+            if (empty || !fetched.response().failures().isEmpty()) {
+                assertThat(fetched.response().failures())
+                        .extracting(failed -> failed.failure().error())
+                        .isEqualTo(endingErrors);
                 return chunks;
             }
-            chunks.writeBytes(fetched.payload());
         }
     }
 

@@ -233,7 +233,9 @@ class WritePathTest {
     void aLogThatCannotBeReplicatedSaysWhyAndHoldsNoRequests() {
         SimCluster cluster = SimCluster.start(layout -> {});
         SimLane lane = cluster.createLane("s");
-        cluster.remoteBackup(lane).process().kill();
+        cluster.nodes.stream()
+                .filter(node -> node != lane.broker())
+                .forEach(node -> node.process().kill());
         for (int attempt = 0; attempt < 3; attempt++) {
             Failure failure = lane.refusalOf(lane.chunk(0, "value"));
             assertThat(failure.retriable()).isTrue();
