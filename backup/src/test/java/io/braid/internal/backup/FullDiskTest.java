@@ -69,6 +69,20 @@ class FullDiskTest {
     }
 
     @Test
+    void onlyARecoveryWritesOverWhatAFailedWriteLeft() {
+        segment.chunk(1, "c");
+        rig.simDisk.setFull(true);
+        assertThat(rig.append(segment, 3, 4).failure().error()).isEqualTo(ErrorCode.DISK_FAILED);
+        rig.simDisk.setFull(false);
+        assertThat(rig.append(segment, 3, 4).failure().error()).isEqualTo(ErrorCode.DISK_FAILED);
+
+        rig.settle(segment, 3, 4).response();
+
+        rig.losePower();
+        assertThat(rig.values(segment.readLane())).containsExactly("a", "b", "c");
+    }
+
+    @Test
     void aRestoreThatFindsNoRoomLeavesNoDraft() {
         Segment wanted = rig.source(new SimRig()).sealed(Segment.of(6, "c"));
         rig.simDisk.setFull(true);

@@ -124,6 +124,19 @@ class TrustTest {
     }
 
     @Test
+    void aRecoveryReplacesAReplicaWhoseSyncFailedAndIsNeverToldThatItWasAbsent() {
+        failSync();
+
+        assertThat(rig.settle(segment, 0, 3).failure().error()).isEqualTo(ErrorCode.DISK_FAILED);
+        rig.runSeconds(1);
+        assertThat(rig.fenced(segment)).isEqualTo(new Fence.Replica(0, 0, 0, Trust.UNKNOWN));
+
+        rig.settle(segment, 0, 3).response();
+        rig.losePower();
+        assertThat(rig.values(segment.readLane())).containsExactly("a", "b");
+    }
+
+    @Test
     void aWriteThatIsCutOffAtAnyByteIsATornTail() throws IOException {
         for (int length = segment.length() - 1; length >= segment.position(2); length--) {
             int end = FileHeader.BYTES + length;
