@@ -10,9 +10,13 @@ import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.statemachine.SnapshotInfo;
 
-/** Where a voter stands: what the others need to know to find a leader, or to choose one. */
-record RaftStatus(int nodeId, boolean leading, long term, TermIndex lastEntry) {
-    private static final int BYTES = 1 + 3 * Long.BYTES;
+/**
+ * Where a voter stands: what the others need to know to find a leader, or to choose one.
+ *
+ * @param deserted whether it follows, and has heard from no leader for so long that it would grant a pre-vote
+ */
+record RaftStatus(int nodeId, boolean leading, boolean deserted, long term, TermIndex lastEntry) {
+    private static final int BYTES = 2 + 3 * Long.BYTES;
 
     static RaftStatus of(int nodeId, RaftServer.Division division) {
         DivisionInfo info = division.getInfo();
@@ -21,7 +25,13 @@ record RaftStatus(int nodeId, boolean leading, long term, TermIndex lastEntry) {
             SnapshotInfo snapshot = division.getStateMachine().getLatestSnapshot();
             last = snapshot != null ? snapshot.getTermIndex() : TermIndex.INITIAL_VALUE;
         }
-        return new RaftStatus(nodeId, info.isLeader(), info.getCurrentTerm(), last);
+        boolean deserted = silenceMillis(info) >= RatisSettings.MIN_ELECTION_MILLIS;
+        return new RaftStatus(nodeId, info.isLeader(), deserted, info.getCurrentTerm(), last);
+    }
+
+    /** For how long a follower has not heard from a leader. It is 0 in any other role. */
+    static long silenceMillis(DivisionInfo info) {
+        return info.getRoleInfoProto().getFollowerInfo().getLeaderInfo().getLastRpcElapsedTimeMs();
     }
 
     static RaftStatus decode(int nodeId, byte[] bytes) throws IOException {
@@ -29,7 +39,7 @@ record RaftStatus(int nodeId, boolean leading, long term, TermIndex lastEntry) {
             throw new IOException("Voter " + nodeId + " sent a status of " + bytes.length + " bytes.");
         }
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        return new RaftStatus(nodeId, in.get() != 0, in.getLong(), TermIndex.valueOf(in.getLong(), in.getLong()));
+        return new RaftStatus(nodeId, in.get() != 0, in.get() != 0, in.getLong(), TermIndex.valueOf(in.getLong(), in.getLong()));
     }
 
     /** The one for which all the others would vote. Whoever asks gets the same answer. */
@@ -41,6 +51,7 @@ record RaftStatus(int nodeId, boolean leading, long term, TermIndex lastEntry) {
     byte[] encode() {
         return ByteBuffer.allocate(BYTES)
                 .put((byte) (leading ? 1 : 0))
+                .put((byte) (deserted ? 1 : 0))
                 .putLong(term)
                 .putLong(lastEntry.getTerm())
                 .putLong(lastEntry.getIndex())

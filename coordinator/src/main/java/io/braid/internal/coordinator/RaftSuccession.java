@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
@@ -26,6 +28,7 @@ final class RaftSuccession {
 
     private static final Logger LOG = LoggerFactory.getLogger(RaftSuccession.class);
     private static final int POLL_TIMEOUT_MILLIS = 250;
+    private static final int SILENCE_MILLIS = 1500;
     private static final long SETTLE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long GIVE_UP_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -49,12 +52,31 @@ final class RaftSuccession {
         try {
             while (follows(gone, term) && System.nanoTime() - start < GIVE_UP_NANOS) {
                 if (hasStoppedLeading(gone)) {
-                    chooseSuccessor(term).ifPresent(successor -> nominate(successor.nodeId(), gone, term));
+                    elect(gone, term, voter -> true);
                 }
                 LockSupport.parkNanos(RETRY_NANOS);
             }
         } finally {
             replacing.set(false);
+        }
+    }
+
+    /**
+     * Replaces a leader that has fallen silent, until the voter closes. Ratis looks at its timer only once per election
+     * time-out, so by itself it can take two of them to notice.
+     */
+    void watchForSilence() {
+        while (division.getInfo().isAlive()) {
+            long term = division.getInfo().getCurrentTerm();
+            RaftPeerId leaderId = division.getInfo().getLeaderId();
+            long leftMillis = SILENCE_MILLIS - RaftStatus.silenceMillis(division.getInfo());
+            if (leftMillis <= 0 && leaderId != null) {
+                int leader = RaftPeers.nodeId(leaderId.toByteString());
+                if (peers.poll(Set.of(leader), POLL_TIMEOUT_MILLIS).isEmpty() && follows(leader, term)) {
+                    elect(leader, term, RaftStatus::deserted);
+                }
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(leftMillis > 0 ? leftMillis : SILENCE_MILLIS));
         }
     }
 
@@ -86,7 +108,7 @@ final class RaftSuccession {
                 && RaftPeers.peerId(leader).equals(division.getInfo().getLeaderId());
     }
 
-    /** A nominee skips the pre-vote and would depose a live leader, so silence is not proof enough. */
+    /** A nominee skips the pre-vote and would depose a live leader, so one missing answer is not proof enough. */
     private boolean hasStoppedLeading(int leader) {
         try {
             return !peers.status(leader).leading();
@@ -96,18 +118,22 @@ final class RaftSuccession {
     }
 
     /** Looks twice, since the leader's last entry may still be on its way into a follower's log. */
-    private Optional<RaftStatus> chooseSuccessor(long term) {
-        List<RaftStatus> before = survivors();
+    private void elect(int leader, long term, Predicate<RaftStatus> consents) {
+        List<RaftStatus> before = survivors(leader);
         LockSupport.parkNanos(SETTLE_NANOS);
-        List<RaftStatus> survivors = survivors();
-        boolean electable = survivors.equals(before)
+        List<RaftStatus> survivors = survivors(leader);
+        if (survivors.equals(before)
                 && survivors.size() > members().size() / 2
-                && survivors.stream().noneMatch(voter -> voter.leading() || voter.term() > term);
-        return electable ? RaftStatus.mostUpToDate(survivors) : Optional.empty();
+                && survivors.stream().allMatch(consents)
+                && survivors.stream().noneMatch(voter -> voter.leading() || voter.term() > term)) {
+            RaftStatus.mostUpToDate(survivors).ifPresent(successor -> nominate(successor.nodeId(), leader, term));
+        }
     }
 
-    private List<RaftStatus> survivors() {
-        List<RaftStatus> survivors = new ArrayList<>(peers.poll(members(), POLL_TIMEOUT_MILLIS));
+    private List<RaftStatus> survivors(int leader) {
+        Set<Integer> followers = new TreeSet<>(members());
+        followers.remove(leader);
+        List<RaftStatus> survivors = new ArrayList<>(peers.poll(followers, POLL_TIMEOUT_MILLIS));
         survivors.add(RaftStatus.of(peers.self(), division));
         return survivors;
     }

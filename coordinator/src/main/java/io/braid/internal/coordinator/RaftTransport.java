@@ -4,6 +4,10 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
+import org.apache.ratis.server.leader.BraidLogAppender;
+import org.apache.ratis.server.leader.FollowerInfo;
+import org.apache.ratis.server.leader.LeaderState;
+import org.apache.ratis.server.leader.LogAppender;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
@@ -59,6 +63,11 @@ final class RaftTransport implements RaftServerRpc {
                 @Override
                 public RaftServerRpc newRaftServerRpc(RaftServer server) {
                     return new RaftTransport(server, parameters.get(PARTS, Parts.class));
+                }
+
+                @Override
+                public LogAppender newLogAppender(RaftServer.Division server, LeaderState leader, FollowerInfo follower) {
+                    return new BraidLogAppender(server, leader, follower);
                 }
 
                 @Override

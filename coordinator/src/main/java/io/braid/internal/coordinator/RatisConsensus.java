@@ -91,7 +91,7 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
             }
             open(true);
         }
-        return requireNonNull(server).getDivision(peers.groupId()).getInfo().isLeader()
+        return division().getInfo().isLeader()
                 || membership.request(RaftTransport.ADD_VOTER);
     }
 
@@ -153,6 +153,10 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
         }
     }
 
+    RaftServer.Division division() throws IOException {
+        return requireNonNull(server).getDivision(peers.groupId());
+    }
+
     /** A voter that rejoins starts with no peers, so it neither stands nor votes until a leader has taken it in. */
     private synchronized void open(boolean rejoining) throws IOException {
         LoopBridge attached = requireNonNull(bridge, "the coordinator starts first");
@@ -181,6 +185,9 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
             throw new IOException("The coordinator cannot start from " + config.directory() + ": " + reason(e), e);
         }
         attached.reportFailureTo(onFatal);
+        if (peers.all().size() > 1) {
+            background.execute(requireNonNull(succession)::watchForSilence);
+        }
     }
 
     private CompletableFuture<Void> inBackground(Consumer<RaftSuccession> task) {

@@ -10,6 +10,8 @@ import org.apache.ratis.util.TimeDuration;
 
 /** Where Braid departs from the defaults of Ratis. docs/coordinator.md has the reasons in one table. */
 final class RatisSettings {
+    static final int MIN_ELECTION_MILLIS = 1200;
+
     private static final int ENTRY_FRAMING_BYTES = 4096;
     private static final TimeDuration NEVER = TimeDuration.valueOf(3650, TimeUnit.DAYS);
 
@@ -30,7 +32,7 @@ final class RatisSettings {
     private static void setTimeouts(RaftProperties properties, boolean alone) {
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(alone ? 10 : 150));
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(alone ? 20 : 400));
-        RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(1200));
+        RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(MIN_ELECTION_MILLIS));
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(1600));
         RaftServerConfigKeys.Rpc.setSleepTime(properties, millis(200));
         RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, alone ? NEVER : millis(2000));

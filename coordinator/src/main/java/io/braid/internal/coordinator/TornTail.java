@@ -47,7 +47,7 @@ final class TornTail {
         }
         if (log.wasWrittenWhole(end) || IntStream.range(end, log.bytes.length).anyMatch(log::isIntact)) {
             throw new IOException("the Raft log " + file + " is damaged at byte " + end
-                    + ". Restore the data folder from a copy, or replace the node.");
+                    + ". If other coordinators have their data, delete this node's coordinator folder, and it rejoins them.");
         }
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
             channel.truncate(end).force(true);

@@ -134,6 +134,15 @@ class OneVoterTest {
     }
 
     @Test
+    void ratisClosingItselfIsFatalAndEndsTheLeadership() throws IOException {
+        group.voter(0).consensus().division().getRaftServer().close();
+
+        await().until(() -> !group.faults.isEmpty());
+        assertThat(group.faults.remove(0)).hasMessageContaining("stopped itself");
+        assertThat(((Failure) group.call(0, new NewProducer())).error()).isEqualTo(ErrorCode.NOT_LEADER);
+    }
+
+    @Test
     void anEntryThatCannotBeAppliedIsFatalAndEndsTheLeadership() {
         RatisGroup.Voter voter = group.voter(0);
         voter.loop().execute(() -> voter.consensus().propose(new byte[] {1, 2, 3}, () -> {}));

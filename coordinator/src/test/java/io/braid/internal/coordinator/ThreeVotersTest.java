@@ -12,6 +12,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -138,6 +142,39 @@ class ThreeVotersTest {
         handOver(successor);
     }
 
+    /** The test holds the server's lock as Ratis does while it steps down, until an appender waits for it. */
+    @Test
+    void aDeposedLeaderStepsDownThoughItsAppendersWaitForItsLock() throws IOException {
+        int leader = group.leaderId();
+        int successor = (leader + 1) % 3;
+        long term = status(leader).term();
+        RaftServer.Division deposed = group.voter(leader).consensus().division();
+        RaftPeers peers = peers(leader);
+        synchronized (deposed) {
+            group.voter(successor)
+                    .consensus()
+                    .division()
+                    .getRaftServer()
+                    .startLeaderElection(StartLeaderElectionRequestProto.newBuilder()
+                            .setServerRequest(peers.header(leader, successor))
+                            .setLeaderLastEntry(TermIndex.valueOf(term, 0).toProto())
+                            .build());
+            await().until(() -> Thread.getAllStackTraces().keySet().stream()
+                    .anyMatch(thread -> thread.getName().startsWith(deposed.getMemberId() + "->")
+                            && thread.getState() == Thread.State.BLOCKED));
+
+            deposed.getRaftServer()
+                    .requestVote(RequestVoteRequestProto.newBuilder()
+                            .setServerRequest(peers.header(successor, leader))
+                            .setCandidateTerm(term + 1)
+                            .build());
+
+            assertThat(deposed.getInfo().isFollower()).isTrue();
+        }
+        group.ask(create("s"));
+        assertThat(group.streams()).containsExactly("s");
+    }
+
     private void handOver(int nodeId) {
         RatisGroup.Voter voter = group.voter(nodeId);
         CompletableFuture<Thread> then = new CompletableFuture<>();
@@ -152,13 +189,17 @@ class ThreeVotersTest {
     }
 
     private RaftStatus status(int nodeId) throws IOException {
-        RaftPeers peers = new RaftPeers(
-                new RatisConfig(Requests.CLUSTER, nodeId, group.addresses, "127.0.0.1", group.directory(nodeId)),
-                Runnable::run);
+        RaftPeers peers = peers(nodeId);
         try {
             return peers.status(nodeId);
         } finally {
             peers.close();
         }
+    }
+
+    private RaftPeers peers(int nodeId) {
+        return new RaftPeers(
+                new RatisConfig(Requests.CLUSTER, nodeId, group.addresses, "127.0.0.1", group.directory(nodeId)),
+                Runnable::run);
     }
 }
