@@ -153,13 +153,17 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
         }
     }
 
+    LoopBridge bridge() {
+        return requireNonNull(bridge, "the coordinator starts first");
+    }
+
     RaftServer.Division division() throws IOException {
         return requireNonNull(server).getDivision(peers.groupId());
     }
 
     /** A voter that rejoins starts with no peers, so it neither stands nor votes until a leader has taken it in. */
     private synchronized void open(boolean rejoining) throws IOException {
-        LoopBridge attached = requireNonNull(bridge, "the coordinator starts first");
+        LoopBridge attached = bridge();
         if (closed) {
             throw new IOException("The coordinator was stopped before it had started.");
         }

@@ -10,6 +10,9 @@ import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.netty.NettyLoop;
 import io.braid.internal.protocol.netty.NettyNetwork;
 import io.braid.internal.protocol.runtime.Address;
+import java.util.ArrayList;
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -145,6 +148,19 @@ final class RatisGroup implements AutoCloseable {
         return ask(new ListStreams("", "", 10_000)).streams().stream()
                 .map(StreamEntry::name)
                 .toList();
+    }
+
+    /** Waits until the running voters would all write the same snapshot, byte for byte. */
+    void awaitSameState() {
+        await().until(() -> {
+            List<byte[]> states = new ArrayList<>();
+            for (Voter voter : running.values()) {
+                ByteArrayOutputStream state = new ByteArrayOutputStream();
+                voter.consensus().bridge().await(stateMachine -> stateMachine.snapshot(state));
+                states.add(state.toByteArray());
+            }
+            return states.stream().allMatch(state -> Arrays.equals(state, states.get(0)));
+        });
     }
 
     /** Ratis's directory of one voter, which has its log in "current" and its snapshot in "sm". */

@@ -131,5 +131,6 @@ class RejoinTest {
 
         assertThat(group.leaderId()).isEqualTo(nodeId);
         assertThat(group.streams()).isEqualTo(streams).contains("first", "last");
+        group.awaitSameState();
     }
 }

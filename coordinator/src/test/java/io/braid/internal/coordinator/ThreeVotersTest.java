@@ -8,6 +8,8 @@ import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.WatchLogs;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -87,6 +89,7 @@ class ThreeVotersTest {
         group.start(third);
         assertThat(group.leaderId()).isEqualTo(lagging);
         assertThat(group.streams()).isEqualTo(streams).hasSize(3001).doesNotContain("deleted");
+        group.awaitSameState();
 
         group.stop(lagging);
         group.start(lagging);
@@ -110,6 +113,21 @@ class ThreeVotersTest {
         assertThat(group.leaderId()).isEqualTo(ahead);
         assertThat(status(ahead).term()).isEqualTo(term + 1);
         assertThat(group.streams()).containsExactly("s");
+    }
+
+    @Test
+    void aLeaderWhosePortTakesConnectionsButNeverAnswersIsReplaced() throws IOException {
+        int leader = group.leaderId();
+        int port = group.addresses.get(leader).port();
+        group.stop(leader);
+        try (ServerSocket silent = new ServerSocket(port, 50, InetAddress.getLoopbackAddress())) {
+            group.voter((leader + 1) % 3).consensus().onVoterGone(leader);
+
+            group.ask(create("s"));
+
+            assertThat(group.leaderId()).isNotEqualTo(leader);
+            group.awaitSameState();
+        }
     }
 
     @Test
