@@ -39,7 +39,8 @@ record RaftStatus(int nodeId, boolean leading, boolean deserted, long term, Term
             throw new IOException("Voter " + nodeId + " sent a status of " + bytes.length + " bytes.");
         }
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        return new RaftStatus(nodeId, in.get() != 0, in.get() != 0, in.getLong(), TermIndex.valueOf(in.getLong(), in.getLong()));
+        return new RaftStatus(
+                nodeId, in.get() != 0, in.get() != 0, in.getLong(), TermIndex.valueOf(in.getLong(), in.getLong()));
     }
 
     /** The one for which all the others would vote. Whoever asks gets the same answer. */

@@ -4,10 +4,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
-import org.apache.ratis.server.leader.BraidLogAppender;
-import org.apache.ratis.server.leader.FollowerInfo;
-import org.apache.ratis.server.leader.LeaderState;
-import org.apache.ratis.server.leader.LogAppender;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
@@ -25,6 +21,10 @@ import org.apache.ratis.rpc.RpcType;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.ServerFactory;
+import org.apache.ratis.server.leader.BraidLogAppender;
+import org.apache.ratis.server.leader.FollowerInfo;
+import org.apache.ratis.server.leader.LeaderState;
+import org.apache.ratis.server.leader.LogAppender;
 
 /**
  * Carries the calls between voters over blocking sockets. Ratis's own transports cost more to start and to keep idle,
@@ -66,7 +66,8 @@ final class RaftTransport implements RaftServerRpc {
                 }
 
                 @Override
-                public LogAppender newLogAppender(RaftServer.Division server, LeaderState leader, FollowerInfo follower) {
+                public LogAppender newLogAppender(
+                        RaftServer.Division server, LeaderState leader, FollowerInfo follower) {
                     return new BraidLogAppender(server, leader, follower);
                 }
 

@@ -91,8 +91,7 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
             }
             open(true);
         }
-        return division().getInfo().isLeader()
-                || membership.request(RaftTransport.ADD_VOTER);
+        return division().getInfo().isLeader() || membership.request(RaftTransport.ADD_VOTER);
     }
 
     @Override

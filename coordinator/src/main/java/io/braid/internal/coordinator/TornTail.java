@@ -47,7 +47,8 @@ final class TornTail {
         }
         if (log.wasWrittenWhole(end) || IntStream.range(end, log.bytes.length).anyMatch(log::isIntact)) {
             throw new IOException("the Raft log " + file + " is damaged at byte " + end
-                    + ". If other coordinators have their data, delete this node's coordinator folder, and it rejoins them.");
+                    + ". If other coordinators have their data, delete this node's coordinator folder,"
+                    + " and it rejoins them.");
         }
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
             channel.truncate(end).force(true);
