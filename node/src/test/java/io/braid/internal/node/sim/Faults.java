@@ -43,7 +43,14 @@ final class Faults {
                         node -> kill(victim))
                 .filter(kind -> random.nextInt(3) > 0)
                 .forEach(kinds::add);
-        later(this::strike);
+        // This one takes seconds of calm to unfold, and bites hardest where the backups are not the voters.
+        if (random.nextInt(cluster.layout.separateBackups > 0 ? 3 : 16) == 0) {
+            SimNode broker = cluster.nodes.get(random.nextInt(cluster.layout.brokers));
+            between(500_000_000L, 2_000_000_000L, () -> oversleep(broker));
+            between(6_000_000_000L, 8_000_000_000L, this::strike);
+        } else {
+            later(this::strike);
+        }
     }
 
     void stop() {
@@ -55,9 +62,7 @@ final class Faults {
             cluster.consensus.setIsolated(node.id(), false);
             node.disk().setFull(false);
             node.process().resume();
-            if (!node.process().isAlive()) {
-                node.start();
-            }
+            startIfDead(node);
         }
     }
 
@@ -75,16 +80,38 @@ final class Faults {
 
     /** The node is deposed while clients and some backups still reach it. */
     private void cutOffFromVoters(SimNode node) {
+        after(8_000_000_000L, isolate(node, List.of(node.host())));
+    }
+
+    /** The node sleeps through its deposing, clients wait for it, and those who fenced it restart before it wakes. */
+    private void oversleep(SimNode node) {
+        Runnable reunite = isolate(node, List.of(node.host(), "client"));
+        LOG.info("Node {} oversleeps.", node.id());
+        node.process().pause();
+        between(3_500_000_000L, 4_500_000_000L, () -> {
+            for (SimNode other : cluster.nodes.subList(cluster.layout.voters(), cluster.nodes.size())) {
+                if (other != node) {
+                    kill(other);
+                    startIfDead(other);
+                }
+            }
+            after(500_000_000L, node.process()::resume);
+            between(500_000_000L, 1_500_000_000L, reunite);
+        });
+    }
+
+    /** Nothing gets from the other voters to {@code hosts} until the result is run. */
+    private Runnable isolate(SimNode node, List<String> hosts) {
         List<SimNode> voters = cluster.nodes.subList(0, cluster.layout.voters()).stream()
                 .filter(voter -> voter != node)
                 .toList();
-        voters.forEach(voter -> simulator.network().block(voter.host(), node.host()));
-        LOG.info("Node {} is cut off from the voters.", node.id());
+        LOG.info("The voters cannot reach {}.", hosts);
+        voters.forEach(voter -> hosts.forEach(host -> simulator.network().block(voter.host(), host)));
         cluster.consensus.setIsolated(node.id(), true);
-        after(8_000_000_000L, () -> {
-            voters.forEach(voter -> simulator.network().unblock(voter.host(), node.host()));
+        return () -> {
+            voters.forEach(voter -> hosts.forEach(host -> simulator.network().unblock(voter.host(), host)));
             cluster.consensus.setIsolated(node.id(), false);
-        });
+        };
     }
 
     private void pause(SimNode node) {
@@ -131,15 +158,16 @@ final class Faults {
     }
 
     private void restartLater(SimNode node) {
-        Runnable start = () -> {
-            if (!node.process().isAlive()) {
-                node.start();
-            }
-        };
         if (stopped) {
-            start.run();
+            startIfDead(node);
         } else {
-            later(start);
+            later(() -> startIfDead(node));
+        }
+    }
+
+    private static void startIfDead(SimNode node) {
+        if (!node.process().isAlive()) {
+            node.start();
         }
     }
 
@@ -153,7 +181,11 @@ final class Faults {
     }
 
     private void after(long maxNanos, Runnable action) {
-        simulator.after(random.nextLong(maxNanos), () -> {
+        between(0, maxNanos, action);
+    }
+
+    private void between(long minNanos, long maxNanos, Runnable action) {
+        simulator.after(random.nextLong(minNanos, maxNanos), () -> {
             if (!stopped) {
                 action.run();
             }
