@@ -47,6 +47,10 @@ class ArchitectureTest {
         layers = layers.whereLayer("roles").mayOnlyAccessLayers("protocol");
         layers = layers.whereLayer("node").mayOnlyAccessLayers("protocol", "roles");
         layers = layers.whereLayer("cli").mayOnlyAccessLayers("protocol", "client", "node");
+        // `braid inspect` prints what the backup's own readers find.
+        layers = layers.ignoreDependency(
+                JavaClass.Predicates.resideInAPackage("io.braid.internal.cli.inspect"),
+                JavaClass.Predicates.resideInAPackage(BACKUP));
         layers.ensureAllClassesAreContainedInArchitecture().check(BRAID);
 
         slices().matching("io.braid.internal.(coordinator|backup|broker)..")

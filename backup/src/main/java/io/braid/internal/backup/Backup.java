@@ -110,19 +110,17 @@ public final class Backup implements AutoCloseable {
                 .toArray();
     }
 
-    /** Syncs and closes the files on the calling thread. The cores and the backup's loops must have stopped. */
+    /**
+     * Syncs and closes the files on the calling thread, which nobody may interrupt. The cores and the backup's loops
+     * must have stopped.
+     */
     @Override
     public void close() {
-        // A pending interrupt would fail the last syncs, and the next run would report a loss.
-        boolean interrupted = Thread.interrupted();
         Optional.ofNullable(restores).ifPresent(Restores::close);
         Optional.ofNullable(scrub).ifPresent(Scrub::close);
         logs.close();
         storage.catalog().close();
         storage.losses().close();
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     private void register(MeterRegistry meters) {

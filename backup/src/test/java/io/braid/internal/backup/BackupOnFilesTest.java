@@ -21,20 +21,6 @@ class BackupOnFilesTest extends BackupContract {
     }
 
     @Test
-    void anInterruptedThreadStillClosesCleanly() {
-        rig.store(Segment.of(5, "a"));
-        rig.kill();
-
-        Thread.currentThread().interrupt();
-        rig.backup.close();
-
-        assertThat(Thread.interrupted()).isTrue();
-        rig.bootId = "second boot";
-        rig.start();
-        assertThat(rig.backup.loss()).isEqualTo(Register.Loss.NOTHING);
-    }
-
-    @Test
     void anInterruptedStartIsNotTakenForDamage() {
         rig.fenced(Segment.of(5));
         rig.close();
