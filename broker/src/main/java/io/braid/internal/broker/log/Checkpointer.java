@@ -30,6 +30,11 @@ public final class Checkpointer {
     /** Keeps checkpoints from taking more than a fifth of a log, however many lanes it has. */
     private static final int MIN_SPACING_FACTOR = 4;
 
+    /** A checkpoint comes before its interval is over once it would take only a hundredth of the log. */
+    private static final int CHEAP_SPACING_FACTOR = 100;
+
+    private static final int CHEAP_SPACING_BYTES = 1 << 20;
+
     /** Checkpoints also expire producers and let the coordinator forget removed lanes, so a quiet log needs some. */
     private static final long QUIET_INTERVAL_MILLIS = Limits.PRODUCER_EXPIRY.toMillis() / 2;
 
@@ -54,12 +59,17 @@ public final class Checkpointer {
 
     /** {@code replayedBytes} count towards the first checkpoint, so that restarts cannot put it off for ever. */
     public void start(long replayedBytes) {
-        dueAtBytes = tenure.core().config().checkpointIntervalBytes() - replayedBytes;
+        dueAtBytes = spacingBytes(0) - replayedBytes;
         log.onProgress(() -> {
             if (log.appendedBytes() >= dueAtBytes) {
                 begin();
             }
         });
+    }
+
+    private long spacingBytes(long sizeBytes) {
+        long longest = Math.max(tenure.core().config().checkpointIntervalBytes(), (1 + MIN_SPACING_FACTOR) * sizeBytes);
+        return Math.min(longest, Math.max(CHEAP_SPACING_BYTES, CHEAP_SPACING_FACTOR * sizeBytes));
     }
 
     private void onQuietInterval() {
@@ -124,8 +134,7 @@ public final class Checkpointer {
 
         private void finish() {
             writing = false;
-            dueAtBytes = startBytes
-                    + Math.max(tenure.core().config().checkpointIntervalBytes(), (1 + MIN_SPACING_FACTOR) * sizeBytes);
+            dueAtBytes = startBytes + spacingBytes(sizeBytes);
         }
     }
 }

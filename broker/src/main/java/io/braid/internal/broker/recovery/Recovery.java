@@ -13,6 +13,7 @@ import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.message.WatchLogs;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +36,7 @@ public final class Recovery {
     private final LaneFollower follower;
     private final Consumer<Recovered> onRecovered;
     private final Obstacles obstacles;
+    private final long startNanos;
 
     public Recovery(
             Tenure tenure,
@@ -48,6 +50,7 @@ public final class Recovery {
         this.follower = follower;
         this.onRecovered = onRecovered;
         this.obstacles = new Obstacles(tenure);
+        this.startNanos = tenure.core().loop().nanoTime();
     }
 
     public void start() {
@@ -92,9 +95,10 @@ public final class Recovery {
             tenure.core().meters().replayedBytes().increment((double) replayedBytes);
             lanes.jumpPast(committed.losses());
             LOG.info(
-                    "Serving log {} at epoch {}, after replaying {}.",
+                    "Serving log {} at epoch {}, after {} ms and a replay of {}.",
                     tenure.logId(),
                     tenure.epoch(),
+                    TimeUnit.NANOSECONDS.toMillis(tenure.core().loop().nanoTime() - startNanos),
                     Units.formatBytes(replayedBytes));
             VirtualLog log = new VirtualLog(tenure, terms.durability(), chain, committed.allocated(), highestOldId);
             onRecovered.accept(new Recovered(log, replayedBytes));
