@@ -24,6 +24,7 @@ public final class Backup implements AutoCloseable {
     private final QueueBudget reads = new QueueBudget("reads");
     private volatile @Nullable Restores restores;
     private volatile @Nullable Scrub scrub;
+    private @Nullable Inventory inventory;
 
     private Backup(Storage storage, Logs logs, MeterRegistry meters) {
         this.storage = storage;
@@ -42,7 +43,7 @@ public final class Backup implements AutoCloseable {
         Counter writtenBytes = Counter.builder("braid.backup.written.bytes")
                 .description("Bytes of entries appended to replicas")
                 .register(meters);
-        Health health = new Health(disk, threads.syncer());
+        Health health = new Health(disk, threads);
         Losses losses = new Losses(disk, config.bootId(), threads.syncer(), health);
         Storage storage =
                 new Storage(config, disk, threads, new Catalog(disk), health, losses, writtenBytes, new AtomicLong());
@@ -84,11 +85,16 @@ public final class Backup implements AutoCloseable {
         Resolver resolver = new Resolver(loop, storage.catalog(), verdicts);
         storage.catalog().onOpenReplica(resolver::wake);
         resolver.wake();
-        Inventory inventory = new Inventory(loop, coordinator, storage, verdicts, newRestores);
+        inventory = new Inventory(loop, coordinator, storage, verdicts, newRestores);
         inventory.pollDamaged();
         Scrub newScrub = new Scrub(loop, storage, inventory, scrubbedBytes);
         scrub = newScrub;
         newScrub.start();
+    }
+
+    /** Replicas may have been dropped while the coordinator heard nothing. Call it on the loop of {@link #start}. */
+    public void onBackInTouch() {
+        Optional.ofNullable(inventory).ifPresent(Inventory::catchUp);
     }
 
     /** A recent measurement. Any thread may ask, and never waits. */
@@ -96,16 +102,17 @@ public final class Backup implements AutoCloseable {
         return storage.health().freeBytes();
     }
 
-    /** Whether the disk is nearly full, or has failed a write or sync of late. Any thread may ask. */
+    /** Whether the disk is nearly full, hangs, or has failed a write or sync of late. Any thread may ask. */
     public boolean diskFailing() {
         return storage.health().isFailing() || storage.losses().cannotMark();
     }
 
-    /** As many as a heartbeat takes of those known to be missing, short, corrupt or failed. Any thread may ask. */
+    /**
+     * Those known to be missing, short, corrupt or failed. When they are more than a heartbeat takes, each call goes on
+     * where the last ended. Any thread may ask.
+     */
     public long[] damagedSegments() {
-        return storage.catalog()
-                .damaged()
-                .limit(Heartbeat.MAX_DAMAGED_SEGMENTS)
+        return storage.catalog().nextDamaged(Heartbeat.MAX_DAMAGED_SEGMENTS).stream()
                 .mapToLong(ReplicaId::segmentId)
                 .toArray();
     }

@@ -4,8 +4,8 @@ import io.braid.internal.protocol.message.Failure;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -30,7 +30,8 @@ final class Catalog {
     private final Map<ReplicaId, Replica> open = new ConcurrentSkipListMap<>();
     private final Cache<ReplicaFile> handles = new Cache<>(CACHED_HANDLES, ReplicaFile::closeIfIdle);
     private final Cache<Replica> indexes = new Cache<>(CACHED_INDEX_BYTES, Replica::evictIndex);
-    private final Set<ReplicaId> damaged = new ConcurrentSkipListSet<>();
+    private final NavigableSet<ReplicaId> damaged = new ConcurrentSkipListSet<>();
+    private ReplicaId lastNamed = new ReplicaId(0, 0);
     private volatile Runnable onOpenReplica = () -> {};
 
     Catalog(Disk disk) {
@@ -53,6 +54,13 @@ final class Catalog {
                 .filter(Replica::isSealed)
                 .map(Replica::id)
                 .sorted()
+                .toList();
+    }
+
+    /** The open replicas, then the sealed. */
+    List<ReplicaId> ids() {
+        return Stream.concat(open.keySet().stream(), sealedIds().stream())
+                .distinct()
                 .toList();
     }
 
@@ -94,10 +102,27 @@ final class Catalog {
     }
 
     /** Logs and lists the first damage, unless {@code seen}, which is null for none, has been replaced since. */
-    synchronized void report(ReplicaId id, @Nullable Replica seen, Failure damage) {
-        if (Objects.equals(replicas.get(id), seen) && damaged.add(id)) {
+    void report(ReplicaId id, @Nullable Replica seen, Failure damage) {
+        if (listDamage(id, seen)) {
             LOG.error("{}", damage.message());
         }
+    }
+
+    /** As {@link #report}, but leaves the logging to the caller. Returns whether the damage is news. */
+    synchronized boolean listDamage(ReplicaId id, @Nullable Replica seen) {
+        return Objects.equals(replicas.get(id), seen) && damaged.add(id);
+    }
+
+    /** Up to {@code limit} damaged replicas, in order. Successive calls go round all of them. */
+    synchronized List<ReplicaId> nextDamaged(int limit) {
+        List<ReplicaId> ids = Stream.concat(
+                        damaged.tailSet(lastNamed, false).stream(), damaged.headSet(lastNamed, true).stream())
+                .limit(limit)
+                .toList();
+        if (!ids.isEmpty()) {
+            lastNamed = ids.get(ids.size() - 1);
+        }
+        return ids.stream().sorted().toList();
     }
 
     void clearDamage(ReplicaId id) {

@@ -2,6 +2,7 @@ package io.braid.internal.backup;
 
 import io.braid.internal.protocol.runtime.Loop;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Whether the disk is fit for new replicas. Any thread may use it, and never waits for the disk. */
@@ -13,11 +14,18 @@ final class Health {
 
     private final Loop clock;
     private final FreeSpace freeSpace;
+    private final StallWatch syncs;
+    private final List<StallWatch> writes;
     private final long reserveBytes;
     private long pauseNanos;
     private long lastErrorNanos;
 
-    Health(Disk disk, Loop syncer) throws IOException {
+    Health(Disk disk, BackupThreads threads) throws IOException {
+        Loop syncer = threads.syncer();
+        this.syncs = new StallWatch(syncer, "sync");
+        this.writes = threads.writers().stream()
+                .map(writer -> new StallWatch(writer, "write"))
+                .toList();
         this.clock = syncer;
         this.freeSpace = new FreeSpace(disk, syncer);
         this.reserveBytes = Math.min(MAX_RESERVE_BYTES, disk.capacityBytes() / RESERVE_DIVISOR);
@@ -27,8 +35,18 @@ final class Health {
         return freeSpace.bytes();
     }
 
+    void onSynced() {
+        syncs.onProgress();
+    }
+
     synchronized boolean isFailing() {
-        return freeBytes() < reserveBytes || (pauseNanos > 0 && clock.nanoTime() - lastErrorNanos < pauseNanos);
+        boolean stalled = syncs.isStalled();
+        for (StallWatch watch : writes) {
+            stalled |= watch.isStalled();
+        }
+        return stalled
+                || freeBytes() < reserveBytes
+                || (pauseNanos > 0 && clock.nanoTime() - lastErrorNanos < pauseNanos);
     }
 
     /** A write or sync has failed. The pause doubles when that happens again soon after the last pause has ended. */

@@ -7,6 +7,7 @@ import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.runtime.Backoff;
 import io.braid.internal.protocol.runtime.Loop;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -25,12 +26,19 @@ final class Inventory {
     private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
     private static final long DAMAGE_POLL_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+    private static final long SETTLING_NANOS = TimeUnit.MINUTES.toNanos(1);
+    private static final int NAMED_IN_SUMMARY = 10;
+
+    /** What one inventory has seen so far. */
+    private record Findings(Set<ReplicaId> listed, List<ReplicaId> missing) {}
+
     private final Loop loop;
     private final Endpoint coordinator;
     private final Storage storage;
     private final Verdicts verdicts;
     private final Restores restores;
     private final Backoff backoff;
+    private int catchUpsLeft;
 
     Inventory(Loop loop, Endpoint coordinator, Storage storage, Verdicts verdicts, Restores restores) {
         this.loop = loop;
@@ -44,7 +52,16 @@ final class Inventory {
     /** Keeps trying until the coordinator has answered. */
     void take(Runnable onDone) {
         backoff.reset();
-        list(0, new HashSet<>(), onDone);
+        list(0, new Findings(new HashSet<>(), new ArrayList<>()), onDone);
+    }
+
+    /** Takes inventory now, and again once the repairs that were under way have dropped what they replace. */
+    void catchUp() {
+        boolean idle = catchUpsLeft == 0;
+        catchUpsLeft = 2;
+        if (idle) {
+            takeToCatchUp();
+        }
     }
 
     /** A damaged replica that has been replaced elsewhere is to be deleted, and no longer reported. */
@@ -54,40 +71,66 @@ final class Inventory {
                 () -> verdicts.ask(storage.catalog().damaged().toList(), this::pollDamaged, this::pollDamaged));
     }
 
-    private void list(long after, Set<ReplicaId> listed, Runnable onDone) {
+    private void takeToCatchUp() {
+        take(() -> {
+            if (--catchUpsLeft > 0) {
+                loop.schedule(SETTLING_NANOS, this::takeToCatchUp);
+            }
+        });
+    }
+
+    private void list(long after, Findings findings, Runnable onDone) {
         Restores.Watch watch = restores.watch();
         coordinator.call(
                 new ListReplicas(storage.config().nodeId(), after),
                 page -> {
                     Set<Long> restored = watch.end();
-                    storage.threads().repairer().execute(() -> compare(page, restored, listed, onDone));
+                    storage.threads().repairer().execute(() -> compare(page, restored, findings, onDone));
                 },
                 failure -> {
                     watch.end();
                     LOG.debug("Cannot learn which replicas this backup should have: {}", failure);
-                    backoff.retry(() -> list(after, listed, onDone));
+                    backoff.retry(() -> list(after, findings, onDone));
                 });
     }
 
     /** On the repairer. */
-    private void compare(ListReplicas.Result page, Set<Long> restored, Set<ReplicaId> listed, Runnable onDone) {
+    private void compare(ListReplicas.Result page, Set<Long> restored, Findings findings, Runnable onDone) {
         List<ListReplicas.Sealed> segments = page.segments();
         for (ListReplicas.Sealed segment : segments) {
             ReplicaId id = new ReplicaId(segment.logId(), segment.segmentId());
             if (segment.length() > 0) {
-                listed.add(id);
+                findings.listed.add(id);
                 Replica known = storage.catalog().get(id);
                 Failure damage = restored.contains(id.segmentId()) ? null : damage(id, known, segment.length());
-                if (damage != null) {
+                if (id.missing().equals(damage)) {
+                    if (storage.catalog().listDamage(id, known)) {
+                        findings.missing.add(id);
+                    }
+                } else if (damage != null) {
                     storage.catalog().report(id, known, damage);
                 }
             }
         }
         if (page.more() && !segments.isEmpty()) {
-            loop.execute(() -> list(segments.get(segments.size() - 1).segmentId(), listed, onDone));
+            loop.execute(() -> list(segments.get(segments.size() - 1).segmentId(), findings, onDone));
         } else {
-            List<ReplicaId> unlisted = unlisted(listed);
+            logMissing(findings.missing);
+            List<ReplicaId> unlisted = unlisted(findings.listed);
             loop.execute(() -> resolve(unlisted, onDone));
+        }
+    }
+
+    private void logMissing(List<ReplicaId> missing) {
+        if (!missing.isEmpty()) {
+            LOG.error(
+                    "Replicas are missing from {} ({}), and are left to repair. The first: {}",
+                    storage.disk(),
+                    missing.size(),
+                    missing.stream()
+                            .limit(NAMED_IN_SUMMARY)
+                            .map(id -> id.fileName(true))
+                            .toList());
         }
     }
 

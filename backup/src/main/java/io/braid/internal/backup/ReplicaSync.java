@@ -129,6 +129,7 @@ final class ReplicaSync {
         }
         try (ReplicaFile.Lease own = replica.file().lease()) {
             own.file().sync();
+            storage.health().onSynced();
             if (!directorySynced) {
                 storage.disk().syncDirectory();
                 directorySynced = true;

@@ -6,7 +6,6 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.ReadEntries;
 import io.braid.internal.protocol.message.RestoreReplica;
 import io.braid.internal.protocol.rpc.Reply;
-import io.micrometer.core.instrument.Counter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.io.IOException;
@@ -30,7 +29,8 @@ final class Restore {
     private final int length;
     private final Sources sources;
     private final Throttle throttle;
-    private final Counter repairedBytes;
+    private final RepairTally tally;
+    private final ReadErrors readErrors;
     private final Reply<RestoreReplica.Result> reply;
     private final ByteBufAllocator allocator;
 
@@ -39,19 +39,24 @@ final class Restore {
     private @Nullable Failure unopened;
     private @Nullable FoundFile draft;
 
+    /** Up to here it reads one entry at a time, so that a bad sector does not take its whole block with it. */
+    private long singlyUntil;
+
     Restore(
             Storage storage,
             RestoreReplica request,
             Sources sources,
             Throttle throttle,
-            Counter repairedBytes,
+            RepairTally tally,
+            ReadErrors readErrors,
             Reply<RestoreReplica.Result> reply) {
         this.storage = storage;
         this.id = new ReplicaId(request.logId(), request.segmentId());
         this.length = request.length();
         this.sources = sources;
         this.throttle = throttle;
-        this.repairedBytes = repairedBytes;
+        this.tally = tally;
+        this.readErrors = readErrors;
         this.reply = reply;
         this.allocator = storage.threads().repairer().allocator();
         this.scan = new Scan(id, length);
@@ -158,13 +163,13 @@ final class Restore {
             Trailer trailer = scan.trailer();
             trailer.write(target.file());
             target.file().sync();
-            LOG.info("Restored the replica of {}.", id);
+            tally.onRestored(id);
             install(target.name(), trailer);
             return;
         }
         ByteBuf block = allocator.ioBuffer(0);
         try {
-            if (own == null || !append(target, scan.read(own.file(), throttle.blockBytes(), block))) {
+            if (own == null || !append(target, scan.read(own.file(), blockBytes(), block))) {
                 fetch(target, unopened);
             }
         } catch (IOException e) {
@@ -176,16 +181,28 @@ final class Restore {
 
     /** @param ownDoubt why it is not known whether the own copy has the next entry */
     private void fetch(FoundFile target, @Nullable Failure ownDoubt) {
-        ReadEntries request = new ReadEntries(id.logId(), id.segmentId(), scan.length(), length, throttle.blockBytes());
-        sources.read(request, block -> append(target, block), doubt -> {
-            close();
-            Failure failure = doubt == null ? ownDoubt : doubt;
-            if (failure == null) {
-                reply.ok(new RestoreReplica.Result(scan.length()));
-            } else {
-                reply.fail(failure);
-            }
-        });
+        ReadEntries request = new ReadEntries(id.logId(), id.segmentId(), scan.length(), length, blockBytes());
+        sources.read(
+                request, block -> append(target, block), doubt -> onLacking(target, Sources.graver(doubt, ownDoubt)));
+    }
+
+    private void onLacking(FoundFile target, @Nullable Failure doubt) {
+        boolean unreadable = doubt != null && doubt.is(ErrorCode.DISK_FAILED);
+        if (unreadable && scan.length() >= singlyUntil) {
+            singlyUntil = (long) scan.length() + throttle.blockBytes();
+            attempt(() -> copy(target));
+            return;
+        }
+        close();
+        if (doubt == null || (unreadable && readErrors.note(id, scan.length()))) {
+            reply.ok(new RestoreReplica.Result(scan.length()));
+        } else {
+            reply.fail(doubt);
+        }
+    }
+
+    private int blockBytes() {
+        return scan.length() < singlyUntil ? 1 : throttle.blockBytes();
     }
 
     /** If {@code block} starts with intact entries, writes them, sees to what comes next, and returns true. */
@@ -195,7 +212,7 @@ final class Restore {
         if (bytes > 0) {
             attempt(() -> {
                 target.file().write(position, block.nioBuffers(block.readerIndex(), bytes));
-                repairedBytes.increment(bytes);
+                tally.onWritten(bytes);
                 throttle.after(bytes, () -> attempt(() -> copy(target)));
             });
         }
@@ -208,6 +225,7 @@ final class Restore {
         }
         storage.disk().syncDirectory();
         storage.catalog().onRestored(id, trailer);
+        readErrors.forget(id);
         Drafts.discard(storage.disk(), id.fileName(false));
         close();
         reply.ok(new RestoreReplica.Result(length));

@@ -27,7 +27,8 @@ final class Restores {
     private final Logs logs;
     private final Sources.Peers peers;
     private final Throttle throttle;
-    private final Counter repairedBytes;
+    private final RepairTally tally;
+    private final ReadErrors readErrors;
     private final Map<Long, Job> jobs = new HashMap<>();
     private final ArrayDeque<Job> waiting = new ArrayDeque<>();
     private final Map<Long, Restore> running = new TreeMap<>();
@@ -39,7 +40,8 @@ final class Restores {
         this.peers = peers;
         this.throttle =
                 new Throttle(storage.threads().repairer(), storage.config().repairBytesPerSecond());
-        this.repairedBytes = repairedBytes;
+        this.tally = new RepairTally(storage.threads().repairer(), repairedBytes);
+        this.readErrors = new ReadErrors(storage.threads().repairer());
     }
 
     /** May be called on any thread. */
@@ -90,7 +92,7 @@ final class Restores {
         });
         Loop repairer = storage.threads().repairer();
         Sources sources = new Sources(peers, repairer, request.sources());
-        Restore restore = new Restore(storage, request, sources, throttle, repairedBytes, reply.on(afterRelease));
+        Restore restore = new Restore(storage, request, sources, throttle, tally, readErrors, reply.on(afterRelease));
         running.put(request.segmentId(), restore);
         logs.execute(
                 request.logId(),

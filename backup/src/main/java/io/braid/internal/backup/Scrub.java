@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes inventory and verifies every sealed replica from disk, at each interval. It reads on the repairer. */
+/** Takes inventory and verifies every replica from disk, at each interval. It reads on the repairer. */
 final class Scrub {
     private static final Logger LOG = LoggerFactory.getLogger(Scrub.class);
     private static final int SHARE_OF_REPAIR_RATE = 4;
@@ -56,7 +56,7 @@ final class Scrub {
     private void startRound() {
         roundStartNanos = loop.nanoTime();
         inventory.take(() -> repairer.execute(() -> {
-            rest = storage.catalog().sealedIds().iterator();
+            rest = storage.catalog().ids().iterator();
             next();
         }));
     }
@@ -68,29 +68,55 @@ final class Scrub {
             return;
         }
         Replica replica = storage.catalog().get(rest.next());
-        if (replica == null || !replica.isSealed() || storage.catalog().isDamaged(replica.id())) {
+        if (replica == null
+                || (!replica.isSealed() && replica.length() == 0)
+                || storage.catalog().isDamaged(replica.id())) {
             repairer.execute(this::next);
             return;
         }
         try {
-            String name = replica.id().fileName(true);
-            current = new FoundFile(name, true, storage.disk().open(name));
-            FileHeader.REPLICA.check(current.file(), name);
-            int length = Trailer.statedLength(current.file());
-            verify(replica, current.file(), new Scan(replica.id(), length < 0 ? Integer.MAX_VALUE : length));
+            if (replica.isSealed()) {
+                startSealed(replica);
+            } else {
+                startOpen(replica);
+            }
         } catch (IOException e) {
             finish(replica, replica.id().failure(e));
         }
     }
 
-    private void verify(Replica replica, DiskFile file, Scan scan) {
+    private void startSealed(Replica replica) throws IOException {
+        String name = replica.id().fileName(true);
+        current = new FoundFile(name, true, storage.disk().open(name));
+        FileHeader.REPLICA.check(current.file(), name);
+        int length = Trailer.statedLength(current.file());
+        verify(replica, current.file(), new Scan(replica.id(), length < 0 ? Integer.MAX_VALUE : length), true);
+    }
+
+    /** It goes by the file's name, because the writer's handle outlives a deletion. */
+    private void startOpen(Replica replica) throws IOException {
+        Scan scan = new Scan(replica.id(), replica.length());
+        current = FoundFile.find(storage.disk(), replica.id());
+        if (current == null) {
+            finish(replica, replica.length() == 0 ? null : replica.id().missing());
+        } else if (FileHeader.REPLICA.check(current.file(), current.name())) {
+            verify(replica, current.file(), scan, false);
+        } else {
+            finish(replica, replica.id().damagedHeader());
+        }
+    }
+
+    private void verify(Replica replica, DiskFile file, Scan scan, boolean sealed) {
         try {
             int bytes = scan.step(file, throttle.blockBytes(), repairer.allocator());
             scrubbedBytes.increment(bytes);
             if (bytes > 0) {
-                throttle.after(bytes, () -> verify(replica, file, scan));
-            } else {
+                throttle.after(bytes, () -> verify(replica, file, scan, sealed));
+            } else if (sealed) {
                 finish(replica, scan.sealedDamage(file));
+            } else {
+                // A verdict may have cut the replica meanwhile. It lowers the length before it touches the file.
+                finish(replica, scan.isComplete() || scan.length() >= replica.length() ? null : scan.damage());
             }
         } catch (IOException e) {
             finish(replica, replica.id().failure(e));

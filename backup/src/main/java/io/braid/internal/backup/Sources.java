@@ -38,10 +38,16 @@ final class Sources {
     /**
      * Offers each source's answer to {@code take} in turn, which does not keep the buffer, until it accepts one.
      *
-     * @param ifLacking runs when it accepted none: with null if all said DAMAGED, or else with another failure
+     * @param ifLacking runs when it accepted none: with null if all said DAMAGED, with DISK_FAILED if the others could
+     *     not read their disks, or else with UNAVAILABLE
      */
     void read(ReadEntries request, Predicate<ByteBuf> take, Consumer<@Nullable Failure> ifLacking) {
         ask(List.copyOf(order).iterator(), null, request, take, ifLacking);
+    }
+
+    /** Of two doubts, the one that says less: a copy that was not looked at outweighs one that cannot be read. */
+    static @Nullable Failure graver(@Nullable Failure one, @Nullable Failure other) {
+        return one == null || (other != null && one.is(ErrorCode.DISK_FAILED)) ? other : one;
     }
 
     private void ask(
@@ -63,7 +69,8 @@ final class Sources {
             order.remove(source);
             order.add(source);
             String cause = "Backup " + source.nodeId() + " could not be read. " + failure.message();
-            ask(rest, ErrorCode.UNAVAILABLE.because(cause), request, take, ifLacking);
+            ErrorCode error = failure.is(ErrorCode.DISK_FAILED) ? ErrorCode.DISK_FAILED : ErrorCode.UNAVAILABLE;
+            ask(rest, graver(error.because(cause), doubt), request, take, ifLacking);
         };
         Reply<Done> reply = Reply.withPayload(
                 (done, payload) -> {

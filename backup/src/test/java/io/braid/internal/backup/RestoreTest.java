@@ -3,7 +3,10 @@ package io.braid.internal.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.RestoreReplica;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.sim.Outcome;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -54,9 +57,9 @@ class RestoreTest {
     }
 
     @Test
-    void aCopyThatCannotBeReadIsNeverTakenForOneThatLacksTheEntry() {
+    void aCopyThatCannotBeReadIsNotAtOnceTakenForOneThatLacksTheEntry() {
         source().simDisk.makeUnreadable(file);
-        assertThat(rig.restore(segment).failure().error()).isEqualTo(ErrorCode.UNAVAILABLE);
+        assertThat(rig.restore(segment).failure().error()).isEqualTo(ErrorCode.DISK_FAILED);
 
         rig.sources.clear();
         rig.sealed(segment);
@@ -65,6 +68,25 @@ class RestoreTest {
 
         source();
         assertRestores();
+    }
+
+    @Test
+    void aBadSectorThatLastsCountsAsACutAtItsEntryUnlessACopyWasNotAsked() {
+        source().simDisk.makeUnreadableFrom(file, FileHeader.BYTES + segment.position(3) - 1);
+        for (int attempt = 0; attempt < 4; attempt++) {
+            assertThat(rig.restore(segment).failure().error()).isEqualTo(ErrorCode.DISK_FAILED);
+        }
+        rig.runSeconds(30);
+
+        assertThat(rig.restore(segment).response().intactBytes()).isEqualTo(segment.position(2));
+
+        rig.sources.put(0, new Endpoint() {
+            @Override
+            public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+                reply.fail(ErrorCode.UNREACHABLE.because("It is down."));
+            }
+        });
+        assertThat(rig.restore(segment).failure().error()).isEqualTo(ErrorCode.UNAVAILABLE);
     }
 
     @Test

@@ -3,9 +3,12 @@ package io.braid.internal.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.message.Fence;
+import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.ListReplicas;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -36,6 +39,34 @@ class ScrubTest {
             assertThat(rig.contents(first.file(true))).isEqualTo(intact);
             assertThat(rig.backup.damagedSegments()).isEmpty();
         }
+    }
+
+    @Test
+    void openReplicasAreVerifiedToo() {
+        rig.store(Segment.of(8, "intact"));
+        Segment flipped = rig.store(Segment.of(9, "e"));
+        Segment deleted = rig.store(Segment.of(10, "f"));
+        rig.simDisk.flipBit(flipped.file(false), FileHeader.BYTES + flipped.length() - 1, 0);
+        rig.simDisk.delete(deleted.file(false));
+
+        rig.runSeconds(2);
+
+        assertThat(rig.backup.damagedSegments()).containsExactly(flipped.id, deleted.id);
+    }
+
+    @Test
+    void heartbeatsGoRoundMoreDamageThanOneTakes() {
+        int missing = Heartbeat.MAX_DAMAGED_SEGMENTS + 10;
+        LongStream.range(100, 100 + missing)
+                .forEach(id -> rig.coordinator.listed.add(new ListReplicas.Sealed(first.logId, id, 100)));
+        rig.until("the inventory", () -> rig.meter("damaged") == missing);
+
+        long[] one = rig.backup.damagedSegments();
+        long[] next = rig.backup.damagedSegments();
+
+        assertThat(one).hasSize(Heartbeat.MAX_DAMAGED_SEGMENTS);
+        assertThat(LongStream.concat(LongStream.of(one), LongStream.of(next)).distinct())
+                .hasSize(missing);
     }
 
     @Test

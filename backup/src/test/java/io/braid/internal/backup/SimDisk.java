@@ -6,6 +6,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ public final class SimDisk implements Disk {
     private final Map<String, SimFile> storedFiles = new TreeMap<>();
     private final List<Naming> unsyncedNames = new ArrayList<>();
     private final List<SimFile> unreadable = new ArrayList<>();
+    private final Map<SimFile, Integer> firstBadBytes = new HashMap<>();
     private Runnable afterChange = () -> {};
     private boolean full;
     private boolean failNextSync;
@@ -70,6 +72,11 @@ public final class SimDisk implements Disk {
     /** Opening and reading the file that has this name now will fail. */
     public void makeUnreadable(String name) {
         unreadable.add(files.get(name));
+    }
+
+    /** Reads that reach {@code position} in the file that has this name now will fail, as at a bad sector. */
+    public void makeUnreadableFrom(String name, int position) {
+        firstBadBytes.put(files.get(name), position);
     }
 
     /** The next sync of a file fails. As on Linux, a second one would succeed without storing those changes. */
@@ -231,6 +238,9 @@ public final class SimDisk implements Disk {
         @Override
         public int read(long position, ByteBuffer target) throws IOException {
             reads++;
+            if (position + target.remaining() > firstBadBytes.getOrDefault(file(), Integer.MAX_VALUE)) {
+                throw new IOException("Input/output error");
+            }
             return readable(file()).read(position, target);
         }
 

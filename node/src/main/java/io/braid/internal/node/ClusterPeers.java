@@ -5,13 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.braid.internal.broker.core.Peers;
 import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.NodeAddress;
-import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.rpc.Connection;
 import io.braid.internal.protocol.rpc.CoordinatorLink;
 import io.braid.internal.protocol.rpc.Endpoint;
-import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.protocol.runtime.Loop;
-import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -46,7 +42,7 @@ final class ClusterPeers implements Peers {
         this.nodeId = plan.nodeId();
         this.clusterId = clusterId;
         this.voterIds = plan.voterIds();
-        this.localBackup = localBackup == null ? null : replyingLater(localBackup, station.loop());
+        this.localBackup = localBackup == null ? null : new LocalBackup(localBackup, station.loop(), BACKUP_TIMEOUT);
         this.coordinator = new CoordinatorLink(plan.voters().stream()
                 .map(voter -> voter.nodeId() == nodeId
                         ? requireNonNull(localCoordinator)
@@ -106,15 +102,6 @@ final class ClusterPeers implements Peers {
         if (voterIds.contains(voterId)) {
             station.loop().execute(() -> coordinator.follow(voterIds.indexOf(voterId)));
         }
-    }
-
-    private static Endpoint replyingLater(Endpoint service, Loop loop) {
-        return new Endpoint() {
-            @Override
-            public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
-                service.call(request, payload, reply.on(loop));
-            }
-        };
     }
 
     private Backup remote(int backupId) {

@@ -10,29 +10,38 @@ import io.braid.internal.protocol.runtime.Loop;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Registers a node with the coordinator, and from then on tells it that the node is alive and how it is doing. */
 final class Membership {
     private static final long LEADERLESS_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
 
+    /** A whole heartbeat was missed, so the coordinator may have taken the node for down. */
+    private static final long OUT_OF_TOUCH_NANOS = TimeUnit.MILLISECONDS.toNanos(2L * Heartbeat.INTERVAL_MILLIS);
+
     private final Loop loop;
     private final Endpoint coordinator;
     private final Register register;
     private final Supplier<Heartbeat> heartbeat;
+    private final Runnable onBackInTouch;
     private final Consumer<String> onRefused;
     private final Backoff backoff;
+    private Register.@Nullable Result first;
+    private long answeredNanos;
 
-    /** {@code onRefused} gets the reason when the coordinator will never take this node. */
+    /** {@code onRefused} gets the reason when the coordinator will never take this run of the node. */
     Membership(
             Loop loop,
             Endpoint coordinator,
             Register register,
             Supplier<Heartbeat> heartbeat,
+            Runnable onBackInTouch,
             Consumer<String> onRefused) {
         this.loop = loop;
         this.coordinator = coordinator;
         this.register = register;
         this.heartbeat = heartbeat;
+        this.onBackInTouch = onBackInTouch;
         this.onRefused = onRefused;
         this.backoff = new Backoff(loop, 20, 200);
     }
@@ -42,7 +51,17 @@ final class Membership {
                 register,
                 registered -> {
                     backoff.reset();
-                    onJoined.accept(registered);
+                    if (first == null) {
+                        first = registered;
+                        answeredNanos = loop.nanoTime();
+                        onJoined.accept(registered);
+                    } else if (!first.equals(registered)) {
+                        // The backup would go on vouching for segments that it may never have had.
+                        onRefused.accept("Another process registered as node " + register.nodeId()
+                                + " while this one was running, so this one may lack replicas that it was given."
+                                + " Make sure that only one has that id, and start it again.");
+                        return;
+                    }
                     beat();
                 },
                 failure -> {
@@ -70,14 +89,22 @@ final class Membership {
     }
 
     private void beat() {
-        coordinator.call(heartbeat.get(), done -> beatLater(), failure -> {
+        coordinator.call(heartbeat.get(), done -> onAnswered(), failure -> {
             if (failure.is(ErrorCode.NOT_REGISTERED)) {
-                // A request of this node's previous run was delayed until after this run had registered.
+                // Another process took this node's id, or a request of its previous run was delayed until now.
                 join(registered -> {});
             } else {
                 beatLater();
             }
         });
+    }
+
+    private void onAnswered() {
+        if (loop.nanoTime() - answeredNanos > OUT_OF_TOUCH_NANOS) {
+            onBackInTouch.run();
+        }
+        answeredNanos = loop.nanoTime();
+        beatLater();
     }
 
     private void beatLater() {

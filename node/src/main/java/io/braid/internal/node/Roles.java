@@ -48,6 +48,7 @@ public final class Roles {
     private final NodePlan plan;
     private final Identity identity;
     private final Station control;
+    private final Loop lastCore;
     private final MeterRegistry meters;
     private final @Nullable Backup backup;
     private final @Nullable Broker broker;
@@ -70,6 +71,7 @@ public final class Roles {
         this.plan = plan;
         this.identity = identity;
         this.control = control;
+        this.lastCore = cores.get(cores.size() - 1).loop();
         this.meters = meters;
         this.backup = backup;
         this.coordinator = coordinator;
@@ -93,7 +95,7 @@ public final class Roles {
         }
     }
 
-    /** Joins the cluster. Both callbacks run on the control loop; {@code onRefused} gets the coordinator's reason. */
+    /** Joins the cluster. Both callbacks run on the control loop; {@code onRefused} gets the reason to stop. */
     public void start(Runnable onJoined, Consumer<String> onRefused) {
         control.loop().execute(() -> {
             long incarnation = control.loop().random().nextLong();
@@ -103,14 +105,15 @@ public final class Roles {
                     peers.coordinator(),
                     register(incarnation),
                     () -> heartbeat(incarnation),
+                    () -> {
+                        if (backup != null) {
+                            backup.onBackInTouch();
+                        }
+                    },
                     onRefused);
             membership.join(registered -> {
                 if (backup != null) {
-                    Function<NodeAddress, Endpoint> otherBackups = node -> {
-                        peers.learn(List.of(node));
-                        return peers.backupReader(node.nodeId());
-                    };
-                    backup.start(control.loop(), peers.coordinator(), otherBackups, registered);
+                    backup.start(control.loop(), peers.coordinator(), this::repairSource, registered);
                 }
                 joined = true;
                 if (broker != null) {
@@ -168,6 +171,20 @@ public final class Roles {
     /** The way from a core to whichever coordinator leads. */
     Endpoint leader(int core) {
         return coreReach.get(core).peers.coordinator();
+    }
+
+    /** Copies travel on a core's sockets: they must not delay heartbeats, and a broker's cores learn who is down. */
+    private Endpoint repairSource(NodeAddress node) {
+        ClusterPeers peers = coreReach.get(coreReach.size() - 1).peers;
+        return new Endpoint() {
+            @Override
+            public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+                lastCore.execute(() -> {
+                    peers.learn(List.of(node));
+                    peers.backupReader(node.nodeId()).call(request, payload, reply.on(control.loop()));
+                });
+            }
+        };
     }
 
     private Register register(long incarnation) {

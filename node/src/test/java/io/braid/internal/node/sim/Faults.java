@@ -39,6 +39,7 @@ final class Faults {
                         node -> cluster.nodes.forEach(this::kill),
                         this::leave,
                         this::fillDisk,
+                        this::stallDisk,
                         node -> harmDisk(hazard == Hazard.DISASTER ? node : victim),
                         node -> kill(victim))
                 .filter(kind -> random.nextInt(3) > 0)
@@ -61,6 +62,7 @@ final class Faults {
         for (SimNode node : cluster.nodes) {
             cluster.consensus.setIsolated(node.id(), false);
             node.disk().setFull(false);
+            node.unstall();
             node.process().resume();
             startIfDead(node);
         }
@@ -141,6 +143,11 @@ final class Faults {
         LOG.info("The disk of node {} is full.", node.id());
         node.disk().setFull(true);
         later(() -> node.disk().setFull(false));
+    }
+
+    private void stallDisk(SimNode node) {
+        node.stall(SimNode.Calls.values()[random.nextInt(SimNode.Calls.values().length)]);
+        after(100_000_000L << random.nextInt(9), node::unstall);
     }
 
     private void harmDisk(SimNode node) {

@@ -1,6 +1,7 @@
 package io.braid.internal.node.sim;
 
 import io.braid.internal.backup.Backup;
+import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.backup.BackupThreads;
 import io.braid.internal.backup.SimDisk;
 import io.braid.internal.coordinator.Coordinator;
@@ -12,6 +13,7 @@ import io.braid.internal.node.Reception;
 import io.braid.internal.node.Roles;
 import io.braid.internal.node.Station;
 import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.SimProcess;
@@ -20,7 +22,13 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +39,23 @@ final class SimNode {
     private static final long DISK_DELAY_NANOS = 500_000;
     private static final long SYNC_DELAY_NANOS = 5_000_000;
 
+    /** The calls to a disk that can hang. */
+    enum Calls {
+        WRITES,
+        SYNCS,
+        READS
+    }
+
+    /** Where the control loop has connected to. */
+    final Set<Address> controlPeers = new HashSet<>();
+
+    /** Why it stopped by itself after it had joined. It is then started again. */
+    final List<String> stopReasons = new ArrayList<>();
+
+    /** Takes effect at the next start. */
+    Duration scrubInterval = SimLayout.SCRUB_INTERVAL;
+
+    private final Map<StallingLoop, Calls> diskLoops = new LinkedHashMap<>();
     private final Simulator simulator;
     private final SimConsensus consensus;
     private final SimLayout layout;
@@ -78,6 +103,20 @@ final class SimNode {
         return disk;
     }
 
+    /** Until {@link #unstall}, or the end of the process. */
+    void stall(Calls calls) {
+        LOG.info("The {} of node {} hang.", calls, id());
+        diskLoops.forEach((loop, its) -> {
+            if (its == calls) {
+                loop.setStalled(true);
+            }
+        });
+    }
+
+    void unstall() {
+        diskLoops.keySet().forEach(loop -> loop.setStalled(false));
+    }
+
     String oldestSealedFile() {
         return disk.list().stream()
                 .filter(name -> name.endsWith(".sealed"))
@@ -117,6 +156,7 @@ final class SimNode {
         process = simulator.newProcess(host());
         meters = new SimpleMeterRegistry();
         joined = false;
+        diskLoops.clear();
         Identity identity = new Identity(id(), "directory-" + id() + "-" + wipes, SimCluster.CLUSTER_ID, "");
         List<SimLoop> cores =
                 Stream.generate(process::newLoop).limit(layout.cores).toList();
@@ -126,7 +166,10 @@ final class SimNode {
                 plan,
                 identity,
                 cores.stream().map(core -> new Station(core, core)).toList(),
-                new Station(control, control),
+                new Station(control, (address, listener) -> {
+                    controlPeers.add(address);
+                    return control.connect(address, listener);
+                }),
                 plan.has(Role.COORDINATOR) ? startCoordinator() : null,
                 backup,
                 meters);
@@ -136,9 +179,22 @@ final class SimNode {
             int core = i;
             simulator.network().listen(cores.get(core), plan.advertise(), socket -> reception.accept(core, socket));
         }
-        roles.start(() -> joined = true, reason -> {
+        roles.start(() -> joined = true, this::onRefused);
+    }
+
+    private void onRefused(String reason) {
+        if (!joined) {
             throw new AssertionError("Node " + id() + " was refused: " + reason);
-        });
+        }
+        stopReasons.add(reason);
+        process.kill();
+        start();
+    }
+
+    private Loop newDiskLoop(Calls calls, long delayNanos) {
+        StallingLoop loop = new StallingLoop(process.newLoop(delayNanos));
+        diskLoops.put(loop, calls);
+        return loop;
     }
 
     private Roles.LocalCoordinator startCoordinator() {
@@ -159,14 +215,17 @@ final class SimNode {
 
     private Backup openBackup() {
         BackupThreads threads = new BackupThreads(
-                Stream.<Loop>generate(() -> process.newLoop(DISK_DELAY_NANOS))
+                Stream.generate(() -> newDiskLoop(Calls.WRITES, DISK_DELAY_NANOS))
                         .limit(layout.cores)
                         .toList(),
-                process.newLoop(SYNC_DELAY_NANOS),
-                List.of(process.newLoop(DISK_DELAY_NANOS), process.newLoop(DISK_DELAY_NANOS)),
+                newDiskLoop(Calls.SYNCS, SYNC_DELAY_NANOS),
+                List.of(newDiskLoop(Calls.READS, DISK_DELAY_NANOS), newDiskLoop(Calls.READS, DISK_DELAY_NANOS)),
                 process.newLoop(DISK_DELAY_NANOS));
+        BackupConfig planned = plan.backup();
+        BackupConfig config = new BackupConfig(
+                id(), planned.syncWindow(), planned.bootId(), planned.repairBytesPerSecond(), scrubInterval);
         try {
-            return Backup.open(plan.backup(), disk, threads, meters);
+            return Backup.open(config, disk, threads, meters);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
