@@ -233,6 +233,10 @@
           <version>3.14.1</version>
           <configuration>
             <proc>none</proc>
+            <compilerArgs>
+              <!-- By default each concatenation is linked at its first use, which a failover would wait for. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -326,7 +330,7 @@
                 <configuration>
                   <proc combine.self="override"/>
                   <failOnWarning>true</failOnWarning>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-processing,-serial,-classfile,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

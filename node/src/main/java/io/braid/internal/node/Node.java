@@ -134,6 +134,7 @@ public final class Node implements AutoCloseable {
     private void live() {
         try (VoterPoll voters = new VoterPoll(threads.control(), plan)) {
             join(voters);
+            Preloader.run();
         } catch (IOException e) {
             fail(new NodeException("Node " + plan.nodeId() + " cannot start: " + describe(e), e));
         } catch (RuntimeException | Error e) {
