@@ -12,6 +12,7 @@ import io.braid.client.StreamRecord;
 import io.braid.internal.client.admin.BraidAdmin;
 import io.braid.internal.client.consumer.BraidConsumer;
 import io.braid.internal.client.producer.BraidProducer;
+import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.FindOffsets;
@@ -125,6 +126,49 @@ class FailoverTest {
         assertThat(cluster.requests(LookupStreams.class))
                 .hasSizeBetween(8, 17)
                 .allSatisfy(lookup -> assertThat(lookup.names()).hasSize(2));
+    }
+
+    @Test
+    void lookupsThinOutWhileASlowBrokerKeepsItsLogs() {
+        world.broker.holdAnswers = true;
+        send("s", "1");
+        world.runMillis(7000);
+        cluster.requests.clear();
+        world.runMillis(6000);
+
+        assertThat(cluster.requests(LookupStreams.class)).hasSizeBetween(2, 4);
+    }
+
+    @Test
+    void aFailoverLooksUpOneStreamOfEachLogAndMovesThemAll() {
+        List<String> streams = World.numbers(0, 200);
+        streams.forEach(name -> cluster.create(name, 1));
+        streams.forEach(name -> world.valueOf(send(name, "0")));
+        BraidConsumer consumer =
+                world.valueOf(world.client.consumer().streams(streams).buildAsync());
+        world.read(consumer, streams.size());
+        cluster.requests.clear();
+        cluster.brokerId = 2;
+        CompletableFuture<?>[] sent =
+                streams.stream().map(name -> send(name, "1")).toArray(CompletableFuture[]::new);
+        world.runMillis(2000);
+        cluster.brokerId = 1;
+
+        assertEndsWithin(100, CompletableFuture.allOf(sent));
+        assertThat(world.read(consumer, streams.size())).containsOnly("1");
+        assertThat(cluster.requests(LookupStreams.class))
+                .isNotEmpty()
+                .allSatisfy(lookup -> assertThat(lookup.names()).hasSizeLessThanOrEqualTo(4));
+    }
+
+    @Test
+    void aSlowRequestIsRepeatedLessAndLessOften() {
+        // The scripted coordinator never answers a deletion.
+        CompletableFuture<?> deleted = admin.deleteStreamsAsync(List.of("s"));
+        world.runMillis(8000);
+
+        assertThat(deleted).isNotDone();
+        assertThat(cluster.requests(DeleteStreams.class)).hasSizeBetween(2, 4);
     }
 
     @Test

@@ -28,7 +28,7 @@ import java.util.function.Function;
 
 /** Lanes in memory, behind the rules that {@link Produce} and {@link Fetch} state. */
 final class ScriptedBroker {
-    private static final Failure NOT_OWNER = ErrorCode.NOT_OWNER.because("No such lane here.");
+    private static final Failure UNKNOWN_LANE = ErrorCode.UNKNOWN_LANE.because("No such lane here.");
 
     /** Refuses the chunks for which it has a failure. */
     Function<ByteBuf, Failure> chunkRefusal = chunk -> null;
@@ -101,7 +101,7 @@ final class ScriptedBroker {
                 ByteBuf chunk = Unpooled.copiedBuffer(chunks.readSlice(Entry.length(chunks, chunks.readerIndex())));
                 assertThat(checksum.fault(chunk, 0, chunk.writerIndex())).isNull();
                 assertThat(ScriptedCluster.logOf(Chunk.laneId(chunk, 0))).isEqualTo(section.logId());
-                Failure failure = lanes.containsKey(Chunk.laneId(chunk, 0)) ? chunkRefusal.apply(chunk) : NOT_OWNER;
+                Failure failure = lanes.containsKey(Chunk.laneId(chunk, 0)) ? chunkRefusal.apply(chunk) : UNKNOWN_LANE;
                 offsets[index] = failure == null ? append(chunk) : -1;
                 if (offsets[index] < 0) {
                     refusals.add(new Refusal(
@@ -192,7 +192,9 @@ final class ScriptedBroker {
             if (!lanes.containsKey(laneId) || session.offsets.get(laneId) > end(laneId)) {
                 failures.add(new Fetch.LaneFailure(
                         laneId,
-                        lanes.containsKey(laneId) ? ErrorCode.OFFSET_OUT_OF_RANGE.because("Past the end.") : NOT_OWNER,
+                        lanes.containsKey(laneId)
+                                ? ErrorCode.OFFSET_OUT_OF_RANGE.because("Past the end.")
+                                : UNKNOWN_LANE,
                         0));
                 session.offsets.remove(laneId);
                 continue;

@@ -18,6 +18,7 @@ final class BackupPlacement {
 
     private final Nodes nodes;
     private final Liveness liveness;
+    private final Avoidance avoidance;
     private final RandomGenerator random;
 
     private static final class Candidate {
@@ -31,7 +32,8 @@ final class BackupPlacement {
         }
     }
 
-    BackupPlacement(Nodes nodes, Liveness liveness, RandomGenerator random) {
+    BackupPlacement(Nodes nodes, Liveness liveness, Avoidance avoidance, RandomGenerator random) {
+        this.avoidance = avoidance;
         this.nodes = nodes;
         this.liveness = liveness;
         this.random = random;
@@ -41,21 +43,22 @@ final class BackupPlacement {
     List<Command.Placement> plan(Log log, AdvanceLog request) {
         List<Candidate> candidates = new ArrayList<>();
         List<Node> avoided = new ArrayList<>();
+        List<Node> avoidedEarlier = new ArrayList<>();
         for (Node backup : nodes.takingReplicas()) {
             if (Arrays.stream(request.avoid()).anyMatch(nodeId -> nodeId == backup.id())) {
                 avoided.add(backup);
+            } else if (avoidance.avoids(log.broker, backup)) {
+                avoidedEarlier.add(backup);
             } else {
                 candidates.add(new Candidate(backup));
             }
         }
         List<Command.Placement> placements = new ArrayList<>();
-        while (placements.size() < request.wanted() && candidates.size() + avoided.size() >= log.slot.minReplicas()) {
+        int backups = candidates.size() + avoidedEarlier.size() + avoided.size();
+        while (placements.size() < request.wanted() && backups >= log.slot.minReplicas()) {
             List<Node> chosen = choose(log, candidates, List.of(), log.slot.replicas());
-            // Any order of merit might pick the same broken one every time.
-            List<Node> lastResorts = new ArrayList<>(avoided);
-            while (chosen.size() < log.slot.minReplicas()) {
-                chosen.add(lastResorts.remove(random.nextInt(lastResorts.size())));
-            }
+            fillUp(log, chosen, avoidedEarlier);
+            fillUp(log, chosen, avoided);
             chosen.sort(Comparator.comparing(backup -> !backup.equals(log.broker)));
             placements.add(new Command.Placement(Nodes.ids(chosen)));
         }
@@ -70,6 +73,16 @@ final class BackupPlacement {
         List<Candidate> candidates =
                 nodes.takingReplicas().stream().map(Candidate::new).toList();
         return Nodes.ids(choose(log, candidates, present, MAX_RANKED));
+    }
+
+    /**
+     * Adds last resorts up to min-replicas, by chance: any order of merit might pick the same broken one every time.
+     */
+    private void fillUp(Log log, List<Node> chosen, List<Node> lastResorts) {
+        List<Node> left = new ArrayList<>(lastResorts);
+        while (chosen.size() < log.slot.minReplicas() && !left.isEmpty()) {
+            chosen.add(left.remove(random.nextInt(left.size())));
+        }
     }
 
     private List<Node> choose(Log log, List<Candidate> candidates, List<Node> present, int count) {

@@ -63,9 +63,8 @@ final class ClusterState {
             return Done.DONE;
         } else if (command instanceof Command.MoveHome move) {
             return logs.moveHome(move);
-        } else if (command instanceof Command.RetirePoorlySpread) {
-            logs.poorlySpread().forEach(Log::retire);
-            return Done.DONE;
+        } else if (command instanceof Command.RetirePoorlySpread retire) {
+            return logs.retirePoorlySpread(retire);
         } else if (command instanceof Command.AddReplica add) {
             return replicas.add(add);
         } else if (command instanceof Command.VerifyReplica verify) {

@@ -54,7 +54,7 @@ sealed interface Command {
 
     record MoveHome(int logId, int epoch) implements Command {}
 
-    record RetirePoorlySpread() implements Command {}
+    record RetirePoorlySpread(int[] logIds) implements Command {}
 
     /** Makes a backup an unverified member of a sealed segment. */
     record AddReplica(long segmentId, Run target) implements Command {}

@@ -64,6 +64,9 @@ final class DataHealth {
     }
 
     private void findShortSegments(List<String> problems) {
+        if (repair.isExamining()) {
+            problems.add(Repair.EXAMINING);
+        }
         List<Segment> segments = repair.shortSegments();
         List<Segment> lost = segments.stream()
                 .filter(segment -> repair.lossOf(segment) != null)

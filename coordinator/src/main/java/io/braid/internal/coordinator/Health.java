@@ -23,6 +23,7 @@ final class Health {
     private final Loop loop;
     private final ClusterState state;
     private final Liveness liveness;
+    private final Avoidance avoidance;
     private final Repair repair;
     private final DataHealth data;
 
@@ -33,7 +34,14 @@ final class Health {
 
     private record NewLogs(int lastLogId, long atNanos) {}
 
-    Health(CoordinatorConfig config, Loop loop, ClusterState state, Liveness liveness, Repair repair) {
+    Health(
+            CoordinatorConfig config,
+            Loop loop,
+            ClusterState state,
+            Liveness liveness,
+            Avoidance avoidance,
+            Repair repair) {
+        this.avoidance = avoidance;
         this.config = config;
         this.loop = loop;
         this.state = state;
@@ -123,8 +131,17 @@ final class Health {
         if (node.diskFailing) {
             problems.add(subject + " takes no new replicas, because its disk is full or failing.");
         }
-        if (heartbeat == null) {
+        List<Integer> avoiding = avoidance.brokersAvoiding(node);
+        if (!avoiding.isEmpty()) {
+            problems.add(subject + " is avoided as a backup: it was slow or failed writes for "
+                    + Words.ids("broker", avoiding) + ". Check its disk and its network.");
+        }
+        if (liveness.pulse(node).isOneWay()) {
+            problems.add(subject + " is in touch with the leader in one direction only. Check the network.");
+        } else if (heartbeat == null) {
             problems.add(subject + " has sent no heartbeat since it started or this leader took over.");
+        }
+        if (heartbeat == null) {
             return;
         }
         Set<Integer> unserved =

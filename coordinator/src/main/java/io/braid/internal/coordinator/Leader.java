@@ -29,8 +29,12 @@ import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.message.WatchLogs;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** Answers requests for one term of leadership. What it knows beyond the replicated state ends with that term. */
 final class Leader {
@@ -43,6 +47,7 @@ final class Leader {
     private final ClusterState state;
     private final Proposals proposals;
     private final Liveness liveness;
+    private final Avoidance avoidance;
     private final Repair repair;
     private final Rebalancer rebalancer;
     private final LossFinder lossFinder;
@@ -52,6 +57,10 @@ final class Leader {
     private final Departures departures;
     private final LanePlacement lanePlacement;
     private final BackupPlacement backupPlacement;
+
+    /** Who waits for each creation that has been proposed: a client sends a slow one again. */
+    private final Map<RecentRequests.Key, List<Reply<CreateStreams.Result>>> creating = new HashMap<>();
+
     private Loop.Timer nextTick;
 
     Leader(CoordinatorConfig config, Loop loop, Peers peers, Consensus consensus, ClusterState state) {
@@ -60,14 +69,15 @@ final class Leader {
         this.state = state;
         this.proposals = new Proposals(loop, consensus);
         this.liveness = new Liveness(config, loop, state.nodes, peers, proposals);
+        this.avoidance = new Avoidance(loop, state.nodes, liveness);
         this.repair = new Repair(loop, state, liveness, peers, proposals);
-        this.rebalancer = new Rebalancer(state, liveness, proposals);
+        this.rebalancer = new Rebalancer(state, liveness, avoidance, proposals);
         this.lossFinder = new LossFinder(state.logs, liveness, repair);
-        this.health = new Health(config, loop, state, liveness, repair);
+        this.health = new Health(config, loop, state, liveness, avoidance, repair);
         this.watches = new Watches(loop, state.nodes, proposals);
         this.departures = new Departures(loop, state.logs, proposals);
         this.lanePlacement = new LanePlacement(state.nodes);
-        this.backupPlacement = new BackupPlacement(state.nodes, liveness, loop.random());
+        this.backupPlacement = new BackupPlacement(state.nodes, liveness, avoidance, loop.random());
         this.queries = new Queries(config.clusterId(), state, backupPlacement);
         this.nextTick = loop.schedule(Liveness.TICK_NANOS, this::tick);
         repair.refresh(liveness.refresh());
@@ -82,10 +92,11 @@ final class Leader {
     }
 
     void onApplied(long token, List<Object> outcomes) {
+        // A failover waits for these answers.
+        watches.wakeChanged();
         repair.refresh(liveness.refresh());
         health.noteNewLogs();
         departures.releaseSettled();
-        watches.wakeChanged();
         proposals.onApplied(token, outcomes);
     }
 
@@ -103,6 +114,7 @@ final class Leader {
         liveness.tick();
         repair.refresh(liveness.refresh());
         repair.tick();
+        avoidance.tick();
         rebalancer.tick();
     }
 
@@ -191,7 +203,13 @@ final class Leader {
 
     private void create(CreateStreams request, Reply<CreateStreams.Result> reply) {
         RequestChecks.check(request);
-        Object firstOutcome = state.recentRequests.outcomeOf(RecentRequests.Key.of(request));
+        RecentRequests.Key key = RecentRequests.Key.of(request);
+        List<Reply<CreateStreams.Result>> waiting = creating.get(key);
+        if (waiting != null) {
+            waiting.add(reply);
+            return;
+        }
+        Object firstOutcome = state.recentRequests.outcomeOf(key);
         if (firstOutcome != null) {
             Refused.deliver(firstOutcome, reply);
             return;
@@ -202,7 +220,13 @@ final class Leader {
         }
         Command.AddStreams command = lanePlacement.plan(
                 new CreateStreams(request.requestId(), request.names(), withDefaults(request.spec())));
-        proposals.write(command, lanePlacement.reserve(command, reply));
+        List<Reply<CreateStreams.Result>> replies = new ArrayList<>(List.of(reply));
+        creating.put(key, replies);
+        Consumer<Object> deliver = outcome -> {
+            creating.remove(key);
+            replies.forEach(each -> Refused.deliver(outcome, each));
+        };
+        proposals.write(command, lanePlacement.reserve(command, Reply.of(deliver, deliver::accept)));
     }
 
     private StreamSpec withDefaults(StreamSpec spec) {
@@ -225,6 +249,9 @@ final class Leader {
         RequestChecks.check(request);
         // Only applying may say FENCED, since this state can be stale.
         Log log = state.logs.find(request.logId());
+        if (log != null && log.epoch == request.epoch()) {
+            avoidance.onComplaint(log.broker, request.avoid());
+        }
         proposals.write(
                 new Command.Advance(request, log == null ? List.of() : backupPlacement.plan(log, request)), reply);
     }

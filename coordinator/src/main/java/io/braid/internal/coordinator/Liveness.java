@@ -80,7 +80,8 @@ final class Liveness {
     void tick() {
         boolean stalled = loop.nanoTime() - lastTickNanos > 2 * TICK_NANOS;
         lastTickNanos = loop.nanoTime();
-        members.values().forEach(member -> member.pulse.tick(TICK_NANOS, stalled));
+        boolean cutOff = seemsCutOff();
+        members.values().forEach(member -> member.pulse.tick(TICK_NANOS, stalled, cutOff));
     }
 
     void close() {
@@ -91,7 +92,7 @@ final class Liveness {
         return member(node).pulse;
     }
 
-    /** The latest heartbeat of the node's present run. */
+    /** The latest heartbeat of the node's present run, unless it is stale. */
     @Nullable
     Heartbeat heartbeat(Node node) {
         return pulse(node).heartbeat();
@@ -134,6 +135,17 @@ final class Liveness {
     long freeBytes(Node node) {
         Heartbeat heartbeat = heartbeat(node);
         return heartbeat != null ? heartbeat.freeBytes() : node.registration.freeBytes();
+    }
+
+    /** Whether most of the other nodes that are heard are heard one way only, which puts the fault at this end. */
+    private boolean seemsCutOff() {
+        int balance = 0;
+        for (Member member : members.values()) {
+            if (member.pulse.run.nodeId() != config.nodeId() && !member.pulse.isSilent()) {
+                balance += member.pulse.isOneWay() ? 1 : -1;
+            }
+        }
+        return balance > 0;
     }
 
     private Member member(Node node) {

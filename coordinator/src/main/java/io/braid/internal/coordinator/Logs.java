@@ -122,6 +122,17 @@ final class Logs {
                 .toList();
     }
 
+    Done retirePoorlySpread(Command.RetirePoorlySpread command) {
+        List<Node> backups = nodes.takingReplicas();
+        for (int logId : command.logIds()) {
+            Log log = byId.get(logId);
+            if (log != null && log.couldSpreadBetterOver(backups)) {
+                log.retire();
+            }
+        }
+        return Done.DONE;
+    }
+
     Done commitCheckpoint(CommitCheckpoint request) {
         Log log = owned(request.logId(), request.epoch());
         for (LogPosition place : List.of(request.start(), request.end())) {

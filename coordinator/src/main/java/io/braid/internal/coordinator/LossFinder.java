@@ -1,5 +1,6 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.ErrorCode;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,7 +19,11 @@ final class LossFinder {
         this.repair = repair;
     }
 
+    /** Throws {@link Refused} while the answer would be incomplete. */
     Command.WriteOff find() {
+        if (repair.isExamining()) {
+            throw new Refused(ErrorCode.UNAVAILABLE, Repair.EXAMINING + " Try again.");
+        }
         List<Command.Cut> cuts = repair.shortSegments().stream()
                 .flatMap(segment -> Stream.ofNullable(repair.lossOf(segment)))
                 .limit(MAX_SEGMENTS)

@@ -12,6 +12,9 @@ import org.slf4j.LoggerFactory;
 /**
  * What a leader has heard from one run of a node, and what it proposes on that account. Silence is counted in the
  * leader's own ticks, so time that it spent paused is held against nobody.
+ *
+ * <p>There are two signals: heartbeats, and answers to probes. A node is soon down without both, and in the end without
+ * either.
  */
 final class Pulse {
     private static final Logger LOG = LoggerFactory.getLogger(Pulse.class);
@@ -19,6 +22,11 @@ final class Pulse {
 
     /** One heartbeat may have been on its way when the process died. A second shows that only the probes fail. */
     private static final int HEARTBEATS_TO_REFUTE = 2;
+
+    /** After this many failure time-outs, a signal counts as missing. */
+    private static final int TIMEOUTS_TO_MISS = 3;
+
+    private static final int TIMEOUTS_TO_BLAME_ONE_WAY = 6;
 
     final Run run;
 
@@ -28,9 +36,18 @@ final class Pulse {
     private final Prober prober;
     private final long patienceNanos;
     private final long lateNanos;
+    private final long timeoutNanos;
     private @Nullable Heartbeat heartbeat;
     private boolean heard;
     private long silentNanos;
+    private long sinceHeartbeatNanos;
+    private long sinceAnswerNanos;
+    private long sinceAskingNanos;
+    private boolean leaderCutOff;
+
+    /** The node is down, and has sent a heartbeat that no answer has followed yet. */
+    private boolean returning;
+
     private boolean refusing;
     private int heartbeatsSinceRefusing;
     private boolean proposing;
@@ -42,6 +59,7 @@ final class Pulse {
         this.proposals = proposals;
         this.patienceNanos = failureTimeout.toNanos() / 2;
         this.lateNanos = Math.max(patienceNanos, LEAST_LATE_NANOS);
+        this.timeoutNanos = lateNanos + patienceNanos;
         // The first probe goes out now, so the node is as good as late.
         this.silentNanos = lateNanos + 1;
         this.prober = peers.probe(node, true, this::onAnswer, this::onGone);
@@ -49,7 +67,15 @@ final class Pulse {
 
     @Nullable
     Heartbeat heartbeat() {
-        return heartbeat;
+        return isMissing(sinceHeartbeatNanos) ? null : heartbeat;
+    }
+
+    boolean isSilent() {
+        return silentNanos > timeoutNanos;
+    }
+
+    boolean isOneWay() {
+        return isMissing(sinceHeartbeatNanos) || isMissing(sinceAnswerNanos);
     }
 
     boolean wasHeard() {
@@ -64,11 +90,21 @@ final class Pulse {
 
     void onHeartbeat(Heartbeat latest) {
         heartbeat = latest;
+        sinceHeartbeatNanos = 0;
         onHeard();
-        if (refusing && heartbeatsSinceRefusing < HEARTBEATS_TO_REFUTE) {
-            heartbeatsSinceRefusing++;
+        returning = node.down;
+        if (returning || isGone()) {
             prober.ask();
         }
+        if (isGone()) {
+            heartbeatsSinceRefusing++;
+        }
+        if (!node.down || leaderCutOff) {
+            report(latest);
+        }
+    }
+
+    private void report(Heartbeat latest) {
         long[] damaged = Arrays.stream(latest.damagedSegments())
                 .filter(segmentId -> Membership.isTrusted(node, segmentId))
                 .toArray();
@@ -80,8 +116,15 @@ final class Pulse {
         }
     }
 
-    /** {@code stalled} says that the leader has been held up, and may not have read an answer that has come. */
-    void tick(long tickNanos, boolean stalled) {
+    /**
+     * {@code stalled} says that the leader has been held up, and may not have read an answer that has come. While it
+     * seems {@code cutOff} itself, one signal is enough.
+     */
+    void tick(long tickNanos, boolean stalled, boolean cutOff) {
+        leaderCutOff = cutOff;
+        if (!stalled) {
+            ageSignals(tickNanos);
+        }
         boolean wasLate = silentNanos > lateNanos;
         silentNanos += tickNanos;
         if (silentNanos > lateNanos && (!wasLate || stalled)) {
@@ -97,9 +140,30 @@ final class Pulse {
         prober.close();
     }
 
+    private void ageSignals(long tickNanos) {
+        // The cap leaves every node time to get through again once the leader's own fault has ended.
+        long capNanos = leaderCutOff ? TIMEOUTS_TO_MISS * timeoutNanos : Long.MAX_VALUE;
+        sinceHeartbeatNanos = Math.min(capNanos, sinceHeartbeatNanos + tickNanos);
+        sinceAnswerNanos = Math.min(capNanos, sinceAnswerNanos + tickNanos);
+        sinceAskingNanos += tickNanos;
+        if (!node.down && sinceAskingNanos >= timeoutNanos) {
+            sinceAskingNanos = 0;
+            prober.ask();
+        }
+    }
+
+    private boolean isMissing(long absentNanos) {
+        return absentNanos >= TIMEOUTS_TO_MISS * timeoutNanos;
+    }
+
     private void onAnswer() {
         refusing = false;
+        sinceAnswerNanos = 0;
         onHeard();
+        if (returning && node.down && heartbeat != null && sinceHeartbeatNanos <= lateNanos) {
+            report(heartbeat);
+        }
+        returning = false;
     }
 
     private void onGone() {
@@ -115,10 +179,24 @@ final class Pulse {
     }
 
     private void judge() {
-        if (!node.down && !proposing && (isGone() || silentNanos > lateNanos + patienceNanos) && peers.mayBlame(node)) {
-            LOG.info("Node {} is down: {}.", node.id(), isGone() ? "it cannot be connected to" : "it does not answer");
+        String fault = fault();
+        if (!node.down && !proposing && fault != null && peers.mayBlame(node)) {
+            LOG.info("Node {} is down: {}.", node.id(), fault);
+            returning = false;
             propose(new Command.MarkDown(run));
         }
+    }
+
+    private @Nullable String fault() {
+        long limitNanos = TIMEOUTS_TO_BLAME_ONE_WAY * timeoutNanos;
+        if (isGone()) {
+            return "it cannot be connected to";
+        } else if (isSilent()) {
+            return "it does not answer";
+        } else if (sinceHeartbeatNanos >= limitNanos) {
+            return "it answers probes, but its heartbeats do not arrive";
+        }
+        return sinceAnswerNanos >= limitNanos ? "its heartbeats arrive, but it answers no probe" : null;
     }
 
     private void propose(Command command) {

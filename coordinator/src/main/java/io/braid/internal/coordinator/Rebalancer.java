@@ -1,6 +1,7 @@
 package io.braid.internal.coordinator;
 
 import io.braid.internal.protocol.rpc.Reply;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Undoes, at a gentle pace, what failures did to the placement of logs and open segments. */
@@ -11,11 +12,13 @@ final class Rebalancer {
 
     private final ClusterState state;
     private final Liveness liveness;
+    private final Avoidance avoidance;
     private final Proposals proposals;
     private long ticks;
     private int proposing;
 
-    Rebalancer(ClusterState state, Liveness liveness, Proposals proposals) {
+    Rebalancer(ClusterState state, Liveness liveness, Avoidance avoidance, Proposals proposals) {
+        this.avoidance = avoidance;
         this.state = state;
         this.liveness = liveness;
         this.proposals = proposals;
@@ -29,8 +32,21 @@ final class Rebalancer {
         if (ticks % TICKS_PER_MOVE == 0) {
             state.nodes.all().forEach(this::returnOneLog);
         }
-        if (ticks % TICKS_PER_RETIREMENT == 0 && !state.logs.poorlySpread().isEmpty()) {
-            propose(new Command.RetirePoorlySpread());
+        if (ticks % TICKS_PER_RETIREMENT == 0) {
+            retirePoorlySpread();
+        }
+    }
+
+    private void retirePoorlySpread() {
+        List<Node> backups = state.nodes.takingReplicas();
+        int[] logIds = state.logs.poorlySpread().stream()
+                .filter(log -> log.couldSpreadBetterOver(backups.stream()
+                        .filter(backup -> !avoidance.avoids(log.broker, backup))
+                        .toList()))
+                .mapToInt(log -> log.id)
+                .toArray();
+        if (logIds.length > 0) {
+            propose(new Command.RetirePoorlySpread(logIds));
         }
     }
 

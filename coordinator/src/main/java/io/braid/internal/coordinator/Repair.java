@@ -12,9 +12,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +26,12 @@ import org.slf4j.LoggerFactory;
  * queue of one target, runs, is set aside, or has nothing to do until a node changes.
  */
 final class Repair {
+    static final String EXAMINING = "The leader is still counting the copies of sealed segments.";
+
+    /** How many segments are examined before the loop's other work gets a turn. */
+    static final int SLICE = 500;
+
+    private static final long SLICE_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
     private static final Logger LOG = LoggerFactory.getLogger(Repair.class);
     private static final int RESTORES_PER_TARGET = 2;
 
@@ -37,9 +45,16 @@ final class Repair {
     private final Proposals proposals;
     private final Trimmer trimmer;
     private final OncePerTurn starter;
-    private final Map<Long, Job> jobs = new TreeMap<>();
+    private final WarningDigest shortWarnings;
+    private final WarningDigest failureWarnings;
+    private final NavigableMap<Long, Job> jobs = new TreeMap<>();
     private final Map<Integer, Target> targets = new TreeMap<>();
-    private final Set<Long> changed = new TreeSet<>();
+    private final Unexamined unexamined;
+
+    /** Whether each node was down when its segments were last swept. Its other changes matter only to jobs. */
+    private final Map<Integer, Boolean> sweptAsDown = new TreeMap<>();
+
+    private boolean sliceScheduled;
     private long bytesDone;
     private boolean closed;
 
@@ -70,13 +85,18 @@ final class Repair {
         this.proposals = proposals;
         this.trimmer = new Trimmer(proposals);
         this.starter = new OncePerTurn(loop, this::startRestores);
-        state.segments.observe(changed::add);
+        this.shortWarnings = new WarningDigest(loop, LOG::warn);
+        this.failureWarnings = new WarningDigest(loop, LOG::warn);
+        this.unexamined = new Unexamined(state.nodes, jobs.navigableKeySet());
+        state.segments.observe(unexamined::add);
     }
 
     /** Call it after every change of the state, and every tick. */
     void refresh(List<Node> changedNodes) {
         for (Node node : changedNodes) {
-            changed.addAll(node.segments.keySet());
+            if (!Objects.equals(sweptAsDown.put(node.id(), node.down), node.down)) {
+                unexamined.addAllOn(node);
+            }
             Target target = targets.get(node.id());
             if (target != null && (node.down || !target.run.equals(node.run()))) {
                 targets.remove(node.id());
@@ -85,14 +105,22 @@ final class Repair {
         }
         if (!changedNodes.isEmpty()) {
             awaiting = state.nodes.all().stream().anyMatch(liveness::isAwaited);
-            changed.addAll(jobs.keySet());
+            unexamined.addJobs();
         }
-        changed.forEach(this::examine);
-        changed.clear();
+        if (!sliceScheduled) {
+            examineSlice();
+        }
+    }
+
+    /** While this holds, segments may be short of copies without being listed, and no restore starts. */
+    boolean isExamining() {
+        return !unexamined.isEmpty();
     }
 
     void tick() {
         trimmer.tick();
+        shortWarnings.tick();
+        failureWarnings.tick();
     }
 
     void close() {
@@ -133,6 +161,16 @@ final class Repair {
         }
         Job job = jobs.get(segment.id());
         return job != null && job.cut != null && job.cut.fits(segment) ? job.cut : null;
+    }
+
+    private void examineSlice() {
+        unexamined.drain(SLICE, this::examine);
+        sliceScheduled = !closed && isExamining();
+        if (sliceScheduled) {
+            loop.schedule(SLICE_GAP_NANOS, this::examineSlice);
+        } else if (!targets.isEmpty()) {
+            starter.request();
+        }
     }
 
     private void examine(long segmentId) {
@@ -192,6 +230,9 @@ final class Repair {
     }
 
     private void startRestores() {
+        if (isExamining()) {
+            return;
+        }
         for (Target target : List.copyOf(targets.values())) {
             while (!closed && target.running < RESTORES_PER_TARGET && !target.queue.isEmpty()) {
                 target.queue.first().start(target);
@@ -254,7 +295,8 @@ final class Repair {
 
         @Override
         public void onShort(Command.Cut found) {
-            LOG.warn("No node that is up has segment {} beyond byte {}.", segmentId, found.keptBytes());
+            shortWarnings.add(
+                    "No node that is up has segment " + segmentId + " beyond byte " + found.keptBytes() + ".");
             cut = found;
             failuresInARow = 0;
             finish();
@@ -265,7 +307,7 @@ final class Repair {
             Node node = requireNonNull(target).node;
             lastFailure = "Node " + node.id() + " did not restore segment " + segmentId + ": " + failure.message();
             if (++failuresInARow == FAILURES_TO_LAST) {
-                LOG.warn("{}", lastFailure);
+                failureWarnings.add(lastFailure);
             }
             if (keepsFailing()) {
                 failedTargets.remove(node);

@@ -5,7 +5,7 @@ import java.util.stream.Collectors;
 
 /** Parts of sentences for operators. */
 final class Words {
-    private static final int MAX_LOGS_NAMED = 8;
+    private static final int MAX_NAMED = 8;
 
     private Words() {}
 
@@ -15,8 +15,13 @@ final class Words {
 
     /** Such as "log 3" or "logs 3, 4". */
     static String logs(Collection<Integer> logIds) {
-        return (logIds.size() == 1 ? "log " : "logs ")
-                + logIds.stream().limit(MAX_LOGS_NAMED).map(String::valueOf).collect(Collectors.joining(", "))
-                + (logIds.size() > MAX_LOGS_NAMED ? " and " + (logIds.size() - MAX_LOGS_NAMED) + " more" : "");
+        return ids("log", logIds);
+    }
+
+    static String ids(String noun, Collection<Integer> ids) {
+        return noun
+                + (ids.size() == 1 ? " " : "s ")
+                + ids.stream().limit(MAX_NAMED).map(String::valueOf).collect(Collectors.joining(", "))
+                + (ids.size() > MAX_NAMED ? " and " + (ids.size() - MAX_NAMED) + " more" : "");
     }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DetectionTest {
     private final SimGroup group = SimGroup.withNodes(3);
@@ -40,11 +42,35 @@ class DetectionTest {
         assertThat(group.watch(0).down()).isEmpty();
     }
 
-    @Test
-    void eitherHeartbeatsOrProbesKeepANodeUpAndCostNoEntry() {
-        group.node(1).sendsHeartbeats = false;
-        group.simulator.network().block("node0", "node2");
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNodeThatIsCutOffOneWayGoesDownOnceAndStaysDownUntilBothSignalsAreBack(boolean losesHeartbeats) {
         int entries = group.consensus.entries();
+        cutOneWay(1, losesHeartbeats);
+        group.runSeconds(120);
+        assertThat(group.consensus.entries()).isEqualTo(entries + 1);
+        assertThat(group.watch(0).down()).containsExactly(1);
+
+        group.node(1).sendsHeartbeats = true;
+        group.simulator.network().heal();
+        group.await("it is up", () -> !group.isDown(1));
+        entries = group.consensus.entries();
+        group.runSeconds(60);
+        assertThat(group.consensus.entries()).isEqualTo(entries);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLeaderThatIsCutOffOneWayBlamesNobody(boolean losesHeartbeats) {
+        int entries = group.consensus.entries();
+        cutOneWay(1, losesHeartbeats);
+        cutOneWay(2, losesHeartbeats);
+        group.runSeconds(120);
+        for (int nodeId = 1; nodeId <= 2; nodeId++) {
+            group.node(nodeId).sendsHeartbeats = true;
+            group.simulator.network().unblock("node0", "node" + nodeId);
+            group.runSeconds(4);
+        }
         group.runSeconds(60);
 
         assertThat(group.consensus.entries()).isEqualTo(entries);
@@ -102,5 +128,13 @@ class DetectionTest {
 
         group.runSeconds(2);
         assertThat(group.watch(0).down()).containsExactly(1);
+    }
+
+    private void cutOneWay(int nodeId, boolean losesHeartbeats) {
+        if (losesHeartbeats) {
+            group.node(nodeId).sendsHeartbeats = false;
+        } else {
+            group.simulator.network().block("node0", "node" + nodeId);
+        }
     }
 }

@@ -45,7 +45,7 @@ final class RandomCommands {
                         anyRun(),
                         rarely(),
                         random.longs(3, 0, state.counters.lastSegmentId + 1).toArray());
-            case 4 -> new Command.RetirePoorlySpread();
+            case 4 -> new Command.RetirePoorlySpread(new int[] {1, 2, 4, 7});
             default -> {
                 List<Role> roles = rarely() ? List.of(anyOf(List.of(Role.values()))) : Requests.BROKER_AND_BACKUP;
                 Register request = Requests.register(

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The lanes of one log, and every change to them: by a producer, by replay, and by the coordinator. */
 public final class Lanes {
     /** The lane is new to the broker or was deleted. The client finds out which from the coordinator. */
-    public static final Failure UNKNOWN_LANE = ErrorCode.NOT_OWNER.because("The broker does not have that lane.");
+    public static final Failure UNKNOWN_LANE = ErrorCode.UNKNOWN_LANE.because("The broker does not have that lane.");
 
     /** More than one lane can take: thirty years of a million records a second. */
     static final long OFFSETS_PER_LOSS = 1_000_000_000_000_000L;

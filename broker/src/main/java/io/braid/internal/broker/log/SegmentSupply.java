@@ -2,13 +2,16 @@ package io.braid.internal.broker.log;
 
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.Replicate;
 import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.runtime.Backoff;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +23,14 @@ import org.slf4j.LoggerFactory;
  * lengths of used ones with the same requests.
  *
  * <p>A spare is unfit when the coordinator has retired it, or one of its backups has failed since it was allocated. It
- * is given back once a later one is fit, and used only when the coordinator has nothing better.
+ * is given back once a later one is fit, and used only when the coordinator has nothing better. While the coordinator
+ * is out of reach, a spare with a failed backup is kept until that backup answers again.
  */
 final class SegmentSupply {
     static final int AHEAD = 4;
 
     private static final Logger LOG = LoggerFactory.getLogger(SegmentSupply.class);
-    private static final long AVOID_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final long AVOID_NANOS = TimeUnit.MILLISECONDS.toNanos(AdvanceLog.AVOID_MILLIS);
 
     /** When a backup last failed, and the newest segment that had been allocated by then. */
     private record Suspicion(long atNanos, long throughSegmentId) {}
@@ -37,6 +41,12 @@ final class SegmentSupply {
     private final ArrayDeque<VirtualSegment> spares = new ArrayDeque<>();
     private final List<AdvanceLog.Seal> unreported = new ArrayList<>();
     private final Map<Integer, Suspicion> suspects = new TreeMap<>();
+
+    /** The suspects that have not answered since they failed. */
+    private final Set<Integer> failed = new TreeSet<>();
+
+    private final Set<Integer> probing = new TreeSet<>();
+    private boolean unreachable;
     private long highestId;
     private long retiredThrough;
     private boolean asking;
@@ -54,7 +64,12 @@ final class SegmentSupply {
     @Nullable
     VirtualSegment take() {
         ask();
-        VirtualSegment next = fitSpares() > 0 || !shortage.isEmpty() ? spares.poll() : null;
+        VirtualSegment next = null;
+        if (fitSpares() == 0 && unreachable) {
+            next = takeWithoutFailedBackup();
+        } else if (fitSpares() > 0 || !shortage.isEmpty()) {
+            next = spares.poll();
+        }
         ask();
         return next;
     }
@@ -76,6 +91,7 @@ final class SegmentSupply {
 
     /** Steers the coming segments away from a backup. */
     void avoid(int nodeId) {
+        failed.add(nodeId);
         suspects.put(nodeId, new Suspicion(tenure.core().loop().nanoTime(), highestId));
     }
 
@@ -84,6 +100,40 @@ final class SegmentSupply {
             retiredThrough = segmentId;
             ask();
             onSupply.run();
+        }
+    }
+
+    private @Nullable VirtualSegment takeWithoutFailedBackup() {
+        if (spares.stream().allMatch(this::hasFailedBackup)) {
+            spares.forEach(this::probeFailedBackups);
+            return null;
+        }
+        // Segments are used in order of id.
+        while (hasFailedBackup(spares.element())) {
+            unreported.add(AdvanceLog.Seal.empty(spares.remove().segmentId()));
+        }
+        return spares.remove();
+    }
+
+    private boolean hasFailedBackup(VirtualSegment spare) {
+        return IntStream.of(spare.replicas()).anyMatch(failed::contains);
+    }
+
+    /** An empty write leaves nothing on a backup, so its failure does not cost the spare. */
+    private void probeFailedBackups(VirtualSegment spare) {
+        Replicate empty = new Replicate(tenure.logId(), tenure.epoch(), spare.segmentId(), 0, false, false);
+        for (int nodeId : spare.replicas()) {
+            if (failed.contains(nodeId) && probing.add(nodeId)) {
+                tenure.backup(nodeId)
+                        .call(
+                                empty,
+                                done -> {
+                                    probing.remove(nodeId);
+                                    failed.remove(nodeId);
+                                    onSupply.run();
+                                },
+                                failure -> probing.remove(nodeId));
+            }
         }
     }
 
@@ -121,9 +171,13 @@ final class SegmentSupply {
                             unreported.subList(0, request.seals().size()).clear();
                             tenure.core().peers().learn(result.nodes());
                             add(result.allocated());
+                            unreachable = false;
                             answered(result.shortfall());
                         },
-                        failure -> answered(failure.message()));
+                        failure -> {
+                            unreachable = true;
+                            answered(failure.message());
+                        });
     }
 
     private void answered(String newShortage) {

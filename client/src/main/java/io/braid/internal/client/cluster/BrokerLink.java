@@ -23,6 +23,13 @@ public final class BrokerLink {
     private static final long OVERDUE_MILLIS = 1000;
     private static final long LOOKUP_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+    private static final long LONGEST_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    /** By default a broker loses its logs between these two times after it has stopped. */
+    private static final long EARLIEST_TAKEOVER_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private static final long LATEST_TAKEOVER_NANOS = TimeUnit.SECONDS.toNanos(5);
+
     /** What a call is about. */
     public interface Subject {
         /** One stream of each log that the call waits for, by log id. */
@@ -37,12 +44,17 @@ public final class BrokerLink {
     private Loop.@Nullable Timer timer;
     private long timerNanos;
     private boolean lookingUp;
+    private long answeredNanos;
+    private long lookedUpNanos;
+    private long intervalNanos = LOOKUP_INTERVAL_NANOS;
 
     BrokerLink(Cluster cluster, Connections connections, NodeAddress broker) {
         this.cluster = cluster;
         this.loop = cluster.io().loop();
         this.connections = connections;
         this.broker = broker;
+        this.answeredNanos = loop.nanoTime() - LATEST_TAKEOVER_NANOS;
+        this.lookedUpNanos = answeredNanos;
     }
 
     /** Takes over {@code payload}. */
@@ -90,7 +102,12 @@ public final class BrokerLink {
         }
         checkBy(nowNanos + LOOKUP_INTERVAL_NANOS);
         cluster.onSilent(broker);
-        if (!lookingUp) {
+        long sinceLookupNanos = nowNanos - lookedUpNanos;
+        if (!lookingUp && (sinceLookupNanos >= intervalNanos || expectsTakeover(-leftNanos.getAsLong()))) {
+            intervalNanos = sinceLookupNanos > 2 * LONGEST_INTERVAL_NANOS
+                    ? LOOKUP_INTERVAL_NANOS
+                    : Math.min(LONGEST_INTERVAL_NANOS, 2 * intervalNanos);
+            lookedUpNanos = nowNanos;
             lookingUp = true;
             Futures.then(
                     loop,
@@ -101,6 +118,15 @@ public final class BrokerLink {
                     },
                     failure -> lookingUp = false);
         }
+    }
+
+    /**
+     * Whether the logs would move about now, had the broker stopped after its last answer or before the oldest call.
+     */
+    private boolean expectsTakeover(long overdueForNanos) {
+        long silentNanos = loop.nanoTime() - answeredNanos;
+        return silentNanos >= EARLIEST_TAKEOVER_NANOS
+                && Math.min(silentNanos, overdueForNanos) <= LATEST_TAKEOVER_NANOS;
     }
 
     private final class Call<R> implements Reply<R> {
@@ -117,6 +143,7 @@ public final class BrokerLink {
         @Override
         public void ok(R response, ByteBuf payload) {
             calls.remove(this);
+            answeredNanos = loop.nanoTime();
             reply.ok(response, payload);
         }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the response
  */
 final class Inquiry<R> {
-    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
+    private static final long FIRST_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
 
     private final Loop loop;
     private final Contacts contacts;
@@ -27,6 +27,7 @@ final class Inquiry<R> {
     private final CompletableFuture<R> result = new CompletableFuture<>();
     private int asked;
     private int unanswered;
+    private long patienceNanos = FIRST_PATIENCE_NANOS;
     private Loop.@Nullable Timer next;
 
     private Inquiry(Loop loop, Contacts contacts, Connections connections, Request<R> request) {
@@ -53,7 +54,9 @@ final class Inquiry<R> {
         Address address = contacts.choose();
         int number = ++asked;
         unanswered++;
-        next = loop.schedule(PATIENCE_NANOS, () -> {
+        next = loop.schedule(patienceNanos, () -> {
+            // It may be the coordinator that is slow, and every copy adds to its work.
+            patienceNanos *= 2;
             contacts.onSilent(address);
             askNext();
         });

@@ -6,6 +6,7 @@ import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.message.StreamSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -31,6 +32,13 @@ public record Route(StreamEntry stream, List<Log> logs) {
 
     public Log log(StreamLane lane) {
         return logs.get(indexOf(lane));
+    }
+
+    /** This route after the moves of the logs in {@code moved}, by log id. */
+    public Route after(Map<Integer, Log> moved) {
+        return new Route(
+                stream,
+                logs.stream().map(log -> moved.getOrDefault(log.logId(), log)).toList());
     }
 
     /** Whether {@code fresh} is a route of this very stream, and not of a later one of its name. */

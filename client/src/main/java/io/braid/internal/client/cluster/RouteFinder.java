@@ -1,11 +1,16 @@
 package io.braid.internal.client.cluster;
 
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Looks streams up in the background, many in one request and one request at a time, until it has an answer. */
@@ -20,19 +25,30 @@ public final class RouteFinder {
     private final Cluster cluster;
     private final Loop loop;
     private final Listener listener;
+    private final Consumer<Map<Integer, Route.Log>> onMoved;
     private final Connections connections;
     private final Pacing afterFailure;
     private final Pacing betweenRefreshes;
     private final OncePerTurn lookUp;
     private final Set<String> wanted = new LinkedHashSet<>();
     private final Set<String> doubted = new LinkedHashSet<>();
+
+    /** For each owner that is in doubt, the one stream that is looked up to check it. */
+    private final Map<Route.Log, String> doubtedOwners = new LinkedHashMap<>();
+
+    private final Set<Route.Log> wantedOwners = new LinkedHashSet<>();
     private String trouble = "";
     private boolean busy;
     private boolean gathering;
     private boolean closed;
 
-    /** The calls on {@code connections} that an answer shows to be waiting at a former owner are made to fail. */
-    public RouteFinder(Cluster cluster, Connections connections, Listener listener) {
+    /**
+     * The calls on {@code connections} that an answer shows to be waiting at a former owner are made to fail.
+     * {@code onMoved} gets the doubted logs that have a new owner, by id.
+     */
+    public RouteFinder(
+            Cluster cluster, Connections connections, Listener listener, Consumer<Map<Integer, Route.Log>> onMoved) {
+        this.onMoved = onMoved;
         this.cluster = cluster;
         this.loop = cluster.io().loop();
         this.listener = listener;
@@ -50,10 +66,22 @@ public final class RouteFinder {
     /** As {@link #find} at first. Failures come in floods, so the names that follow are gathered for a moment. */
     public void refresh(String name) {
         doubted.add(name);
-        if (!gathering) {
-            gathering = true;
-            loop.execute(this::findDoubted);
+        gather();
+    }
+
+    /** Checks what {@code cause} puts in doubt about a lane of the stream {@code name} in {@code log}. */
+    public void refresh(String name, Route.Log log, Failure cause) {
+        if (cause.is(ErrorCode.UNKNOWN_LANE)) {
+            refresh(name);
+        } else {
+            refreshOwner(name, log);
         }
+    }
+
+    /** Checks who owns a log. Of all the streams that are named for it meanwhile, one is looked up. */
+    public void refreshOwner(String name, Route.Log log) {
+        doubtedOwners.putIfAbsent(log, name);
+        gather();
     }
 
     /** Why the last lookup failed, or empty. */
@@ -65,9 +93,22 @@ public final class RouteFinder {
         closed = true;
     }
 
+    private void gather() {
+        if (!gathering) {
+            gathering = true;
+            loop.execute(this::findDoubted);
+        }
+    }
+
     private void findDoubted() {
-        gathering = !doubted.isEmpty();
+        gathering = !doubted.isEmpty() || !doubtedOwners.isEmpty();
         if (gathering) {
+            doubtedOwners.forEach((log, name) -> {
+                if (wantedOwners.add(log)) {
+                    find(name);
+                }
+            });
+            doubtedOwners.clear();
             doubted.forEach(this::find);
             doubted.clear();
             betweenRefreshes.retry(this::findDoubted);
@@ -81,20 +122,39 @@ public final class RouteFinder {
         busy = true;
         List<String> names = List.copyOf(wanted);
         wanted.clear();
-        Futures.then(loop, cluster.lookUp(names), routes -> onRoutes(names, routes), failure -> {
+        List<Route.Log> owners = List.copyOf(wantedOwners);
+        wantedOwners.clear();
+        Futures.then(loop, cluster.lookUp(names), routes -> onRoutes(names, owners, routes), failure -> {
             trouble = String.valueOf(failure.getMessage());
             wanted.addAll(names);
+            wantedOwners.addAll(owners);
             afterFailure.retry(this::goOn);
         });
     }
 
-    private void onRoutes(List<String> names, Map<String, Route> routes) {
+    private void onRoutes(List<String> names, List<Route.Log> owners, Map<String, Route> routes) {
         trouble = "";
         afterFailure.reset();
         goOn();
         if (!closed) {
             names.forEach(name -> listener.onRoute(name, routes.get(name)));
+            tellMoves(owners, routes);
             connections.leaveFormerOwners(routes.values());
+        }
+    }
+
+    private void tellMoves(List<Route.Log> owners, Map<String, Route> routes) {
+        Map<Integer, Route.Log> fresh = new HashMap<>();
+        routes.values().forEach(route -> route.logs().forEach(log -> fresh.put(log.logId(), log)));
+        Map<Integer, Route.Log> moved = new HashMap<>();
+        for (Route.Log former : owners) {
+            Route.Log present = fresh.getOrDefault(former.logId(), former);
+            if (!present.equals(former)) {
+                moved.put(present.logId(), present);
+            }
+        }
+        if (!moved.isEmpty()) {
+            onMoved.accept(moved);
         }
     }
 

@@ -63,7 +63,7 @@ final class Fetcher {
         this.routes = new HashMap<>(routes);
         this.table = table;
         this.connections = cluster.newConnections(settings.silenceTimeout());
-        this.finder = new RouteFinder(cluster, connections, this::onRoute);
+        this.finder = new RouteFinder(cluster, connections, this::onRoute, this::onMoved);
         this.pump = new OncePerTurn(loop, this::pump);
         this.deliveries = new DeliveryQueue(loop, this::pump);
         this.pacing = new Pacing(loop, 500);
@@ -213,7 +213,7 @@ final class Fetcher {
 
     private void rest(FetchLane lane, Failure cause) {
         if (!cause.is(ErrorCode.SESSION_LOST)) {
-            finder.refresh(lane.name.stream());
+            finder.refresh(lane.name.stream(), routeOf(lane).log(lane.name), cause);
             noteTrouble(lane, cause);
         }
         lane.resting = true;
@@ -265,6 +265,12 @@ final class Fetcher {
         if (!wanted.isEmpty()) {
             fail(wanted, Errors.deletedStream(stream));
         }
+    }
+
+    private void onMoved(Map<Integer, Route.Log> moved) {
+        routes.replaceAll((stream, route) -> route.after(moved));
+        pacing.reset();
+        loop.execute(this::endRest);
     }
 
     private Cursor cursorOf(FetchLane lane) {

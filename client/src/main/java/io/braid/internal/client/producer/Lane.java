@@ -43,7 +43,7 @@ final class Lane {
     private final int streamlets;
     private final long laneId;
     private final LaneBuffer buffer;
-    private int logId;
+    private Route.Log log;
     private BrokerQueue broker;
     private @Nullable PendingChunk oldest;
     private @Nullable PendingChunk newest;
@@ -63,7 +63,7 @@ final class Lane {
         this.name = name;
         this.streamlets = route.stream().spec().streamlets();
         this.laneId = route.laneId(name);
-        this.logId = route.log(name).logId();
+        this.log = route.log(name);
         this.broker = dispatcher.queueOf(route.log(name).broker());
         this.buffer = new LaneBuffer(this, dispatcher.accumulator());
     }
@@ -79,7 +79,7 @@ final class Lane {
     }
 
     int logId() {
-        return logId;
+        return log.logId();
     }
 
     long streamId() {
@@ -103,13 +103,19 @@ final class Lane {
         return broker == queue;
     }
 
-    /** A lane that has moved has no reason to rest any longer. */
+    Route.Log log() {
+        return log;
+    }
+
     void follow(Route route) {
-        Route.Log log = route.log(name);
-        BrokerQueue owner = dispatcher.queueOf(log.broker());
-        boolean moved = owner != broker || log.logId() != logId;
-        logId = log.logId();
-        broker = owner;
+        follow(route.log(name));
+    }
+
+    /** A lane that has moved has no reason to rest any longer. */
+    void follow(Route.Log present) {
+        boolean moved = !present.equals(log);
+        log = present;
+        broker = dispatcher.queueOf(present.broker());
         if (moved && failed && chunksInFlight == 0) {
             endRest();
         } else {
@@ -234,7 +240,7 @@ final class Lane {
     private void noteFailure(Failure cause) {
         if (!failed && !cause.is(ErrorCode.OUT_OF_ORDER)) {
             trouble = cause.message();
-            dispatcher.router().refresh(name.stream());
+            dispatcher.router().refresh(this, cause);
         }
         failed = true;
     }

@@ -10,11 +10,13 @@ import io.braid.internal.client.cluster.Futures;
 import io.braid.internal.client.cluster.Pacing;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.client.cluster.RouteFinder;
+import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.NewProducer;
 import io.braid.internal.protocol.message.StreamSpec;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +38,7 @@ final class Router {
     Router(Cluster cluster, Connections connections, Dispatcher dispatcher) {
         this.cluster = cluster;
         this.dispatcher = dispatcher;
-        this.finder = new RouteFinder(cluster, connections, this::onRoute);
+        this.finder = new RouteFinder(cluster, connections, this::onRoute, this::onMoved);
         this.pacing = new Pacing(cluster.io().loop(), 1000);
     }
 
@@ -57,11 +59,17 @@ final class Router {
         finder.refresh(stream);
     }
 
-    /** Looks up the idle streams of a broker that has lost a log too, or each would have to wait for it in turn. */
+    void refresh(Lane lane, Failure cause) {
+        finder.refresh(lane.streamName(), lane.log(), cause);
+    }
+
+    /** Checks the idle logs of a broker that has lost one too, or each would have to wait for it in turn. */
     void refreshAllAt(BrokerQueue broker) {
         for (OutboundStream stream : dispatcher.accumulator().streams()) {
-            if (stream.lanes().stream().anyMatch(lane -> lane.isAt(broker))) {
-                finder.refresh(stream.name());
+            for (Lane lane : stream.lanes()) {
+                if (lane.isAt(broker)) {
+                    finder.refreshOwner(stream.name(), lane.log());
+                }
             }
         }
     }
@@ -118,6 +126,18 @@ final class Router {
             lanes.forEach(lane -> lane.follow(route));
             dispatcher.accumulator().inbox().wake();
         }
+    }
+
+    private void onMoved(Map<Integer, Route.Log> moved) {
+        for (OutboundStream stream : dispatcher.accumulator().streams()) {
+            for (Lane lane : stream.lanes()) {
+                Route.Log log = moved.get(lane.log().logId());
+                if (log != null) {
+                    lane.follow(log);
+                }
+            }
+        }
+        dispatcher.accumulator().inbox().wake();
     }
 
     private void resolve(OutboundStream stream, Route route) {

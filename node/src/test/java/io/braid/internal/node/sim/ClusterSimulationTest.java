@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ClusterSimulationTest {
     static LongStream seeds() {
         Long first = Long.getLong("braid.seed");
-        long count = Long.getLong("braid.seeds", first == null ? 100 : 1);
+        long count = Long.getLong("braid.seeds", first == null ? 200 : 1);
         return LongStream.iterate(first == null ? 1 : first, seed -> seed + 1).limit(count);
     }
 

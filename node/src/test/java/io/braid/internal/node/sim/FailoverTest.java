@@ -59,6 +59,83 @@ class FailoverTest {
     }
 
     @Test
+    void aBackupThatStaysSlowIsTriedLessAndLessOftenAndIsNamed() {
+        SimCluster apart = startApart();
+        // If the leader could not reach the backup either, it would mark it down.
+        SimLane only = apart.createLanes("s", SimCluster.spec(3, 3, Durability.REPLICATED)).stream()
+                .filter(each -> each.brokerId() != apart.consensus.leaderId())
+                .findAny()
+                .orElseThrow();
+        apart.simulator.runFor(Duration.ofSeconds(10));
+        apart.simulator.network().block(only.broker().host(), apart.nodes.get(5).host());
+        int stalls = 0;
+        for (int i = 0; i < 200; i++) {
+            Outcome<Produce.Result> sent = only.send(only.chunk(i, "a"));
+            apart.simulator.runFor(Duration.ofSeconds(1));
+            stalls += sent.isDone() ? 0 : 1;
+            assertThat(sent.in(apart.simulator).response().offsets()).containsExactly(i);
+        }
+        assertThat(stalls).isBetween(2, 5);
+        assertThat(apart.status().problems()).anyMatch(problem -> problem.matches("Node 5 .* avoided .*"));
+    }
+
+    @Test
+    void aBrokerThatCannotBeHeardLosesItsLogsForGood() {
+        SimLane cut = cluster.createLanes("t", SimCluster.spec(4, 3, Durability.REPLICATED)).stream()
+                .filter(each -> each.brokerId() == 3)
+                .findAny()
+                .orElseThrow();
+        cut.store(cut.chunk(0, "a"));
+        cluster.nodes
+                .subList(0, 3)
+                .forEach(other ->
+                        simulator.network().block(other.host(), cut.broker().host()));
+        simulator.runFor(Duration.ofSeconds(25));
+        for (int i = 0; i < 60; i++) {
+            simulator.runFor(Duration.ofSeconds(1));
+            assertThat(cluster.lanesOf("t")).noneMatch(each -> each.brokerId() == 3);
+        }
+        assertThat(cluster.awaitOwner("t", LaneId.index(cut.laneId())).read(0)).containsExactly("a");
+    }
+
+    @Test
+    void withoutAQuorumSparesAreKeptUntilTheirFailedBackupAnswersAgain() {
+        SimCluster apart = startApart();
+        SimLane only = apart.createLane("s");
+        only.store(only.chunk(0, "a"));
+        setQuorum(apart, false);
+        apart.simulator.network().block(only.broker().host(), apart.nodes.get(5).host());
+        Outcome<Produce.Result> held = only.send(only.chunk(1, "b"));
+        apart.simulator.runFor(Duration.ofSeconds(40));
+        assertThat(held.in(apart.simulator).response().offsets()).containsExactly(-1);
+
+        apart.simulator.network().heal();
+        apart.simulator.runFor(Duration.ofSeconds(10));
+        assertThat(only.store(only.chunk(1, "b"))).isEqualTo(1);
+    }
+
+    @Test
+    void aLogThatHasRunOutOfSparesRefusesWritesUntilTheQuorumIsBack() {
+        setQuorum(cluster, false);
+        String value = ".".repeat(3000);
+        int stored = 0;
+        while (lane.send(lane.chunk(stored, value))
+                .in(simulator)
+                .response()
+                .refusals()
+                .isEmpty()) {
+            assertThat(++stored).isLessThan(100);
+        }
+        assertThat(stored).isGreaterThan(30);
+
+        setQuorum(cluster, true);
+        cluster.awaitHealthy();
+        SimLane owner = cluster.awaitOwner("s");
+        assertThat(owner.store(owner.chunk(stored, value))).isEqualTo(stored);
+        assertThat(owner.read(0)).hasSize(stored + 1);
+    }
+
+    @Test
     void writesGoOnDownToMinReplicasAndAreRefusedBelow() {
         SimCluster apart = SimCluster.start(layout -> {
             layout.brokers = 1;
@@ -79,8 +156,7 @@ class FailoverTest {
 
     @Test
     void writesAndReadsGoOnWithoutAQuorumUntilTheSegmentsAllocatedAheadRunOut() {
-        cluster.nodes.forEach(node -> cluster.consensus.setIsolated(node.id(), true));
-        simulator.runFor(Duration.ofSeconds(10));
+        setQuorum(cluster, false);
         List<String> values = lane.fill(150);
         assertThat(lane.read(0)).isEqualTo(values);
     }
@@ -169,6 +245,16 @@ class FailoverTest {
         simulator.runUntil("it has left", left::get);
         assertThat(cluster.lanesOf("s").get(0).brokerId()).isNotEqualTo(lane.brokerId());
         assertThat(cluster.awaitOwner("s").read(0)).containsExactly("a");
+    }
+
+    /** Nodes 3 to 5 are the only backups, so every segment is on all of them. */
+    private static SimCluster startApart() {
+        return SimCluster.start(layout -> layout.separateBackups = 3);
+    }
+
+    private static void setQuorum(SimCluster of, boolean present) {
+        of.nodes.forEach(node -> of.consensus.setIsolated(node.id(), !present));
+        of.simulator.runFor(Duration.ofSeconds(10));
     }
 
     private void wipe(List<SimNode> nodes) {

@@ -134,7 +134,7 @@ class ReadPathTest {
         Outcome<Fetch.Result> waiting = lane.fetch(1, 5000);
         cluster.insist(0, new DeleteStreams(1, List.of("s"))).response();
         assertThat(waiting.in(simulator).response().failures()).hasSize(1);
-        assertThat(lane.refusalOf(lane.chunk(1, "b")).error()).isEqualTo(ErrorCode.NOT_OWNER);
+        assertThat(lane.refusalOf(lane.chunk(1, "b")).error()).isEqualTo(ErrorCode.UNKNOWN_LANE);
         assertThat(cluster.metric("braid.broker.producer.states")).isZero();
     }
 

@@ -24,6 +24,9 @@ final class SimLayout {
     /** Processes that are only backups. With none, every broker's process has one. */
     int separateBackups;
 
+    /** How many racks the nodes go round. With none, they name no rack. */
+    int racks;
+
     int cores = 1;
     int sharedLogs = 1;
     int segmentMemoryBytes = 64 << 10;
@@ -43,6 +46,7 @@ final class SimLayout {
         layout.virtualSegmentBytes = 2 << 10 << random.nextInt(7);
         layout.checkpointIntervalBytes = 2 << 10 << random.nextInt(6);
         layout.requestMemoryBytes = 8 << 10 << random.nextInt(6);
+        layout.racks = random.nextInt(3) == 0 ? random.nextInt(1, 4) : 0;
         return layout;
     }
 
@@ -73,7 +77,7 @@ final class SimLayout {
         return new NodePlan(
                 nodeId,
                 roles,
-                "",
+                racks == 0 ? "" : "rack" + nodeId % racks,
                 address(nodeId),
                 IntStream.range(0, voters())
                         .mapToObj(id -> new NodeAddress(id, address(id)))
@@ -90,7 +94,7 @@ final class SimLayout {
                         RESPONSE_MEMORY_BYTES,
                         virtualSegmentBytes,
                         checkpointIntervalBytes,
-                        FAILURE_TIMEOUT.dividedBy(2)),
+                        FAILURE_TIMEOUT.multipliedBy(2).dividedBy(3)),
                 new BackupConfig(nodeId, Duration.ofMillis(200), bootId, 64 << 20, SCRUB_INTERVAL));
     }
 }

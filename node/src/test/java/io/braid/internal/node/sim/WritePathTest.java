@@ -178,7 +178,7 @@ class WritePathTest {
                         ErrorCode.CORRUPT_CHUNK,
                         ErrorCode.CORRUPT_CHUNK,
                         ErrorCode.RECORD_TOO_LARGE,
-                        ErrorCode.NOT_OWNER);
+                        ErrorCode.UNKNOWN_LANE);
         assertThat(result.refusals().get(0).failure().message()).contains("checksum");
         assertThat(lane.read(0)).containsExactly("before", "after");
     }

@@ -14,6 +14,9 @@ import java.util.List;
  */
 public record AdvanceLog(int logId, int epoch, List<Seal> seals, long after, int wanted, int[] avoid)
         implements Request<AdvanceLog.Result> {
+    /** For how long after a failure a broker names the backup in {@code avoid}. The leader remembers it for longer. */
+    public static final int AVOID_MILLIS = 5000;
+
     /**
      * A segment's final length.
      *

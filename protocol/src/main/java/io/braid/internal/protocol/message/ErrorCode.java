@@ -33,7 +33,7 @@ public enum ErrorCode {
     /** A node with this id and another data folder is up. */
     WRONG_DIRECTORY(27, false),
 
-    /** The broker does not serve that log or lane, or not yet. A chunk may have been stored all the same. */
+    /** The broker does not serve that log, or not yet. A chunk may have been stored all the same. */
     NOT_OWNER(40, true),
     /** An earlier chunk of this producer is missing. Resend from the lowest unacknowledged one. */
     OUT_OF_ORDER(41, true),
@@ -48,6 +48,8 @@ public enum ErrorCode {
     DAMAGED(47, false),
     /** A range of offsets is gone with every replica that had it, or may be. Reading can go on after it. */
     DATA_LOST(48, false),
+    /** The broker serves the log, but the lane is new to it or was deleted. A chunk may have been stored. */
+    UNKNOWN_LANE(49, true),
 
     /** The log has a higher epoch than the sender's. */
     FENCED(60, false),
