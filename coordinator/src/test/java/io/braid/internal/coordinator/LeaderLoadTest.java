@@ -20,7 +20,8 @@ class LeaderLoadTest {
             log.addSealed(0, 1, 2);
         }
         log.addSealed(0, 1);
-        log.group.consensus.deposeLeader();
+        log.group.kill(0);
+        log.group.start(0);
         DescribeCluster.Result early = log.group.status();
         assertThat(early.problems()).contains(Repair.EXAMINING);
         assertThat(early.repair().segmentsLeft()).isZero();

@@ -138,8 +138,8 @@ class RestartTest {
                 .response();
 
         assertThat(lane.find(FindOffsets.LATEST).in(simulator).failure().error())
-                .isEqualTo(ErrorCode.UNKNOWN_LANE);
-        assertThat(lane.refusalOf(lane.chunk(1, "b")).error()).isEqualTo(ErrorCode.UNKNOWN_LANE);
+                .isEqualTo(ErrorCode.NOT_OWNER);
+        assertThat(lane.refusalOf(lane.chunk(1, "b")).error()).isEqualTo(ErrorCode.NOT_OWNER);
     }
 
     @Test
