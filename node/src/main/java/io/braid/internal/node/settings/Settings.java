@@ -107,7 +107,7 @@ final class Settings {
             "32MiB",
             "4KiB",
             "1TiB",
-            "Bytes written to a log between checkpoints. It bounds what a restart replays.");
+            "The most bytes written to a log between checkpoints. It bounds what a restart replays.");
     static final Setting<Duration> SYNC_WINDOW = Setting.time(
             "sync.window",
             "1s",
