@@ -17,8 +17,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Loads the data path's classes while a new node is still idle. Its first log would otherwise load them on a core,
- * with producers waiting.
+ * Loads the data path's classes while a new node is still idle. Its first log would otherwise load them on a core, with
+ * producers waiting.
  */
 final class Preloader {
     private static final Logger LOG = LoggerFactory.getLogger(Preloader.class);
