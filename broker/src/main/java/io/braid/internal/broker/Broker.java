@@ -5,6 +5,7 @@ import io.braid.internal.broker.core.BrokerMeters;
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Peers;
 import io.braid.internal.broker.lane.Budget;
+import io.braid.internal.broker.log.VirtualLog;
 import io.braid.internal.protocol.message.WatchLogs;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.runtime.Backoff;
@@ -12,7 +13,9 @@ import io.braid.internal.protocol.runtime.Loop;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -24,7 +27,7 @@ public final class Broker {
 
     private final BrokerConfig config;
     private final Cores cores;
-    private final Set<Integer> serving = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, VirtualLog> serving = new ConcurrentHashMap<>();
     private final Backoff backoff;
     private long version;
     private boolean closed;
@@ -58,9 +61,11 @@ public final class Broker {
         cores.get(WATCHING_CORE).core().loop().execute(() -> watch(incarnation));
     }
 
-    /** The logs that are recovered and take writes. Any thread may ask. */
-    public int[] servingLogs() {
-        return serving.stream().mapToInt(Integer::intValue).sorted().toArray();
+    /** The logs that are recovered and take writes, with the bytes of chunks that each has taken. For any thread. */
+    public SortedMap<Integer, Long> servingLogs() {
+        SortedMap<Integer, Long> bytes = new TreeMap<>();
+        serving.forEach((logId, log) -> bytes.put(logId, log.chunkBytes()));
+        return bytes;
     }
 
     /** Has each core give up its logs and free its memory. */

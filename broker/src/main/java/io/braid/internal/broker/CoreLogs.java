@@ -2,27 +2,26 @@ package io.braid.internal.broker;
 
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Tenure;
-import io.braid.internal.protocol.message.Fetch;
-import io.braid.internal.protocol.message.FindOffsets;
+import io.braid.internal.broker.log.VirtualLog;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.WatchLogs;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The logs of one core. Everything here runs on that core's loop. */
 final class CoreLogs {
     private final Core core;
-    private final Set<Integer> serving;
+    private final Map<Integer, VirtualLog> serving;
     private final Map<Integer, OwnedLog> logs = new TreeMap<>();
 
     /** {@code serving} is shared by all cores, and is touched only when a log starts or stops serving. */
-    CoreLogs(Core core, Set<Integer> serving) {
+    CoreLogs(Core core, Map<Integer, VirtualLog> serving) {
         this.core = core;
         this.serving = serving;
     }
@@ -49,7 +48,7 @@ final class CoreLogs {
                 log = new OwnedLog(core, assignment);
                 logs.put(logId, log);
                 log.tenure().onEnd(() -> serving.remove(logId));
-                log.recover(assignment, () -> serving.add(logId));
+                log.recover(served -> serving.put(logId, served));
             }
             log.follow(assignment);
         }
@@ -65,17 +64,10 @@ final class CoreLogs {
         }
     }
 
-    void fetch(Fetch fetch, Reply<Fetch.Result> reply) {
-        OwnedLog.Services services = servicesOrFail(fetch.logId(), reply);
+    <R> void answer(int logId, Reply<R> reply, BiConsumer<OwnedLog.Services, Reply<R>> handler) {
+        OwnedLog.Services services = servicesOrFail(logId, reply);
         if (services != null) {
-            services.sessions().fetch(fetch, reply);
-        }
-    }
-
-    void findOffsets(FindOffsets request, Reply<FindOffsets.Result> reply) {
-        OwnedLog.Services services = servicesOrFail(request.logId(), reply);
-        if (services != null) {
-            services.finder().find(request, reply);
+            handler.accept(services, reply);
         }
     }
 

@@ -1,5 +1,9 @@
 package io.braid.internal.broker;
 
+import io.braid.internal.broker.chore.Chores;
+import io.braid.internal.broker.clean.Cleaner;
+import io.braid.internal.broker.clean.Expirer;
+import io.braid.internal.broker.clean.Tallies;
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Lanes;
@@ -10,21 +14,34 @@ import io.braid.internal.broker.log.VirtualLog;
 import io.braid.internal.broker.read.FetchSessions;
 import io.braid.internal.broker.read.OffsetFinder;
 import io.braid.internal.broker.recovery.Recovery;
+import io.braid.internal.broker.upkeep.LaneDescriber;
+import io.braid.internal.broker.upkeep.Shedder;
+import io.braid.internal.broker.upkeep.Trims;
 import io.braid.internal.protocol.message.WatchLogs;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A log that a core has been given: first recovering, then serving, until its tenure ends. */
 final class OwnedLog {
     /** What answers the log's requests. */
-    record Services(VirtualLog log, Appender appender, FetchSessions sessions, OffsetFinder finder) {}
+    record Services(
+            VirtualLog log,
+            Appender appender,
+            FetchSessions sessions,
+            OffsetFinder finder,
+            LaneDescriber describer,
+            Trims trims,
+            Shedder shedder) {}
 
     private final Tenure tenure;
     private final Lanes lanes;
     private final LaneFollower follower;
     private @Nullable Services services;
-    private long retiredThrough;
+    private WatchLogs.Assignment assignment;
 
     OwnedLog(Core core, WatchLogs.Assignment assignment) {
+        this.assignment = assignment;
         tenure = new Tenure(core, assignment.logId(), assignment.epoch());
         lanes = new Lanes(core.memory(), core.producerStates(), core.config().groupBytes());
         follower = new LaneFollower(tenure, lanes);
@@ -41,27 +58,43 @@ final class OwnedLog {
         return tenure.isOver() ? null : services;
     }
 
-    void recover(WatchLogs.Assignment terms, Runnable onServing) {
-        new Recovery(tenure, terms, lanes, follower, recovered -> {
-                    VirtualLog log = recovered.log();
-                    services = new Services(
-                            log,
-                            new Appender(tenure, lanes, log),
-                            new FetchSessions(tenure, lanes, log),
-                            new OffsetFinder(tenure, lanes, log));
-                    new Checkpointer(tenure, lanes, log, follower::version).start(recovered.replayedBytes());
-                    log.retireThrough(retiredThrough);
-                    onServing.run();
+    void recover(Consumer<VirtualLog> onServing) {
+        new Recovery(tenure, assignment, lanes, follower, recovered -> {
+                    serve(recovered);
+                    onServing.accept(recovered.log());
                 })
                 .start();
     }
 
     /** Takes in what the coordinator says of the log within its epoch. */
-    void follow(WatchLogs.Assignment assignment) {
-        follower.announce(assignment.lanesVersion());
-        retiredThrough = assignment.retireThrough();
+    void follow(WatchLogs.Assignment latest) {
+        assignment = latest;
+        follower.announce(latest.lanesVersion());
         if (services != null) {
-            services.log.retireThrough(retiredThrough);
+            services.log.setFull(latest.full());
+            services.log.retireThrough(latest.retireThrough());
         }
+    }
+
+    private void serve(Recovery.Recovered recovered) {
+        VirtualLog log = recovered.log();
+        Checkpointer checkpointer = new Checkpointer(tenure, lanes, log, follower::version);
+        services = new Services(
+                log,
+                new Appender(tenure, lanes, log),
+                new FetchSessions(tenure, lanes, log),
+                new OffsetFinder(tenure, lanes, log),
+                new LaneDescriber(lanes, log),
+                new Trims(tenure, lanes, log, follower, checkpointer),
+                new Shedder(tenure, lanes, log, follower));
+        checkpointer.start(recovered.checkpoint(), recovered.replayedBytes());
+        Tallies tallies = new Tallies(lanes, log.chain());
+        new Chores(
+                        tenure,
+                        List.of(
+                                new Expirer(tenure, lanes, log, follower, checkpointer, tallies),
+                                new Cleaner(tenure, lanes, log, checkpointer, tallies)))
+                .start();
+        follow(assignment);
     }
 }

@@ -1,11 +1,14 @@
 package io.braid.internal.broker;
 
+import io.braid.internal.protocol.message.DescribeLanes;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.ShedLanes;
+import io.braid.internal.protocol.message.TrimLanes;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
@@ -29,17 +32,29 @@ final class Router implements Endpoint {
         }
         payload.release();
         if (request instanceof Fetch fetch) {
-            route(fetch.logId(), reply.to(fetch), (logs, answer) -> logs.fetch(fetch, answer));
+            route(
+                    fetch.logId(),
+                    reply.to(fetch),
+                    (log, answer) -> log.sessions().fetch(fetch, answer));
         } else if (request instanceof FindOffsets find) {
-            route(find.logId(), reply.to(find), (logs, answer) -> logs.findOffsets(find, answer));
+            route(find.logId(), reply.to(find), (log, answer) -> log.finder().find(find, answer));
+        } else if (request instanceof DescribeLanes describe) {
+            route(
+                    describe.logId(),
+                    reply.to(describe),
+                    (log, answer) -> log.describer().describe(describe, answer));
+        } else if (request instanceof TrimLanes trim) {
+            route(trim.logId(), reply.to(trim), (log, answer) -> log.trims().trim(trim, answer));
+        } else if (request instanceof ShedLanes shed) {
+            route(shed.logId(), reply.to(shed), (log, answer) -> log.shedder().shed(shed, answer));
         } else {
             reply.fail(ErrorCode.UNSUPPORTED.because("A broker does not answer " + MessageType.of(request) + "."));
         }
     }
 
-    private <R> void route(int logId, Reply<R> reply, BiConsumer<CoreLogs, Reply<R>> handler) {
+    private <R> void route(int logId, Reply<R> reply, BiConsumer<OwnedLog.Services, Reply<R>> handler) {
         int owner = cores.ownerOf(logId, origin);
         Reply<R> answer = cores.replyFrom(owner, origin, reply);
-        cores.run(origin, owner, () -> handler.accept(cores.get(owner), answer));
+        cores.run(origin, owner, () -> cores.get(owner).answer(logId, answer, handler));
     }
 }

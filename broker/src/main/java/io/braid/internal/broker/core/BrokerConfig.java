@@ -8,6 +8,9 @@ import java.time.Duration;
  * @param segmentBytes what a busy lane's segments grow to
  * @param checkpointIntervalBytes how much is written to a log between two checkpoints
  * @param backupTimeout how long a backup may hold a write up before it is replaced
+ * @param cleanerInterval how often an idle log looks for something to expire, clean or index
+ * @param cleanerDeadline by when deleted records are to be off the disks
+ * @param cleanerBytesPerSecond what one step of cleaning or indexing may read and write
  */
 public record BrokerConfig(
         int nodeId,
@@ -18,4 +21,7 @@ public record BrokerConfig(
         long responseMemoryBytes,
         int virtualSegmentBytes,
         long checkpointIntervalBytes,
-        Duration backupTimeout) {}
+        Duration backupTimeout,
+        Duration cleanerInterval,
+        Duration cleanerDeadline,
+        long cleanerBytesPerSecond) {}

@@ -10,7 +10,8 @@ public record BrokerMeters(
         Counter duplicates,
         Counter replicationWrites,
         Counter replicaReads,
-        Counter replayedBytes) {
+        Counter replayedBytes,
+        Counter rewrittenBytes) {
     public static BrokerMeters in(MeterRegistry registry) {
         return new BrokerMeters(
                 registry.counter("braid.broker.chunks"),
@@ -18,6 +19,7 @@ public record BrokerMeters(
                 registry.counter("braid.broker.duplicate.chunks"),
                 registry.counter("braid.broker.replication.writes"),
                 registry.counter("braid.broker.replica.reads"),
-                registry.counter("braid.broker.replayed.bytes"));
+                registry.counter("braid.broker.replayed.bytes"),
+                registry.counter("braid.broker.rewritten.bytes"));
     }
 }

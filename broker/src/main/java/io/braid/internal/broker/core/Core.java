@@ -12,6 +12,7 @@ import io.braid.internal.protocol.runtime.Loop;
  * @param responses bytes of fetch responses that sockets have not sent yet
  * @param producerStates pairs of producer and lane that are remembered
  * @param cursors fetch sessions and the lanes in them
+ * @param chores steps of background work that are under way
  */
 public record Core(
         Loop loop,
@@ -23,8 +24,10 @@ public record Core(
         FairBudget readAhead,
         FairBudget responses,
         Budget producerStates,
-        Budget cursors) {
+        Budget cursors,
+        FairBudget chores) {
     private static final int MAX_PRODUCER_STATES_PER_BROKER = 4_000_000;
+    private static final int MAX_CHORES = 2;
     private static final int MAX_CURSORS_PER_BROKER = 4_000_000;
 
     /** One of {@code cores} equal shares of a broker. */
@@ -40,6 +43,7 @@ public record Core(
                 new FairBudget(loop, config.readAheadMemoryBytes() / cores),
                 new FairBudget(loop, config.responseMemoryBytes() / cores),
                 new Budget(MAX_PRODUCER_STATES_PER_BROKER / cores),
-                new Budget(MAX_CURSORS_PER_BROKER / cores));
+                new Budget(MAX_CURSORS_PER_BROKER / cores),
+                new FairBudget(loop, MAX_CHORES));
     }
 }

@@ -1,5 +1,7 @@
 package io.braid.internal.broker.core;
 
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Refusal;
 import java.util.ArrayList;
@@ -7,6 +9,9 @@ import java.util.List;
 
 /** Collects the failures of a request's items, in order, joining neighbours that failed alike. */
 public final class Refusals {
+    public static final Failure TOO_MANY_LANES =
+            ErrorCode.LIMIT_EXCEEDED.because("A request may name " + Limits.MAX_LANES_PER_REQUEST + " lanes.");
+
     private final List<Refusal> refusals = new ArrayList<>();
 
     public void add(int index, int count, Failure failure) {

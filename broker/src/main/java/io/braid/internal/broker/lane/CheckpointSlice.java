@@ -2,6 +2,7 @@ package io.braid.internal.broker.lane;
 
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.message.ProducerRow;
 import io.braid.internal.protocol.wire.Sections;
 import io.braid.internal.protocol.wire.Wire;
 import io.netty.buffer.ByteBuf;
@@ -9,7 +10,7 @@ import io.netty.buffer.ByteBufAllocator;
 import java.util.List;
 
 /** The state of some lanes and producers, as one log entry whose body is {@link Sections}. */
-public record CheckpointSlice(List<Lane.Row> lanes, List<ProducerState.Row> producers) {
+public record CheckpointSlice(List<Lane.Row> lanes, List<ProducerRow> producers) {
     private static final int STATE_TAG = 1;
 
     /** Throws {@link MalformedException} at a mandatory section of a later release. */

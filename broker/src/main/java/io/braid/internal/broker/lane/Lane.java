@@ -4,9 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.LaneHandover;
+import io.braid.internal.protocol.message.ListLanes;
+import io.braid.internal.protocol.message.ProducerRow;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +30,15 @@ public final class Lane {
             long groupBytes,
             int largestChunkBytes,
             long firstSegmentId,
-            long lastSegmentId) {}
+            long lastSegmentId,
+            long startOffset,
+            long countedOffset,
+            long storedBytes,
+            long lastWriteMillis) {}
 
     private final long id;
-    private final int maxRecordBytes;
+    private ListLanes.Terms terms;
+    private ListLanes.@Nullable Span span;
     private long nextOffset;
     private long durableOffset;
     private long highestTimestamp = -1;
@@ -37,6 +48,21 @@ public final class Lane {
     private long firstSegmentId = Long.MAX_VALUE;
     private long lastSegmentId;
     private boolean removed;
+
+    private long startOffset;
+
+    /** The chunks that end after this offset are in {@link #storedBytes}. It follows the start offset. */
+    private long countedOffset;
+
+    private long storedBytes;
+    private long lastWriteMillis;
+
+    /** The broker time of the first counted chunk, or 0 until a survey has met it. */
+    private long oldestMillis;
+
+    private long appendedBytes;
+    private boolean stopped;
+
     private @Nullable Segment oldest;
     private @Nullable Segment newest;
     private @Nullable List<Runnable> watchers;
@@ -44,17 +70,72 @@ public final class Lane {
     @Nullable
     Long2ObjectHashMap<ProducerState> producers;
 
-    Lane(long id, int maxRecordBytes) {
+    Lane(long id, ListLanes.Terms terms) {
         this.id = id;
-        this.maxRecordBytes = maxRecordBytes;
+        this.terms = terms;
     }
 
     public long id() {
         return id;
     }
 
-    public int maxRecordBytes() {
-        return maxRecordBytes;
+    public ListLanes.Terms terms() {
+        return terms;
+    }
+
+    /** Whether the lane goes on in another log, from {@link #nextOffset}. */
+    public boolean hasMoved() {
+        return span != null && span.endOffset() != ListLanes.Span.OPEN;
+    }
+
+    /** Whether other logs still have offsets below this one's {@link #startOffset}, which cannot move until then. */
+    public boolean hasEarlierSpans() {
+        return span != null && span.earlierLogIds().length > 0;
+    }
+
+    /** The first offset that this log may still serve. */
+    public long startOffset() {
+        return startOffset;
+    }
+
+    public long storedBytes() {
+        return storedBytes;
+    }
+
+    public long lastWriteMillis() {
+        return lastWriteMillis;
+    }
+
+    /** Whether the chunk that ends there is still to be kept. */
+    public boolean keeps(long chunkNextOffset) {
+        return chunkNextOffset > countedOffset;
+    }
+
+    /** What it has taken from this broker. */
+    public long appendedBytes() {
+        return appendedBytes;
+    }
+
+    /** Whether it takes no chunks, because it has moved or is about to. */
+    public boolean isStopped() {
+        return stopped || hasMoved();
+    }
+
+    public void setStopped(boolean stopped) {
+        this.stopped = stopped;
+    }
+
+    /** Whether {@link #durableOffset} is the lane's end for good. */
+    public boolean hasEnded() {
+        return terms.sealed() && !hasMoved() && durableOffset == nextOffset;
+    }
+
+    public boolean hasSpanIn(int logId) {
+        return span != null && IntStream.of(span.earlierLogIds()).anyMatch(earlier -> earlier == logId);
+    }
+
+    public int group() {
+        return group;
     }
 
     public long nextOffset() {
@@ -74,7 +155,7 @@ public final class Lane {
         return largestChunkBytes;
     }
 
-    /** The first virtual segment that has a durable chunk of this lane. */
+    /** No link before this place has a counted chunk of this lane. */
     public long firstSegmentId() {
         return firstSegmentId;
     }
@@ -96,7 +177,10 @@ public final class Lane {
         return producers == null ? null : producers.get(producerId);
     }
 
-    /** Runs {@code watcher} once, when there is more to read or the lane is removed. It must not touch the lane. */
+    /**
+     * Runs {@code watcher} once, when there is more to read, or the lane has changed or is removed. It must not touch
+     * the lane.
+     */
     public void watch(Runnable watcher) {
         if (watchers == null) {
             watchers = new ArrayList<>(1);
@@ -112,10 +196,55 @@ public final class Lane {
 
     /** Everything below {@code offset} is on every replica, the last of it in that virtual segment. */
     public void confirm(long offset, long segmentId) {
+        firstSegmentId = countedOffset == durableOffset ? segmentId : Math.min(firstSegmentId, segmentId);
         durableOffset = offset;
-        firstSegmentId = Math.min(firstSegmentId, segmentId);
         lastSegmentId = segmentId;
         wakeWatchers();
+    }
+
+    void trim(long offset) {
+        if (offset > startOffset) {
+            startOffset = offset;
+            oldestMillis = 0;
+        }
+    }
+
+    /** Whether a survey of its first link would move the start offset or correct the stored bytes. */
+    public boolean isDue(long nowMillis) {
+        boolean trimmed = oldestMillis == 0 && countedOffset < startOffset;
+        return firstSegmentId <= lastSegmentId
+                && storedBytes > 0
+                && (trimmed || outlives(oldestMillis, largestChunkBytes, nowMillis));
+    }
+
+    /**
+     * Meets the first chunk that the lane keeps, and lets it go if it is trimmed or has outlived its retention. Returns
+     * whether it did.
+     */
+    public boolean expire(long chunkNextOffset, int chunkBytes, long chunkMillis, long nowMillis) {
+        if (chunkNextOffset > startOffset && (hasEarlierSpans() || !outlives(chunkMillis, chunkBytes, nowMillis))) {
+            oldestMillis = chunkMillis;
+            return false;
+        }
+        startOffset = Math.max(startOffset, chunkNextOffset);
+        countedOffset = chunkNextOffset;
+        storedBytes = countedOffset == nextOffset ? 0 : Math.max(0, storedBytes - chunkBytes);
+        return true;
+    }
+
+    /** The links up to {@code place} have no counted chunk of the lane. */
+    public void passPlace(long place) {
+        firstSegmentId = Math.max(firstSegmentId, place + 1);
+        if (firstSegmentId > lastSegmentId && durableOffset == nextOffset) {
+            // Any bytes that are left were lost.
+            storedBytes = 0;
+        }
+    }
+
+    /** Whether a chunk of that age and size at the lane's start is more than its retention keeps. */
+    private boolean outlives(long chunkMillis, int chunkBytes, long nowMillis) {
+        return (terms.retentionMillis() > 0 && nowMillis - chunkMillis >= terms.retentionMillis())
+                || (terms.retentionBytes() > 0 && storedBytes - chunkBytes >= terms.retentionBytes());
     }
 
     /** The group that a chunk of this size goes to. */
@@ -149,6 +278,10 @@ public final class Lane {
         largestChunkBytes = Math.max(largestChunkBytes, Entry.length(buffer, chunk));
         nextOffset = Chunk.nextOffset(buffer, chunk);
         highestTimestamp = Chunk.highestTimestamp(buffer, chunk);
+        lastWriteMillis = Chunk.brokerTimeMillis(buffer, chunk);
+        oldestMillis = storedBytes == 0 ? lastWriteMillis : oldestMillis;
+        storedBytes += Entry.length(buffer, chunk);
+        appendedBytes += Entry.length(buffer, chunk);
     }
 
     /** Takes a segment out of memory with all before it, which are durable because it is. */
@@ -163,14 +296,42 @@ public final class Lane {
         }
     }
 
-    void jumpTo(long offset) {
-        nextOffset = Math.max(nextOffset, offset);
-        durableOffset = nextOffset;
+    /** Takes in what the coordinator says of the lane now. */
+    void follow(ListLanes.Terms newTerms, ListLanes.@Nullable Span newSpan) {
+        terms = newTerms;
+        span = newSpan;
+        if (newSpan != null && nextOffset < newSpan.firstOffset()) {
+            jumpTo(newSpan.firstOffset());
+            startOffset = nextOffset;
+            countedOffset = nextOffset;
+        }
+        wakeWatchers();
     }
 
-    /** Whether some of its offsets may have been lost. */
-    public boolean hasJumped() {
-        return nextOffset >= Lanes.OFFSETS_PER_LOSS;
+    void arrive(LaneHandover handover) {
+        highestTimestamp = handover.highestTimestamp();
+        group = handover.nextGroup();
+        lastWriteMillis = handover.lastWriteMillis();
+    }
+
+    LaneHandover handOver(List<ProducerRow> producerRows) {
+        return new LaneHandover(
+                id, nextOffset, highestTimestamp, groupBytes > 0 ? group + 1 : group, lastWriteMillis, producerRows);
+    }
+
+    /** After a replay, which may have found less than there was. */
+    void jumpPast(AdvanceLog.Losses losses) {
+        if (span != null && hasMoved()) {
+            jumpTo(span.endOffset());
+        } else if (LaneId.streamId(id) <= losses.lastStreamId()
+                && (span == null || span.priorLosses() < losses.count())) {
+            jumpTo(losses.floor());
+        }
+    }
+
+    private void jumpTo(long offset) {
+        nextOffset = Math.max(nextOffset, offset);
+        durableOffset = nextOffset;
     }
 
     void remove() {
@@ -178,13 +339,29 @@ public final class Lane {
         wakeWatchers();
     }
 
-    Row toRow() {
+    public Row toRow() {
         return new Row(
-                id, nextOffset, highestTimestamp, group, groupBytes, largestChunkBytes, firstSegmentId, lastSegmentId);
+                id,
+                nextOffset,
+                highestTimestamp,
+                group,
+                groupBytes,
+                largestChunkBytes,
+                firstSegmentId,
+                lastSegmentId,
+                startOffset,
+                countedOffset,
+                storedBytes,
+                lastWriteMillis);
     }
 
     /** The row does not know the segments of chunks that were unconfirmed when it was written, but replay saw those. */
     void load(Row row) {
+        if (span != null && row.startOffset() < span.firstOffset()) {
+            // It is from an earlier stay in this log, which only a replay from the log's very start meets.
+            return;
+        }
+        oldestMillis = 0;
         nextOffset = row.nextOffset();
         durableOffset = row.nextOffset();
         highestTimestamp = row.highestTimestamp();
@@ -193,6 +370,10 @@ public final class Lane {
         largestChunkBytes = row.largestChunkBytes();
         firstSegmentId = Math.min(firstSegmentId, row.firstSegmentId());
         lastSegmentId = Math.max(lastSegmentId, row.lastSegmentId());
+        startOffset = row.startOffset();
+        countedOffset = row.countedOffset();
+        storedBytes = row.storedBytes();
+        lastWriteMillis = row.lastWriteMillis();
     }
 
     private void wakeWatchers() {

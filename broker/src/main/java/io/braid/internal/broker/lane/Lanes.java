@@ -1,16 +1,21 @@
 package io.braid.internal.broker.lane;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.entry.Batch;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
-import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.LaneHandover;
+import io.braid.internal.protocol.message.ListLanes;
+import io.braid.internal.protocol.message.ProducerRow;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +24,7 @@ public final class Lanes {
     /** The lane is new to the broker or was deleted. The client finds out which from the coordinator. */
     public static final Failure UNKNOWN_LANE = ErrorCode.UNKNOWN_LANE.because("The broker does not have that lane.");
 
-    /** More than one lane can take: thirty years of a million records a second. */
-    static final long OFFSETS_PER_LOSS = 1_000_000_000_000_000L;
+    public static final Failure MOVED = ErrorCode.LANE_MOVED.because("That part of the lane is in another log.");
 
     private final Long2ObjectHashMap<Lane> byId = new Long2ObjectHashMap<>();
     private final SegmentMemory memory;
@@ -28,6 +32,10 @@ public final class Lanes {
     private final long maxGroupBytes;
     private final EntryChecksum checksum = new EntryChecksum();
     private int producerCount;
+    private boolean everRemoved;
+    private boolean lossy;
+    private long changes;
+    private Consumer<Lane> onRemoved = lane -> {};
 
     public Lanes(SegmentMemory memory, Budget producerStates, long maxGroupBytes) {
         this.memory = memory;
@@ -43,27 +51,83 @@ public final class Lanes {
         return new ArrayList<>(byId.values());
     }
 
+    /** {@code action} must neither add nor remove a lane. */
+    public void forEach(Consumer<Lane> action) {
+        byId.values().forEach(action);
+    }
+
     public boolean hasProducers() {
         return producerCount > 0;
     }
 
-    public void add(long laneId, int maxRecordBytes) {
-        if (!byId.containsKey(laneId)) {
-            byId.put(laneId, new Lane(laneId, maxRecordBytes));
-        }
+    /** Whether the log may hold chunks of lanes that it no longer has. */
+    public boolean everRemoved() {
+        return everRemoved;
     }
 
-    public void remove(long laneId) {
-        Lane lane = byId.remove(laneId);
-        if (lane != null) {
-            countProducers(lane.producers == null ? 0 : -lane.producers.size());
-            lane.producers = null;
-            lane.remove();
+    /** Whether the log has ever lost entries, which alone explains a gap above a lane's start. */
+    public boolean hasLosses() {
+        return lossy;
+    }
+
+    /** Rises when the coordinator or a trim has changed a lane. */
+    public long changes() {
+        return changes;
+    }
+
+    public void onRemoved(Consumer<Lane> listener) {
+        onRemoved = listener;
+    }
+
+    public void follow(ListLanes.Result page) {
+        changes++;
+        everRemoved |= page.everRemoved();
+        for (long laneId : page.removed()) {
+            Lane lane = byId.remove(laneId);
+            if (lane != null) {
+                onRemoved.accept(lane);
+                discard(lane);
+            }
+        }
+        Long2ObjectHashMap<ListLanes.Span> spans = new Long2ObjectHashMap<>();
+        page.spans().forEach(span -> spans.put(span.laneId(), span));
+        List<LaneHandover> arrivals = page.arrivals().stream()
+                .filter(arrival -> !byId.containsKey(arrival.laneId()))
+                .toList();
+        for (ListLanes.Listed listed : page.listed()) {
+            for (long laneId : listed.laneIds()) {
+                Lane lane = byId.computeIfAbsent(laneId, (long id) -> new Lane(id, listed.terms()));
+                lane.follow(listed.terms(), spans.get(laneId));
+                if (lane.hasMoved()) {
+                    forgetProducers(lane);
+                }
+            }
+        }
+        for (LaneHandover arrival : arrivals) {
+            requireNonNull(byId.get(arrival.laneId())).arrive(arrival);
+            load(arrival.producers());
         }
     }
 
     public void removeAll() {
-        snapshot().forEach(lane -> remove(lane.id()));
+        List<Lane> all = snapshot();
+        byId.clear();
+        all.forEach(this::discard);
+    }
+
+    /** Raises a start offset, to the durable end at most. It is the caller's to record that in the log. */
+    public void trim(Lane lane, long offset) {
+        changes++;
+        lane.trim(offset);
+    }
+
+    /** The state of a lane that is stopped and durable. */
+    public LaneHandover handOver(Lane lane) {
+        List<ProducerRow> rows = new ArrayList<>();
+        if (lane.producers != null) {
+            lane.producers.forEachLong((producerId, producer) -> rows.add(producer.toRow(lane.id(), producerId)));
+        }
+        return lane.handOver(rows);
     }
 
     /**
@@ -82,7 +146,12 @@ public final class Lanes {
         int stored = segment.append(
                 source, chunk, length, baseOffset + Batch.recordCount(source, Chunk.batch(source, chunk)));
         ByteBuf buffer = segment.buffer();
-        Chunk.stamp(buffer, stored, group, nowMillis, Math.max(lane.highestTimestamp(), chunkTimestamp));
+        Chunk.stamp(
+                buffer,
+                stored,
+                group,
+                Math.max(lane.lastWriteMillis(), nowMillis),
+                Math.max(lane.highestTimestamp(), chunkTimestamp));
         Batch.stamp(buffer, Chunk.batch(buffer, stored), baseOffset, epoch);
         checksum.seal(buffer, stored);
         apply(lane, buffer, stored);
@@ -104,10 +173,11 @@ public final class Lanes {
      * that the log holds, since any of that may be what was lost, and so jumping again changes nothing.
      */
     public void jumpPast(AdvanceLog.Losses losses) {
-        long floor = Math.multiplyExact(OFFSETS_PER_LOSS, losses.count());
+        lossy = losses.count() > 0;
         for (Lane lane : byId.values()) {
-            if (LaneId.streamId(lane.id()) <= losses.lastStreamId()) {
-                lane.jumpTo(floor);
+            lane.jumpPast(losses);
+            if (lane.hasMoved()) {
+                forgetProducers(lane);
             }
         }
     }
@@ -119,7 +189,11 @@ public final class Lanes {
                 lane.load(row);
             }
         }
-        for (ProducerState.Row row : slice.producers()) {
+        load(slice.producers());
+    }
+
+    private void load(List<ProducerRow> rows) {
+        for (ProducerRow row : rows) {
             Lane lane = byId.get(row.laneId());
             if (lane != null) {
                 putProducer(lane, row.producerId(), new ProducerState(row));
@@ -128,7 +202,7 @@ public final class Lanes {
     }
 
     /** Forgets the lane's producers that last wrote before {@code expiryMillis}, and lists the state that is left. */
-    public void save(Lane lane, long expiryMillis, List<Lane.Row> laneRows, List<ProducerState.Row> producerRows) {
+    public void save(Lane lane, long expiryMillis, List<Lane.Row> laneRows, List<ProducerRow> producerRows) {
         if (lane.isRemoved() || lane.nextOffset() == 0) {
             return;
         }
@@ -158,6 +232,16 @@ public final class Lanes {
                 Batch.baseOffset(buffer, batch),
                 Chunk.lowestUnacknowledged(buffer, chunk),
                 Chunk.brokerTimeMillis(buffer, chunk));
+    }
+
+    private void discard(Lane lane) {
+        forgetProducers(lane);
+        lane.remove();
+    }
+
+    private void forgetProducers(Lane lane) {
+        countProducers(lane.producers == null ? 0 : -lane.producers.size());
+        lane.producers = null;
     }
 
     private void putProducer(Lane lane, long producerId, ProducerState producer) {

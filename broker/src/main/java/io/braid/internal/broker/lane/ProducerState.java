@@ -2,6 +2,7 @@ package io.braid.internal.broker.lane;
 
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.Sequence;
+import io.braid.internal.protocol.message.ProducerRow;
 import java.util.Arrays;
 
 /**
@@ -17,9 +18,6 @@ public final class ProducerState {
     /** The first offset of a run of sequences that the lane does not have. */
     private static final long GAP = -1;
 
-    /** A producer's state in a checkpoint. {@code runs} has the first sequence and first offset of each, in turn. */
-    public record Row(long laneId, long producerId, int nextSequence, long lastWriteMillis, long[] runs) {}
-
     private long[] runs;
     private int runCount;
     private int nextSequence;
@@ -29,7 +27,7 @@ public final class ProducerState {
         runs = new long[2];
     }
 
-    ProducerState(Row row) {
+    ProducerState(ProducerRow row) {
         runs = row.runs();
         runCount = runs.length / 2;
         nextSequence = row.nextSequence();
@@ -70,8 +68,8 @@ public final class ProducerState {
         forgetBefore(lowestUnacknowledged);
     }
 
-    Row toRow(long laneId, long producerId) {
-        return new Row(laneId, producerId, nextSequence, lastWriteMillis, Arrays.copyOf(runs, 2 * runCount));
+    ProducerRow toRow(long laneId, long producerId) {
+        return new ProducerRow(laneId, producerId, nextSequence, lastWriteMillis, Arrays.copyOf(runs, 2 * runCount));
     }
 
     private void addRun(int sequence, long offset) {

@@ -27,6 +27,10 @@ public final class Appender {
     /** A small request can inflate to gigabytes, and the core has others to serve meanwhile. */
     private static final int MAX_INFLATED_BYTES_PER_TURN = 8 << 20;
 
+    private static final Failure SEALED = ErrorCode.SEALED.because("The stream is sealed, and takes no more records.");
+    private static final Failure FULL = ErrorCode.DISK_FULL.because(
+            "Too few nodes have room on their disks. Delete or trim streams, shorten their retention, or add a node.");
+
     private final Tenure tenure;
     private final Core core;
     private final Lanes lanes;
@@ -106,7 +110,8 @@ public final class Appender {
         int chunk = chunks.readerIndex();
         Lane lane = lanes.get(Chunk.laneId(chunks, chunk));
         if (section.validated <= section.done) {
-            int maxRecordBytes = lane == null ? Limits.MAX_RECORD_BYTES : lane.maxRecordBytes();
+            int maxRecordBytes =
+                    lane == null ? Limits.MAX_RECORD_BYTES : lane.terms().maxRecordBytes();
             Failure invalid = core.validator().validate(chunks, chunk, chunks.writerIndex(), maxRecordBytes);
             if (invalid != null) {
                 return section.refuse(invalid);
@@ -116,6 +121,9 @@ public final class Appender {
         }
         if (lane == null) {
             return section.refuse(Lanes.UNKNOWN_LANE);
+        }
+        if (lane.isStopped()) {
+            return section.refuse(Lanes.MOVED);
         }
         ProducerState producer = lane.producer(Batch.producerId(chunks, Chunk.batch(chunks, chunk)));
         Failure misplaced = SequenceRules.fault(producer, chunks, chunk);
@@ -132,6 +140,9 @@ public final class Appender {
             core.meters().duplicates().increment();
             section.offsets[section.done] = original;
             return true;
+        }
+        if (lane.terms().sealed() || log.isFull()) {
+            return section.refuse(lane.terms().sealed() ? SEALED : FULL);
         }
         section.offsets[section.done] = lane.nextOffset();
         Segment segment = lanes.append(lane, chunks, chunk, section.timestamp, tenure.epoch(), nowMillis);

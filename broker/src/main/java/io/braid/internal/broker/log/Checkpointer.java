@@ -4,15 +4,17 @@ import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.CheckpointSlice;
 import io.braid.internal.broker.lane.Lane;
 import io.braid.internal.broker.lane.Lanes;
-import io.braid.internal.broker.lane.ProducerState;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.LogPosition;
+import io.braid.internal.protocol.message.ProducerRow;
+import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -46,6 +48,7 @@ public final class Checkpointer {
     private long dueAtBytes;
     private long committedLanesVersion;
     private Loop.Timer quietTimer;
+    private LogPosition committed = LogPosition.START;
     private boolean writing;
 
     public Checkpointer(Tenure tenure, Lanes lanes, VirtualLog log, LongSupplier lanesVersion) {
@@ -58,13 +61,34 @@ public final class Checkpointer {
     }
 
     /** {@code replayedBytes} count towards the first checkpoint, so that restarts cannot put it off for ever. */
-    public void start(long replayedBytes) {
+    public void start(LogPosition replayedFrom, long replayedBytes) {
+        committed = replayedFrom;
         dueAtBytes = spacingBytes(0) - replayedBytes;
         log.onProgress(() -> {
             if (log.appendedBytes() >= dueAtBytes) {
                 begin();
             }
         });
+    }
+
+    /** Whether no replay needs the link. */
+    public boolean hasPassed(VirtualSegment link) {
+        return link.place() < committed.segmentId()
+                || (link.place() == committed.segmentId()
+                        && (link.isRewritten() || link.length() <= committed.position()));
+    }
+
+    /** Writes the rows of lanes whose start has moved, outside of any checkpoint. */
+    public void record(Collection<Lane> changed) {
+        Iterator<Lane> remaining = changed.iterator();
+        while (remaining.hasNext()) {
+            List<Lane.Row> rows = new ArrayList<>();
+            while (remaining.hasNext() && rows.size() < ROWS_PER_SLICE) {
+                rows.add(remaining.next().toRow());
+            }
+            log.appendEntry(new CheckpointSlice(rows, List.of())
+                    .toEntry(tenure.core().loop().allocator(), checksum));
+        }
     }
 
     private long spacingBytes(long sizeBytes) {
@@ -79,7 +103,8 @@ public final class Checkpointer {
         }
     }
 
-    private void begin() {
+    /** Starts a checkpoint, unless one is under way. */
+    public void begin() {
         if (!writing && log.stall() == null) {
             writing = true;
             new Checkpoint().writeSlices();
@@ -97,7 +122,7 @@ public final class Checkpointer {
         void writeSlices() {
             long expiryMillis = tenure.core().loop().currentTimeMillis() - Limits.PRODUCER_EXPIRY.toMillis();
             List<Lane.Row> laneRows = new ArrayList<>();
-            List<ProducerState.Row> producerRows = new ArrayList<>();
+            List<ProducerRow> producerRows = new ArrayList<>();
             while (remaining.hasNext() && laneRows.size() + producerRows.size() < ROWS_PER_SLICE) {
                 lanes.save(remaining.next(), expiryMillis, laneRows, producerRows);
             }
@@ -128,6 +153,7 @@ public final class Checkpointer {
         private void commit(LogPosition end) {
             tenure.insist(new CommitCheckpoint(tenure.logId(), tenure.epoch(), start, end, version), done -> {
                 committedLanesVersion = version;
+                committed = start;
                 finish();
             });
         }

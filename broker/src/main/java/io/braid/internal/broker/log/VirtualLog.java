@@ -20,6 +20,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -59,6 +60,10 @@ public final class VirtualLog {
     private long appendedBytes;
     private @Nullable String backupTrouble;
     private boolean backingOff;
+    private boolean full;
+
+    /** Only the core writes it. */
+    private final AtomicLong chunkBytes = new AtomicLong();
 
     /** {@code allocated} are the open segments of this epoch, whose ids are above {@code highestOldId}. */
     public VirtualLog(
@@ -90,6 +95,28 @@ public final class VirtualLog {
         supply.retireThrough(segmentId);
     }
 
+    /** Whether the disks have only their reserves left, which are for the log's own entries. */
+    public boolean isFull() {
+        return full;
+    }
+
+    public void setFull(boolean full) {
+        this.full = full;
+    }
+
+    /** The bytes of chunks that it has taken. Any thread may ask. */
+    public long chunkBytes() {
+        return chunkBytes.getOpaque();
+    }
+
+    /** Seals the open segment early. */
+    public void roll() {
+        if (open != null && open.durableBytes > 0) {
+            sealAtDurableHead(open);
+            push.request();
+        }
+    }
+
     public Chain chain() {
         return chain;
     }
@@ -111,8 +138,7 @@ public final class VirtualLog {
     }
 
     /** Why the log takes nothing new, or null when it does. */
-    @Nullable
-    Failure stall() {
+    public @Nullable Failure stall() {
         return waiters.stall();
     }
 
@@ -127,6 +153,7 @@ public final class VirtualLog {
 
     void appendChunk(Segment segment, int length) {
         references.addChunk(segment, length);
+        chunkBytes.setOpaque(chunkBytes.getPlain() + length);
         appendedBytes += length;
         push.request();
     }
@@ -139,12 +166,12 @@ public final class VirtualLog {
     }
 
     /** Replies once everything appended so far is durable. */
-    void whenDurable(Reply<Done> reply) {
+    public void whenDurable(Reply<Done> reply) {
         waiters.add(reply);
     }
 
     /** Runs {@code then} once all that is durable now, which must be something, is on disk too. */
-    void whenSynced(Runnable then) {
+    public void whenSynced(Runnable then) {
         syncs.add(chain.get(chain.size() - 1), synced -> then.run());
     }
 

@@ -52,9 +52,9 @@ final class Cursor implements Runnable {
     }
 
     /** No replica has the offsets from here to {@code nextOffset}, which only a loss explains. */
-    void failAtGap(long nextOffset) {
+    void failAtGap(long nextOffset, boolean lossy) {
         String range = "offsets " + offset + " to " + (nextOffset - 1);
-        if (lane.hasJumped()) {
+        if (lossy) {
             resumeOffset = nextOffset;
             failure = ErrorCode.DATA_LOST.because("Any records at " + range + " were lost with all their replicas.");
         } else {

@@ -46,7 +46,7 @@ final class FetchSession {
         this.tenure = tenure;
         this.lanes = lanes;
         this.log = log;
-        this.readAhead = new ReadAhead(tenure, log.chain());
+        this.readAhead = new ReadAhead(tenure, lanes, log.chain());
         this.response = new FetchResponse(tenure.core());
         this.wake = new OncePerTurn(tenure.core().loop(), this::answerIfReady);
         tenure.core().cursors().add(1);

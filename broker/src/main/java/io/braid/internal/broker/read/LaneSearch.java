@@ -75,10 +75,10 @@ final class LaneSearch {
     private void probe(int middle, int index) {
         VirtualSegment segment = chain.get(index);
         ReadLane request = new ReadLane(
-                tenure.logId(), segment.segmentId(), segment.length(), lane.id(), offset, timestamp, maxBytes);
+                tenure.logId(), segment.segmentId(), segment.length(), lane.id(), offset, timestamp, 0, maxBytes);
         chain.read(
                 tenure,
-                index,
+                segment,
                 request,
                 Reply.withPayload((result, chunks) -> onProbed(middle, index, result.skipped(), chunks), reply::fail));
     }

@@ -2,6 +2,7 @@ package io.braid.internal.broker.read;
 
 import io.braid.internal.broker.core.FairBudget;
 import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.log.Chain;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.rpc.Reply;
@@ -18,6 +19,7 @@ final class ReadAhead {
     private static final int MAX_READS_PER_SESSION = 8;
 
     private final Tenure tenure;
+    private final Lanes lanes;
     private final Chain chain;
     private final FairBudget budget;
     private final Runnable retry = this::startReads;
@@ -26,7 +28,8 @@ final class ReadAhead {
     private long heldBytes;
     private boolean closed;
 
-    ReadAhead(Tenure tenure, Chain chain) {
+    ReadAhead(Tenure tenure, Lanes lanes, Chain chain) {
+        this.lanes = lanes;
         this.tenure = tenure;
         this.chain = chain;
         this.budget = tenure.core().readAhead();
@@ -72,7 +75,7 @@ final class ReadAhead {
                     cursor.segmentId = found.segmentId();
                     long next = chunks.isReadable() ? Chunk.baseOffset(chunks, chunks.readerIndex()) : end;
                     if (next > cursor.offset) {
-                        cursor.failAtGap(next);
+                        cursor.failAtGap(next, lanes.hasLosses());
                     }
                     onRead(cursor, reserved, chunks.slice());
                 },

@@ -9,6 +9,8 @@ import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.DescribeLog;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.IndexRun;
+import io.braid.internal.protocol.message.LogPosition;
 import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.message.WatchLogs;
 import java.util.Iterator;
@@ -27,8 +29,8 @@ import org.slf4j.LoggerFactory;
 public final class Recovery {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
-    /** A log that is ready for writes, and how much of it had to be replayed. */
-    public record Recovered(VirtualLog log, long replayedBytes) {}
+    /** A log that is ready for writes, with its index, and what of it had to be replayed. */
+    public record Recovered(VirtualLog log, List<IndexRun> index, LogPosition checkpoint, long replayedBytes) {}
 
     private final Tenure tenure;
     private final WatchLogs.Assignment terms;
@@ -60,12 +62,13 @@ public final class Recovery {
                     log.chain().stream().filter(segment -> !segment.isSealed()).toList();
             Consumer<Failure> startOver = failure -> obstacles.retry(failure, this::start);
             Settlement settlement =
-                    new Settlement(tenure, terms, log.backups(), seals -> commit(log.chain(), seals), startOver);
+                    new Settlement(tenure, terms, log.backups(), seals -> commit(log, seals), startOver);
             new Fencing(tenure, terms.durability(), open, settlement::run, startOver).run();
         });
     }
 
-    private void commit(List<VirtualSegment> segments, List<AdvanceLog.Seal> seals) {
+    private void commit(DescribeLog.Result log, List<AdvanceLog.Seal> seals) {
+        List<VirtualSegment> segments = log.chain();
         Chain chain = new Chain();
         Iterator<AdvanceLog.Seal> verdict = seals.iterator();
         for (VirtualSegment segment : segments) {
@@ -74,7 +77,7 @@ public final class Recovery {
                     segment.isSealed() ? segment.length() : verdict.next().length());
         }
         long highestId =
-                segments.isEmpty() ? 0 : segments.get(segments.size() - 1).segmentId();
+                segments.isEmpty() ? 0 : segments.get(segments.size() - 1).place();
         AdvanceLog request = new AdvanceLog(
                 tenure.logId(), tenure.epoch(), seals, highestId, VirtualLog.segmentsAhead(), new int[0]);
         tenure.insist(request, committed -> {
@@ -86,11 +89,11 @@ public final class Recovery {
             }
             tenure.core().peers().learn(committed.nodes());
             // Listed only now, when the last owner can write no more, the lanes include all that it knew.
-            follower.start(() -> replay(chain, committed, highestId));
+            follower.load(() -> replay(chain, log.index(), committed, highestId));
         });
     }
 
-    private void replay(Chain chain, AdvanceLog.Result committed, long highestOldId) {
+    private void replay(Chain chain, List<IndexRun> index, AdvanceLog.Result committed, long highestOldId) {
         new Replay(tenure, chain, lanes, obstacles).run(committed.checkpoint(), replayedBytes -> {
             tenure.core().meters().replayedBytes().increment((double) replayedBytes);
             lanes.jumpPast(committed.losses());
@@ -101,7 +104,8 @@ public final class Recovery {
                     TimeUnit.NANOSECONDS.toMillis(tenure.core().loop().nanoTime() - startNanos),
                     Units.formatBytes(replayedBytes));
             VirtualLog log = new VirtualLog(tenure, terms.durability(), chain, committed.allocated(), highestOldId);
-            onRecovered.accept(new Recovered(log, replayedBytes));
+            onRecovered.accept(new Recovered(log, index, committed.checkpoint(), replayedBytes));
+            follower.resume();
         });
     }
 }

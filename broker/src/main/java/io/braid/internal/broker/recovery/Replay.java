@@ -40,7 +40,9 @@ final class Replay {
     /** Ends by giving {@code onReplayed} the number of bytes applied. */
     void run(LogPosition start, LongConsumer onReplayed) {
         index = chain.indexFrom(start.segmentId());
-        position = index < chain.size() && chain.get(index).segmentId() == start.segmentId() ? start.position() : 0;
+        if (index < chain.size() && chain.get(index).place() == start.segmentId()) {
+            position = chain.get(index).isRewritten() ? chain.get(index).length() : start.position();
+        }
         readNext(onReplayed);
     }
 
@@ -58,7 +60,7 @@ final class Replay {
         BiConsumer<Done, ByteBuf> applyAll = (done, entries) -> {
             try {
                 while (entries.isReadable()) {
-                    applyNext(entries, segment.segmentId());
+                    applyNext(entries, segment.place());
                 }
             } catch (MalformedException e) {
                 retry.accept(ErrorCode.UNSUPPORTED.because("Virtual segment " + segment.segmentId()
@@ -70,7 +72,7 @@ final class Replay {
             readNext(onReplayed);
         };
         ReadEntries read = new ReadEntries(tenure.logId(), segment.segmentId(), position, segment.length(), READ_BYTES);
-        chain.read(tenure, index, read, Reply.withPayload(applyAll, retry));
+        chain.read(tenure, segment, read, Reply.withPayload(applyAll, retry));
     }
 
     private void applyNext(ByteBuf entries, long segmentId) {

@@ -3,6 +3,7 @@ package io.braid.internal.broker.lane;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.entry.Sequence;
+import io.braid.internal.protocol.message.ProducerRow;
 import java.util.ArrayDeque;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -31,7 +32,7 @@ class ProducerStateTest {
                 sequence = Sequence.add(sequence, records);
                 offset += records;
 
-                ProducerState.Row row = state.toRow(1, 1);
+                ProducerRow row = state.toRow(1, 1);
                 state = random.nextBoolean() ? state : new ProducerState(row);
                 assertThat(row.runs().length).isLessThanOrEqualTo(2 * unacknowledged.size());
                 assertThat(state.nextSequence()).isEqualTo(sequence);

@@ -28,6 +28,9 @@ public final class Entry {
     /** One slice of a checkpoint. */
     public static final byte CHECKPOINT = 3;
 
+    /** Found only in index runs: see {@link Pointer}. */
+    public static final byte POINTER = 4;
+
     /** A reader that does not know the entry's type may skip it. Without this flag it must refuse the log. */
     public static final byte OPTIONAL = 1;
 

@@ -33,9 +33,14 @@ public record AdvanceLog(int logId, int epoch, List<Seal> seals, long after, int
     /**
      * How often a log may have lost entries.
      *
+     * @param floor where its lanes jump to: a multiple of {@link #OFFSETS_PER_LOSS} above the last floor, and above the
+     *     offset at which any lane had arrived
      * @param lastStreamId the highest that had been given out at the latest loss; later streams have lost nothing
      */
-    public record Losses(int count, long lastStreamId) {}
+    public record Losses(int count, long floor, long lastStreamId) {
+        /** More than one lane can take: thirty years of a million records a second. */
+        public static final long OFFSETS_PER_LOSS = 1_000_000_000_000_000L;
+    }
 
     /**
      * The seals are committed.

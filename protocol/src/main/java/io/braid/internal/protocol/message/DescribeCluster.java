@@ -30,6 +30,13 @@ public record DescribeCluster() implements Request<DescribeCluster.Result> {
      */
     public record Repair(int segmentsLeft, long bytesLeft, long bytesDone) {}
 
+    /**
+     * One node.
+     *
+     * @param lanes those whose writes it takes
+     * @param replicas the segments of which it may hold some
+     * @param bytesPerSecond what its logs have taken lately
+     */
     public record NodeStatus(
             int nodeId,
             Address address,
@@ -38,5 +45,9 @@ public record DescribeCluster() implements Request<DescribeCluster.Result> {
             boolean up,
             int logs,
             long freeBytes,
-            List<Metric> metrics) {}
+            List<Metric> metrics,
+            long lanes,
+            int replicas,
+            long bytesPerSecond,
+            boolean draining) {}
 }

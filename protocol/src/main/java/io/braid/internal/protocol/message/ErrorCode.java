@@ -50,6 +50,14 @@ public enum ErrorCode {
     DATA_LOST(48, false),
     /** The broker serves the log, but the lane is new to it or was deleted. A chunk may have been stored. */
     UNKNOWN_LANE(49, true),
+    /** Another log takes the lane's writes, or has that offset. Look the stream up. A chunk may have been stored. */
+    LANE_MOVED(50, true),
+    /** The offset was trimmed away, or has passed its retention. */
+    BEHIND_START(51, false),
+    /** The stream has ended: a new chunk is not stored, and a reader has had everything. */
+    SEALED(52, false),
+    /** Too few disks have room for more records. */
+    DISK_FULL(53, true),
 
     /** The log has a higher epoch than the sender's. */
     FENCED(60, false),

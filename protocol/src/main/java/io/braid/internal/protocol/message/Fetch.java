@@ -23,6 +23,9 @@ public record Fetch(
     /** Each lane in {@code failures} has left the session, after whatever chunks the payload has of it. */
     public record Result(List<LaneFailure> failures) {}
 
-    /** With {@link ErrorCode#DATA_LOST}, {@code resumeOffset} is where the lane goes on. Otherwise it is 0. */
+    /**
+     * {@code resumeOffset} is where the lane goes on with {@link ErrorCode#DATA_LOST}, its start with
+     * {@link ErrorCode#BEHIND_START}, and its end with {@link ErrorCode#SEALED}. Otherwise it is 0.
+     */
     public record LaneFailure(long laneId, Failure failure, long resumeOffset) {}
 }

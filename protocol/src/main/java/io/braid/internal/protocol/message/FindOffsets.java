@@ -4,7 +4,8 @@ import java.util.List;
 
 /**
  * Finds, for lanes of one log, the offset of the first record with at least {@code timestamp}, or the lane's end when
- * there is none.
+ * there is none, and never one before its start. It looks only at this log's span: where that has ended and has no such
+ * record, or has ended and the lane's end is asked for, the refusal is {@link ErrorCode#LANE_MOVED}.
  *
  * @param timestamp epoch milliseconds, {@link #EARLIEST} or {@link #LATEST}
  */

@@ -6,13 +6,26 @@ import java.util.List;
 public record LookupStreams(List<String> names) implements Request<LookupStreams.Result> {
     /**
      * Routes for the first {@code answered} names, which is at least one; ask again for the rest. An answered name that
-     * has no route is not a stream.
+     * has no route is not a stream. {@link WatchStreams} from {@code version} lists what changes after this answer.
      */
     public record Result(
-            String clusterId, int answered, List<StreamRoute> streams, List<LogRoute> logs, List<NodeAddress> nodes) {}
+            String clusterId,
+            int answered,
+            List<StreamRoute> streams,
+            List<LogRoute> logs,
+            List<NodeAddress> nodes,
+            long version) {}
 
-    /** {@code logIds} has the log of each lane, by lane index. */
-    public record StreamRoute(StreamEntry stream, int[] logIds) {}
+    /**
+     * Where a stream's lanes are.
+     *
+     * @param logIds the log that takes each lane's writes, by lane index
+     * @param earlier the spans that lanes have left behind in other logs, by lane index and then by offset
+     */
+    public record StreamRoute(StreamEntry stream, int[] logIds, List<EarlierSpan> earlier) {}
+
+    /** The log that has a lane's offsets below {@code endOffset}, from the end of the span before. It may be empty. */
+    public record EarlierSpan(int laneIndex, int logId, long endOffset) {}
 
     public record LogRoute(int logId, int brokerId) {}
 }

@@ -20,9 +20,13 @@ public enum MessageType {
     NEW_PRODUCER(14, NewProducer.class, NewProducer.Result.class, Role.COORDINATOR, Sender.ANYONE),
     DESCRIBE_CLUSTER(15, DescribeCluster.class, DescribeCluster.Result.class, Role.COORDINATOR, Sender.ANYONE),
     ACCEPT_LOSS(16, AcceptLoss.class, AcceptLoss.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    ALTER_STREAM(17, AlterStream.class, StreamEntry.class, Role.COORDINATOR, Sender.ANYONE),
+    WATCH_STREAMS(18, WatchStreams.class, WatchStreams.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    CHANGE_NODE(19, ChangeNode.class, Done.class, Role.COORDINATOR, Sender.ANYONE),
+    REBALANCE(20, Rebalance.class, Rebalance.Result.class, Role.COORDINATOR, Sender.ANYONE),
 
     REGISTER(30, Register.class, Register.Result.class, Role.COORDINATOR, Sender.NODE),
-    HEARTBEAT(31, Heartbeat.class, Done.class, Role.COORDINATOR, Sender.NODE),
+    HEARTBEAT(31, Heartbeat.class, Heartbeat.Result.class, Role.COORDINATOR, Sender.NODE),
     WATCH_LOGS(32, WatchLogs.class, WatchLogs.Result.class, Role.COORDINATOR, Sender.NODE),
     LIST_LANES(33, ListLanes.class, ListLanes.Result.class, Role.COORDINATOR, Sender.NODE),
     DESCRIBE_LOG(34, DescribeLog.class, DescribeLog.Result.class, Role.COORDINATOR, Sender.NODE),
@@ -33,17 +37,28 @@ public enum MessageType {
     LOCATE_SEGMENT(39, LocateSegment.class, LocateSegment.Result.class, Role.COORDINATOR, Sender.NODE),
     RESIGN(40, Resign.class, Done.class, Role.COORDINATOR, Sender.NODE),
     LEAVE(41, Leave.class, Done.class, Role.COORDINATOR, Sender.NODE),
+    RELEASE_LANES(42, ReleaseLanes.class, ReleaseLanes.Result.class, Role.COORDINATOR, Sender.NODE),
+    DROP_SPANS(43, DropSpans.class, DropSpans.Result.class, Role.COORDINATOR, Sender.NODE),
+    NEW_DRAFT(44, NewDraft.class, NewDraft.Result.class, Role.COORDINATOR, Sender.NODE),
+    SWAP_SEGMENTS(45, SwapSegments.class, SwapSegments.Result.class, Role.COORDINATOR, Sender.NODE),
+    COMMIT_INDEX(46, CommitIndex.class, SwapSegments.Result.class, Role.COORDINATOR, Sender.NODE),
 
     PRODUCE(60, Produce.class, Produce.Result.class, Role.BROKER, Sender.ANYONE),
     FETCH(61, Fetch.class, Fetch.Result.class, Role.BROKER, Sender.ANYONE),
     FIND_OFFSETS(62, FindOffsets.class, FindOffsets.Result.class, Role.BROKER, Sender.ANYONE),
+    DESCRIBE_LANES(63, DescribeLanes.class, DescribeLanes.Result.class, Role.BROKER, Sender.ANYONE),
+    TRIM_LANES(64, TrimLanes.class, FindOffsets.Result.class, Role.BROKER, Sender.ANYONE),
+    LIST_GROUPS(65, ListGroups.class, ListGroups.Result.class, Role.BROKER, Sender.ANYONE),
+    SHED_LANES(66, ShedLanes.class, ShedLanes.Result.class, Role.BROKER, Sender.NODE),
 
     REPLICATE(80, Replicate.class, Done.class, Role.BACKUP, Sender.NODE),
     FENCE(81, Fence.class, Fence.Result.class, Role.BACKUP, Sender.NODE),
     AWAIT_SYNC(82, AwaitSync.class, Done.class, Role.BACKUP, Sender.NODE),
     READ_ENTRIES(83, ReadEntries.class, Done.class, Role.BACKUP, Sender.NODE),
     READ_LANE(84, ReadLane.class, ReadLane.Result.class, Role.BACKUP, Sender.NODE),
-    RESTORE_REPLICA(85, RestoreReplica.class, RestoreReplica.Result.class, Role.BACKUP, Sender.NODE);
+    RESTORE_REPLICA(85, RestoreReplica.class, RestoreReplica.Result.class, Role.BACKUP, Sender.NODE),
+    LIST_ROWS(86, ListRows.class, ListRows.Result.class, Role.BACKUP, Sender.NODE),
+    READ_RANGES(87, ReadRanges.class, Done.class, Role.BACKUP, Sender.NODE);
 
     /** Who may send a request. */
     public enum Sender {

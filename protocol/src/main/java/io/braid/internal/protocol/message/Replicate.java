@@ -7,10 +7,13 @@ package io.braid.internal.protocol.message;
  * <p>A backup that has lost anything since the segment was allocated may have lost a fence too. It refuses all but
  * settling writes to that segment, empty ones included.
  *
+ * <p>A full disk refuses chunks with {@link ErrorCode#DISK_FULL}, unless they are settling. Other entries, and those,
+ * may use its reserve.
+ *
  * @param position must be the replica's length
  * @param sync whether to sync before confirming
- * @param settling whether a recovery is filling up a short replica. It may write to a closed replica, and at a position
- *     below its length, where the bytes are the same.
+ * @param settling whether a recovery is filling up a short replica, or a draft is written. It may write to a closed
+ *     replica, and at a position below its length, where the bytes are the same.
  */
 public record Replicate(int logId, int epoch, long segmentId, int position, boolean sync, boolean settling)
         implements Request<Done> {}

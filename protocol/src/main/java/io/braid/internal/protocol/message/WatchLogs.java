@@ -19,7 +19,15 @@ public record WatchLogs(int nodeId, long incarnation, long version, int waitMill
      * @param lanesVersion that of the log's latest change of lanes: see {@link ListLanes}
      * @param retireThrough the open segments up to this id should be replaced as soon as there are others, because one
      *     of their backups is down, leaving, failing or restarted, or because they have too few
+     * @param full whether fewer than {@code minReplicas} backups have room. The log then refuses chunks, and writes its
+     *     own entries to the disks' reserves. Becoming full raises the epoch, which drops the chunks that were stuck.
      */
     public record Assignment(
-            int logId, int epoch, Durability durability, int minReplicas, long lanesVersion, long retireThrough) {}
+            int logId,
+            int epoch,
+            Durability durability,
+            int minReplicas,
+            long lanesVersion,
+            long retireThrough,
+            boolean full) {}
 }

@@ -1,0 +1,14 @@
+package io.braid.internal.protocol.message;
+
+/**
+ * Changes a stream, and is safe to repeat. Brokers learn of it a moment later. Each number is the new value, or
+ * {@link #KEEP}. Fails with {@link ErrorCode#UNKNOWN_STREAM} unless the stream of that name has {@code streamId}.
+ *
+ * @param streamlets can only rise, and only in a stream that is not sealed and has one lane in each
+ * @param seal whether to end the stream
+ */
+public record AlterStream(
+        String name, long streamId, int streamlets, long retentionMillis, long retentionBytes, boolean seal)
+        implements Request<StreamEntry> {
+    public static final int KEEP = -1;
+}
