@@ -8,9 +8,15 @@ import java.util.List;
  *
  * @param failureTimeout how long a node may be silent before it is down
  * @param repairDelay how long a node may be down before its replicas are made again elsewhere
+ * @param autoBalance whether logs and lanes move between brokers to even out load, without being asked to
  */
 public record CoordinatorConfig(
-        String clusterId, int nodeId, List<Integer> voterIds, Duration failureTimeout, Duration repairDelay) {
+        String clusterId,
+        int nodeId,
+        List<Integer> voterIds,
+        Duration failureTimeout,
+        Duration repairDelay,
+        boolean autoBalance) {
     public CoordinatorConfig {
         voterIds = voterIds.stream().sorted().toList();
     }

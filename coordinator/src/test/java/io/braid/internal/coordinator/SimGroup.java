@@ -101,7 +101,12 @@ final class SimGroup {
         SimLoop loop = simulator.newProcess("node" + nodeId).newLoop();
         SimProcess consensusProcess = simulator.newProcess("node" + nodeId);
         CoordinatorConfig config = new CoordinatorConfig(
-                Requests.CLUSTER, nodeId, voterIds, Duration.ofSeconds(3), Duration.ofSeconds(REPAIR_DELAY_SECONDS));
+                Requests.CLUSTER,
+                nodeId,
+                voterIds,
+                Duration.ofSeconds(3),
+                Duration.ofSeconds(REPAIR_DELAY_SECONDS),
+                false);
         Coordinator coordinator =
                 new Coordinator(config, loop, loop, consensus.join(nodeId, consensusProcess.newLoop()));
         coordinator.start();
