@@ -7,6 +7,7 @@ import io.braid.internal.protocol.batch.TestChunks;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.message.ListLanes;
 import io.braid.internal.protocol.sim.Simulator;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -94,7 +95,7 @@ class LanesTest {
         assertThat(new EntryChecksum().fault(entry, 0, entry.writerIndex())).isNull();
 
         Lanes restored = newLanes(new Budget(MEMORY_BYTES));
-        lanes.snapshot().forEach(lane -> restored.add(lane.id(), 1));
+        lanes.snapshot().forEach(lane -> add(restored, lane.id()));
         restored.load(CheckpointSlice.read(entry, 0));
         entry.release();
         assertThat(saved.lanes()).hasSize(20);
@@ -131,8 +132,14 @@ class LanesTest {
                         .toList());
     }
 
+    private static void add(Lanes to, long laneId) {
+        ListLanes.Terms terms = new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 0, 0, false);
+        List<ListLanes.Listed> listed = List.of(new ListLanes.Listed(terms, new long[] {laneId}));
+        to.follow(new ListLanes.Result(1, false, new long[0], listed, List.of(), List.of(), false));
+    }
+
     private Segment append(long laneId, int valueBytes) {
-        lanes.add(laneId, Limits.DEFAULT_MAX_RECORD_BYTES);
+        add(lanes, laneId);
         Lane lane = lanes.get(laneId);
         int sequence = (int) lane.nextOffset();
         return lanes.append(
