@@ -6,12 +6,16 @@ import io.braid.internal.broker.clean.Expirer;
 import io.braid.internal.broker.clean.Tallies;
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.index.Index;
+import io.braid.internal.broker.index.Indexer;
 import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.log.Appender;
 import io.braid.internal.broker.log.Checkpointer;
 import io.braid.internal.broker.log.LaneFollower;
 import io.braid.internal.broker.log.VirtualLog;
 import io.braid.internal.broker.read.FetchSessions;
+import io.braid.internal.broker.read.GroupLister;
+import io.braid.internal.broker.read.History;
 import io.braid.internal.broker.read.OffsetFinder;
 import io.braid.internal.broker.recovery.Recovery;
 import io.braid.internal.broker.upkeep.LaneDescriber;
@@ -30,6 +34,7 @@ final class OwnedLog {
             Appender appender,
             FetchSessions sessions,
             OffsetFinder finder,
+            GroupLister groups,
             LaneDescriber describer,
             Trims trims,
             Shedder shedder) {}
@@ -79,11 +84,13 @@ final class OwnedLog {
     private void serve(Recovery.Recovered recovered) {
         VirtualLog log = recovered.log();
         Checkpointer checkpointer = new Checkpointer(tenure, lanes, log, follower::version);
+        History history = new History(tenure, log.chain(), new Index(recovered.index()));
         services = new Services(
                 log,
                 new Appender(tenure, lanes, log),
-                new FetchSessions(tenure, lanes, log),
-                new OffsetFinder(tenure, lanes, log),
+                new FetchSessions(history, lanes, log),
+                new OffsetFinder(history, lanes, log),
+                new GroupLister(history, lanes, log),
                 new LaneDescriber(lanes, log),
                 new Trims(tenure, lanes, log, follower, checkpointer),
                 new Shedder(tenure, lanes, log, follower));
@@ -93,7 +100,8 @@ final class OwnedLog {
                         tenure,
                         List.of(
                                 new Expirer(tenure, lanes, log, follower, checkpointer, tallies),
-                                new Cleaner(tenure, lanes, log, checkpointer, tallies)))
+                                new Cleaner(tenure, lanes, log, checkpointer, tallies),
+                                new Indexer(tenure, lanes, log, history.index())))
                 .start();
         follow(assignment);
     }

@@ -4,6 +4,7 @@ import io.braid.internal.protocol.message.DescribeLanes;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.FindOffsets;
+import io.braid.internal.protocol.message.ListGroups;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Request;
@@ -38,6 +39,8 @@ final class Router implements Endpoint {
                     (log, answer) -> log.sessions().fetch(fetch, answer));
         } else if (request instanceof FindOffsets find) {
             route(find.logId(), reply.to(find), (log, answer) -> log.finder().find(find, answer));
+        } else if (request instanceof ListGroups list) {
+            route(list.logId(), reply.to(list), (log, answer) -> log.groups().list(list, answer));
         } else if (request instanceof DescribeLanes describe) {
             route(
                     describe.logId(),

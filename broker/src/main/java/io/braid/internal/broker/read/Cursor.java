@@ -3,11 +3,13 @@ package io.braid.internal.broker.read;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.broker.lane.Lane;
+import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.lane.Segment;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Fetch;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.function.Consumer;
@@ -21,16 +23,16 @@ final class Cursor implements Runnable {
     /** The next offset to send. */
     long offset;
 
-    /** Chunks read from a replica and not yet sent, and the virtual segment that they came from. */
+    /** Chunks read from a replica and not yet sent, and the place at which to read on. */
     ByteBuf readAhead = Unpooled.EMPTY_BUFFER;
 
-    long segmentId = LaneSearch.UNKNOWN_SEGMENT;
+    long nextPlace = LaneSearch.UNKNOWN_PLACE;
 
     @Nullable
     Failure failure;
 
     /** Where the lane goes on after a loss. */
-    long resumeOffset;
+    private long resumeOffset;
 
     boolean closed;
 
@@ -49,6 +51,36 @@ final class Cursor implements Runnable {
     @Override
     public void run() {
         onNews.accept(this);
+    }
+
+    /**
+     * Why the cursor leaves its session now, or null when it stays. The start comes before a failed read, since chunks
+     * may be cleaned away as soon as it has passed them.
+     */
+    Fetch.@Nullable LaneFailure ending() {
+        long start = lane.startOffset();
+        long end = lane.durableOffset();
+        if (lane.isRemoved()) {
+            return ending(Lanes.UNKNOWN_LANE, 0);
+        }
+        if ((offset < start && lane.hasEarlierSpans()) || (offset >= end && lane.hasMoved())) {
+            return ending(Lanes.MOVED, 0);
+        }
+        if (offset < start) {
+            String message = "Offset " + offset + " is before the start of the lane, which is at " + start + ".";
+            return ending(ErrorCode.BEHIND_START.because(message), start);
+        }
+        if (failure != null) {
+            return ending(failure, resumeOffset);
+        }
+        if (offset == end && lane.hasEnded()) {
+            return ending(ErrorCode.SEALED.because("The stream is sealed, and the lane ends at " + end + "."), end);
+        }
+        return null;
+    }
+
+    private Fetch.LaneFailure ending(Failure cause, long detailOffset) {
+        return new Fetch.LaneFailure(lane.id(), cause, detailOffset);
     }
 
     /** No replica has the offsets from here to {@code nextOffset}, which only a loss explains. */
@@ -91,27 +123,25 @@ final class Cursor implements Runnable {
                 current = requireNonNull(current.next());
                 index = current.start();
             }
-            if (!send(current.buffer(), index, response)) {
+            if (!response.offer(current.buffer(), index)) {
                 break;
             }
+            offset = Chunk.nextOffset(current.buffer(), index);
             index += Entry.length(current.buffer(), index);
         }
         segment = current;
-        segmentId = LaneSearch.UNKNOWN_SEGMENT;
+        nextPlace = LaneSearch.UNKNOWN_PLACE;
     }
 
     /** Adds chunks that were read ahead, for as long as {@code response} takes them. */
     void sendReadAhead(FetchResponse response) {
-        while (readAhead.isReadable() && send(readAhead, readAhead.readerIndex(), response)) {
+        boolean whole = response.offerWhole(readAhead);
+        if (!whole) {
+            response.hold(readAhead);
+        }
+        while (readAhead.isReadable() && (whole || response.offer(readAhead, readAhead.readerIndex()))) {
+            offset = Chunk.nextOffset(readAhead, readAhead.readerIndex());
             readAhead.skipBytes(Entry.length(readAhead, readAhead.readerIndex()));
         }
-    }
-
-    private boolean send(ByteBuf buffer, int chunk, FetchResponse response) {
-        if (!response.offer(buffer, chunk)) {
-            return false;
-        }
-        offset = Chunk.nextOffset(buffer, chunk);
-        return true;
     }
 }

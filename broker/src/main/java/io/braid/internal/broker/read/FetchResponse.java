@@ -3,25 +3,36 @@ package io.braid.internal.broker.read;
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Gather;
 import io.braid.internal.protocol.entry.Entry;
-import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One response being filled, lane by lane. It copies its chunks, so that a consumer that is slow to read never keeps
- * segments from eviction.
+ * One response being filled, lane by lane. It copies chunks from memory, so that a consumer that is slow to read never
+ * keeps segments from eviction. A large read from a replica goes out as it came.
  */
 final class FetchResponse {
     /** Lanes share a response in turns of at least this much. */
     private static final int MIN_TURN_BYTES = 128 << 10;
 
+    /** A smaller read is copied, since it may be a slice that keeps a much larger buffer alive. */
+    private static final int MIN_WHOLE_BYTES = 16 << 10;
+
+    /** History ends a response at this size, so that writing it to the socket keeps the core only briefly. */
+    private static final int MAX_WHOLE_BYTES = 2 << 20;
+
     private final Core core;
     private final Gather chunks;
     private final List<Fetch.LaneFailure> failures = new ArrayList<>();
     private final List<ByteBuf> sources = new ArrayList<>();
+
+    /** These go first. No lane has one after other chunks, since a response never waits for a read. */
+    private final List<ByteBuf> wholeReads = new ArrayList<>();
+
+    private int wholeBytes;
     private int maxBytes;
     private int turnBytes;
     private int turnStart;
@@ -43,21 +54,32 @@ final class FetchResponse {
     }
 
     boolean isFull() {
-        return full;
+        return full || wholeBytes >= MAX_WHOLE_BYTES;
     }
 
     boolean isEmpty() {
-        return chunks.bytes() == 0 && failures.isEmpty();
+        return bytes() == 0 && failures.isEmpty();
     }
 
     /** The first chunk is taken whatever its size. */
     boolean offer(ByteBuf buffer, int chunk) {
         int length = Entry.length(buffer, chunk);
-        full = chunks.bytes() > 0 && chunks.bytes() + length > maxBytes;
+        full = bytes() > 0 && bytes() + length > maxBytes;
         if (full || chunks.bytes() - turnStart >= turnBytes) {
             return false;
         }
         chunks.add(buffer, chunk, length);
+        return true;
+    }
+
+    /** Takes all of a read without a copy, or none of it. */
+    boolean offerWhole(ByteBuf read) {
+        int length = read.readableBytes();
+        if (read.readerIndex() > 0 || length < MIN_WHOLE_BYTES || bytes() + length > maxBytes) {
+            return false;
+        }
+        wholeReads.add(read.retainedSlice());
+        wholeBytes += length;
         return true;
     }
 
@@ -66,19 +88,28 @@ final class FetchResponse {
         sources.add(source.retain());
     }
 
-    void addFailure(long laneId, Failure failure, long resumeOffset) {
-        failures.add(new Fetch.LaneFailure(laneId, failure, resumeOffset));
+    void addFailure(Fetch.LaneFailure failure) {
+        failures.add(failure);
     }
 
     void send(Reply<Fetch.Result> reply) {
         Fetch.Result result = new Fetch.Result(List.copyOf(failures));
-        ByteBuf payload = chunks.copy();
+        int bytes = bytes();
+        List<ByteBuf> parts = new ArrayList<>(wholeReads);
+        if (chunks.bytes() > 0) {
+            parts.add(chunks.copy());
+        }
+        wholeReads.clear();
+        wholeBytes = 0;
         failures.clear();
         sources.forEach(ByteBuf::release);
         sources.clear();
-        int bytes = payload.readableBytes();
         core.responses().add(bytes);
         Runnable giveBack = () -> core.loop().execute(() -> core.responses().add(-bytes));
-        reply.ok(result, bytes == 0 ? payload : new WatchedPayload(payload, giveBack));
+        reply.ok(result, bytes == 0 ? Unpooled.EMPTY_BUFFER : new WatchedPayload(parts, giveBack));
+    }
+
+    private int bytes() {
+        return wholeBytes + chunks.bytes();
     }
 }

@@ -1,5 +1,7 @@
 package io.braid.internal.broker.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Lane;
 import io.braid.internal.broker.lane.Lanes;
@@ -42,11 +44,11 @@ final class FetchSession {
     private int nextSequence;
     private long lastActiveNanos;
 
-    FetchSession(Tenure tenure, Lanes lanes, VirtualLog log) {
-        this.tenure = tenure;
+    FetchSession(History history, Lanes lanes, VirtualLog log) {
+        this.tenure = history.tenure();
         this.lanes = lanes;
         this.log = log;
-        this.readAhead = new ReadAhead(tenure, lanes, log.chain());
+        this.readAhead = new ReadAhead(history, lanes);
         this.response = new FetchResponse(tenure.core());
         this.wake = new OncePerTurn(tenure.core().loop(), this::answerIfReady);
         tenure.core().cursors().add(1);
@@ -81,7 +83,12 @@ final class FetchSession {
 
     /** Gives back what was read ahead for a consumer that has stopped fetching. It is read again if need be. */
     void dropReadAhead() {
-        ready.forEach(readAhead::release);
+        for (Cursor cursor : ready) {
+            if (cursor.readAhead.isReadable()) {
+                cursor.nextPlace = LaneSearch.UNKNOWN_PLACE;
+                readAhead.release(cursor);
+            }
+        }
     }
 
     /** A fetch that is waiting gets {@code failure}, or without one an empty response. */
@@ -105,13 +112,13 @@ final class FetchSession {
         }
         Lane lane = lanes.get(laneId);
         if (lane == null) {
-            response.addFailure(laneId, Lanes.UNKNOWN_LANE, 0);
+            response.addFailure(new Fetch.LaneFailure(laneId, Lanes.UNKNOWN_LANE, 0));
             return;
         }
         Cursor cursor = new Cursor(lane, offset, onNews);
         cursors.put(laneId, cursor);
         tenure.core().cursors().add(1);
-        if (offset <= lane.durableOffset()) {
+        if (offset <= lane.durableOffset() || lane.hasMoved()) {
             ready.add(cursor);
         } else {
             log.proveOwnership(Reply.of(done -> checkRange(cursor), failure -> {
@@ -125,8 +132,10 @@ final class FetchSession {
     private void checkRange(Cursor cursor) {
         long end = cursor.lane.durableOffset();
         if (cursor.offset > end) {
-            cursor.failure = ErrorCode.OFFSET_OUT_OF_RANGE.because(
-                    "Offset " + cursor.offset + " is past the end of the lane, which is at " + end + ".");
+            cursor.failure = requireNonNullElse(
+                    LaneEnds.doubt(cursor.lane),
+                    ErrorCode.OFFSET_OUT_OF_RANGE.because(
+                            "Offset " + cursor.offset + " is past the end of the lane, which is at " + end + "."));
         }
         onNews(cursor);
     }
@@ -165,16 +174,12 @@ final class FetchSession {
 
     /** Gives the cursor one turn, and puts it where it belongs next. */
     private void serve(Cursor cursor) {
-        Failure failure = cursor.lane.isRemoved() ? Lanes.UNKNOWN_LANE : cursor.failure;
-        if (failure != null) {
-            response.addFailure(cursor.lane.id(), failure, cursor.resumeOffset);
-            remove(cursor);
+        if (endIfOver(cursor)) {
             return;
         }
         long before = cursor.offset;
         response.beginTurn();
         if (cursor.readAhead.isReadable()) {
-            response.hold(cursor.readAhead);
             cursor.sendReadAhead(response);
             if (!cursor.readAhead.isReadable()) {
                 readAhead.release(cursor);
@@ -183,7 +188,9 @@ final class FetchSession {
             cursor.sendFromMemory(response);
         }
         if (cursor.offset >= cursor.lane.durableOffset()) {
-            cursor.lane.watch(cursor);
+            if (!endIfOver(cursor)) {
+                cursor.lane.watch(cursor);
+            }
         } else if (!cursor.readAhead.isReadable() && !cursor.findInMemory()) {
             readAhead.fill(cursor);
         } else if (cursor.offset == before) {
@@ -192,6 +199,15 @@ final class FetchSession {
         } else {
             ready.addLast(cursor);
         }
+    }
+
+    private boolean endIfOver(Cursor cursor) {
+        Fetch.LaneFailure ending = cursor.ending();
+        if (ending != null) {
+            response.addFailure(ending);
+            remove(cursor);
+        }
+        return ending != null;
     }
 
     private void answer() {

@@ -23,14 +23,16 @@ public final class FetchSessions {
     private static final int MAX_SESSIONS_PER_LOG = 100_000;
     private static final Failure LOST = ErrorCode.SESSION_LOST.because("The broker has no such fetch session.");
 
+    private final History history;
     private final Tenure tenure;
     private final Lanes lanes;
     private final VirtualLog log;
     private final Map<Long, FetchSession> sessions = new LinkedHashMap<>();
     private boolean sweepScheduled;
 
-    public FetchSessions(Tenure tenure, Lanes lanes, VirtualLog log) {
-        this.tenure = tenure;
+    public FetchSessions(History history, Lanes lanes, VirtualLog log) {
+        this.history = history;
+        this.tenure = history.tenure();
         this.lanes = lanes;
         this.log = log;
         tenure.onEnd(() -> List.copyOf(sessions.keySet()).forEach(id -> end(id, Tenure.notOwner(tenure.logId()))));
@@ -50,7 +52,7 @@ public final class FetchSessions {
             return;
         }
         if (session == null) {
-            session = new FetchSession(tenure, lanes, log);
+            session = new FetchSession(history, lanes, log);
             sessions.put(fetch.sessionId(), session);
             scheduleSweep();
         }

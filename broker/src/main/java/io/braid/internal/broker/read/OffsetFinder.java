@@ -1,8 +1,6 @@
 package io.braid.internal.broker.read;
 
-import io.braid.internal.broker.core.FairBudget;
 import io.braid.internal.broker.core.Refusals;
-import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Lane;
 import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.log.VirtualLog;
@@ -14,52 +12,49 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Answers where lanes of one log start, where they end, and where they reach a time. */
 public final class OffsetFinder {
-    private static final int CONCURRENT_SEARCHES = 16;
-
-    private final Tenure tenure;
     private final Lanes lanes;
     private final VirtualLog log;
-    private final FairBudget budget;
-    private final Set<Query> running = new LinkedHashSet<>();
+    private final Seeks seeks;
 
-    public OffsetFinder(Tenure tenure, Lanes lanes, VirtualLog log) {
-        this.tenure = tenure;
+    public OffsetFinder(History history, Lanes lanes, VirtualLog log) {
         this.lanes = lanes;
         this.log = log;
-        this.budget = tenure.core().readAhead();
-        tenure.onEnd(() -> running.forEach(Query::abandon));
+        this.seeks = new Seeks(history);
     }
 
     public void find(FindOffsets request, Reply<FindOffsets.Result> reply) {
         if (request.laneIds().length > Limits.MAX_LANES_PER_REQUEST) {
-            reply.fail(
-                    ErrorCode.LIMIT_EXCEEDED.because("A request may name " + Limits.MAX_LANES_PER_REQUEST + " lanes."));
+            reply.fail(Refusals.TOO_MANY_LANES);
         } else if (request.timestamp() < FindOffsets.EARLIEST) {
             reply.fail(ErrorCode.INVALID_REQUEST.because("A time to seek to cannot lie before 1970."));
         } else if (request.timestamp() == FindOffsets.EARLIEST) {
-            new Query(request, reply).advance();
+            new Query(request, reply).run();
         } else {
-            log.proveOwnership(Reply.of(done -> new Query(request, reply).advance(), reply::fail));
+            log.proveOwnership(Reply.of(done -> new Query(request, reply).run(), reply::fail));
         }
     }
 
-    private static long firstOffsetAt(long timestamp, ByteBuf chunks) {
+    /**
+     * A chunk carries the highest timestamp of its whole lane. Where that came from a record before the start, no record
+     * of the chunk need reach it, and the answer is one that passes over none that does.
+     */
+    private static long firstOffsetAt(long timestamp, long startOffset, ByteBuf chunk) {
         RecordReader records = new RecordReader();
         try {
-            records.wrap(chunks, chunks.readerIndex());
+            records.wrap(chunk, chunk.readerIndex());
             while (records.next()) {
-                if (records.timestamp() >= timestamp) {
+                if (records.timestamp() >= timestamp && records.offset() >= startOffset) {
                     return records.offset();
                 }
             }
-            return Chunk.nextOffset(chunks, chunks.readerIndex());
+            return Chunk.nextOffset(chunk, chunk.readerIndex());
         } finally {
             records.close();
         }
@@ -67,86 +62,72 @@ public final class OffsetFinder {
 
     /** One request. */
     private final class Query {
-        private final FindOffsets request;
+        private final long[] laneIds;
+        private final long timestamp;
         private final Reply<FindOffsets.Result> reply;
         private final long[] offsets;
         private final Map<Integer, Failure> failures = new TreeMap<>();
-        private int next;
-        private final Runnable retry = tenure.guard(this::advance);
-        private int searching;
-        private long heldBytes;
 
         Query(FindOffsets request, Reply<FindOffsets.Result> reply) {
-            this.request = request;
+            this.laneIds = request.laneIds();
+            this.timestamp = request.timestamp();
             this.reply = reply;
-            this.offsets = new long[request.laneIds().length];
-            running.add(this);
+            this.offsets = new long[laneIds.length];
         }
 
-        void advance() {
-            while (next < offsets.length && searching < CONCURRENT_SEARCHES) {
-                if (request.timestamp() >= 0 && !budget.admits(retry)) {
-                    return;
+        void run() {
+            if (timestamp >= 0) {
+                seeks.run(laneIds.length, this::findTime, this::answer, reply);
+                return;
+            }
+            for (int index = 0; index < laneIds.length; index++) {
+                Lane lane = lanes.get(laneIds[index]);
+                if (lane == null) {
+                    failures.put(index, Lanes.UNKNOWN_LANE);
+                } else {
+                    long end = lane.durableOffset();
+                    put(index, timestamp == FindOffsets.LATEST ? end : lane.startOffset(), end, LaneEnds.doubt(lane));
                 }
-                find(next++);
             }
-            if (searching == 0 && running.remove(this)) {
-                Refusals refusals = new Refusals();
-                failures.forEach((index, failure) -> {
-                    offsets[index] = -1;
-                    refusals.add(index, 1, failure);
-                });
-                reply.ok(new FindOffsets.Result(offsets, refusals.toList()));
-            }
+            answer();
         }
 
-        void abandon() {
-            budget.add(-heldBytes);
-            reply.fail(Tenure.notOwner(tenure.logId()));
-        }
-
-        private void find(int index) {
-            Lane lane = lanes.get(request.laneIds()[index]);
-            long timestamp = request.timestamp();
+        private void findTime(Seeks.Batch batch, int index) {
+            Lane lane = lanes.get(laneIds[index]);
             if (lane == null) {
                 failures.put(index, Lanes.UNKNOWN_LANE);
                 return;
             }
-            offsets[index] = timestamp == FindOffsets.EARLIEST ? 0 : lane.durableOffset();
-            if (timestamp >= 0 && timestamp <= lane.highestTimestamp() && lane.durableOffset() > 0) {
-                search(index, lane);
+            long end = lane.durableOffset();
+            Failure doubt = LaneEnds.doubt(lane);
+            if (timestamp > lane.highestTimestamp() || lane.startOffset() == end) {
+                put(index, end, end, doubt);
+                return;
+            }
+            Consumer<ByteBuf> onChunk = chunk -> {
+                long found = chunk.isReadable() ? firstOffsetAt(timestamp, lane.startOffset(), chunk) : end;
+                put(index, Math.max(found, lane.startOffset()), end, doubt);
+                if (lane.isRemoved()) {
+                    failures.put(index, Lanes.UNKNOWN_LANE);
+                }
+            };
+            batch.seek(lane, Target.atTime(timestamp), onChunk, failure -> failures.put(index, failure));
+        }
+
+        private void put(int index, long offset, long end, @Nullable Failure doubt) {
+            offsets[index] = offset;
+            if (offset >= end && doubt != null) {
+                failures.put(index, doubt);
             }
         }
 
-        private void search(int index, Lane lane) {
-            int reserved = lane.largestChunkBytes();
-            searching++;
-            hold(reserved);
-            Reply<LaneSearch.Found> onFound = Reply.withPayload(
-                    (found, chunks) -> {
-                        if (chunks.isReadable()) {
-                            offsets[index] = firstOffsetAt(request.timestamp(), chunks);
-                        }
-                        chunks.release();
-                        searched(reserved);
-                    },
-                    failure -> {
-                        failures.put(index, failure);
-                        searched(reserved);
-                    });
-            new LaneSearch(tenure, log.chain(), lane, 0, request.timestamp(), 1, onFound)
-                    .run(LaneSearch.UNKNOWN_SEGMENT);
-        }
-
-        private void hold(long bytes) {
-            heldBytes += bytes;
-            budget.add(bytes);
-        }
-
-        private void searched(int reservedBytes) {
-            hold(-reservedBytes);
-            searching--;
-            advance();
+        private void answer() {
+            Refusals refusals = new Refusals();
+            failures.forEach((index, failure) -> {
+                offsets[index] = -1;
+                refusals.add(index, 1, failure);
+            });
+            reply.ok(new FindOffsets.Result(offsets, refusals.toList()));
         }
     }
 }

@@ -1,9 +1,7 @@
 package io.braid.internal.broker.read;
 
 import io.braid.internal.broker.core.FairBudget;
-import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Lanes;
-import io.braid.internal.broker.log.Chain;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
@@ -18,9 +16,8 @@ final class ReadAhead {
     private static final int MAX_READ_BYTES = 1 << 20;
     private static final int MAX_READS_PER_SESSION = 8;
 
-    private final Tenure tenure;
+    private final History history;
     private final Lanes lanes;
-    private final Chain chain;
     private final FairBudget budget;
     private final Runnable retry = this::startReads;
     private final int readBytes;
@@ -28,15 +25,14 @@ final class ReadAhead {
     private long heldBytes;
     private boolean closed;
 
-    ReadAhead(Tenure tenure, Lanes lanes, Chain chain) {
+    ReadAhead(History history, Lanes lanes) {
         this.lanes = lanes;
-        this.tenure = tenure;
-        this.chain = chain;
-        this.budget = tenure.core().readAhead();
+        this.history = history;
+        this.budget = history.tenure().core().readAhead();
         this.readBytes = (int) Math.min(MAX_READ_BYTES, budget.budget().limit() / (2 * MAX_READS_PER_SESSION));
     }
 
-    /** Runs the cursor once it has chunks read ahead, or a failure. */
+    /** Runs the cursor once it has chunks read ahead, a failure, or another read to ask for. */
     void fill(Cursor cursor) {
         waiting.add(cursor);
         startReads();
@@ -53,7 +49,9 @@ final class ReadAhead {
         long shareBytes = (long) MAX_READS_PER_SESSION * readBytes;
         while (!closed && !waiting.isEmpty() && heldBytes + readBytes <= shareBytes && budget.admits(retry)) {
             Cursor cursor = waiting.remove();
-            if (!cursor.closed) {
+            if (cursor.ending() != null) {
+                cursor.run();
+            } else if (!cursor.closed) {
                 read(cursor);
             }
         }
@@ -72,26 +70,32 @@ final class ReadAhead {
         long end = cursor.lane.durableOffset();
         Reply<LaneSearch.Found> reply = Reply.withPayload(
                 (found, chunks) -> {
-                    cursor.segmentId = found.segmentId();
                     long next = chunks.isReadable() ? Chunk.baseOffset(chunks, chunks.readerIndex()) : end;
-                    if (next > cursor.offset) {
+                    if (next <= cursor.offset) {
+                        cursor.nextPlace = found.nextPlace();
+                        onRead(cursor, reserved, chunks.slice());
+                        return;
+                    }
+                    chunks.release();
+                    // Only a search that assumed nothing proves a gap. Otherwise the cursor comes back for one.
+                    if (cursor.nextPlace == LaneSearch.UNKNOWN_PLACE) {
                         cursor.failAtGap(next, lanes.hasLosses());
                     }
-                    onRead(cursor, reserved, chunks.slice());
+                    cursor.nextPlace = LaneSearch.UNKNOWN_PLACE;
+                    onRead(cursor, reserved, Unpooled.EMPTY_BUFFER);
                 },
                 failure -> {
                     cursor.failure = failure.error()
                             .because("Cannot read the records from offset " + cursor.offset + ". " + failure.message());
                     onRead(cursor, reserved, Unpooled.EMPTY_BUFFER);
                 });
-        new LaneSearch(tenure, chain, cursor.lane, cursor.offset, LaneSearch.ANY_TIME, readBytes, reply)
-                .run(cursor.segmentId);
+        new LaneSearch(history, cursor.lane, Target.atOffset(cursor.offset), readBytes, reply).run(cursor.nextPlace);
     }
 
     private void onRead(Cursor cursor, long reservedBytes, ByteBuf chunks) {
         hold(chunks.writerIndex() - reservedBytes);
         cursor.readAhead = chunks;
-        if (cursor.closed || cursor.failure != null) {
+        if (cursor.closed) {
             release(cursor);
         }
         cursor.run();
