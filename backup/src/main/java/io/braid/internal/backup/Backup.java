@@ -25,6 +25,7 @@ public final class Backup implements AutoCloseable {
     private volatile @Nullable Restores restores;
     private volatile @Nullable Scrub scrub;
     private @Nullable Inventory inventory;
+    private @Nullable Sweeper sweeper;
 
     private Backup(Storage storage, Logs logs, MeterRegistry meters) {
         this.storage = storage;
@@ -43,10 +44,11 @@ public final class Backup implements AutoCloseable {
         Counter writtenBytes = Counter.builder("braid.backup.written.bytes")
                 .description("Bytes of entries appended to replicas")
                 .register(meters);
-        Health health = new Health(disk, threads);
+        Health health = new Health(threads);
+        Space space = new Space(config, disk, threads.syncer());
         Losses losses = new Losses(disk, config.bootId(), threads.syncer(), health);
         Storage storage =
-                new Storage(config, disk, threads, new Catalog(disk), health, losses, writtenBytes, new AtomicLong());
+                new Storage(config, disk, threads, new Catalog(disk, space), space, new Readers(threads), health, losses, writtenBytes, new AtomicLong());
         Logs logs = new Logs(storage);
         try {
             logs.open();
@@ -54,6 +56,7 @@ public final class Backup implements AutoCloseable {
             storage.catalog().close();
             throw e;
         }
+        space.measure();
         Backup backup = new Backup(storage, logs, meters);
         backup.register(meters);
         return backup;
@@ -81,10 +84,12 @@ public final class Backup implements AutoCloseable {
                 .forEach(writer -> writer.execute(() -> storage.losses().begin(registered)));
         Restores newRestores = new Restores(storage, logs, new Sources.Peers(loop, otherBackups), repairedBytes);
         restores = newRestores;
-        Verdicts verdicts = new Verdicts(storage.config().nodeId(), coordinator, logs, newRestores);
+        Verdicts verdicts = new Verdicts(storage.config().nodeId(), coordinator, storage.catalog(), logs, newRestores);
         Resolver resolver = new Resolver(loop, storage.catalog(), verdicts);
         storage.catalog().onOpenReplica(resolver::wake);
         resolver.wake();
+        sweeper = new Sweeper(loop, storage.catalog(), verdicts);
+        newRestores.afterEach(sweeper::sweepLater);
         inventory = new Inventory(loop, coordinator, storage, verdicts, newRestores);
         inventory.pollDamaged();
         Scrub newScrub = new Scrub(loop, storage, inventory, scrubbedBytes);
@@ -97,12 +102,24 @@ public final class Backup implements AutoCloseable {
         Optional.ofNullable(inventory).ifPresent(Inventory::catchUp);
     }
 
-    /** A recent measurement. Any thread may ask, and never waits. */
-    public long freeBytes() {
-        return storage.health().freeBytes();
+    /** Takes {@link Heartbeat.Result#drops} from each heartbeat. Call it on the loop of {@link #start}. */
+    public void onDrops(long drops) {
+        if (sweeper != null) {
+            sweeper.onDrops(drops);
+        }
     }
 
-    /** Whether the disk is nearly full, hangs, or has failed a write or sync of late. Any thread may ask. */
+    /** What is left of the limit or of the device, with the reserve. Any thread may ask, and never waits. */
+    public long freeBytes() {
+        return storage.space().freeBytes();
+    }
+
+    /** Whether chunks are refused, or soon will be. Any thread may ask. */
+    public boolean diskFull() {
+        return storage.space().isFull();
+    }
+
+    /** Whether the disk hangs, or has failed a write or sync of late. Any thread may ask. */
     public boolean diskFailing() {
         return storage.health().isFailing() || storage.losses().cannotMark();
     }
@@ -136,6 +153,9 @@ public final class Backup implements AutoCloseable {
                 .register(meters);
         Gauge.builder("braid.backup.queued.bytes", writes::queuedBytes)
                 .description("Bytes that wait to be written")
+                .register(meters);
+        Gauge.builder("braid.backup.used.bytes", storage.space()::usedBytes)
+                .description("Bytes in the files of replicas")
                 .register(meters);
         Gauge.builder("braid.backup.replicas", storage.catalog()::size)
                 .description("Open and sealed replicas")

@@ -1,5 +1,10 @@
 package io.braid.internal.backup;
 
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.message.ListRows;
+import io.braid.internal.protocol.message.ReadRanges;
+import io.braid.internal.protocol.entry.Rows;
+
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.AwaitSync;
@@ -77,6 +82,13 @@ final class BackupEndpoint implements Endpoint {
                 int bytes = Math.min(read.maxBytes(), read.limit());
                 read(id, bytes, reply.to(read), (source, answer) -> source.readLane(read, answer));
             }
+        } else if (request instanceof ListRows list) {
+            if (isValid(list.limit() >= 0 && list.from() >= 0, request, reply)) {
+                ReplicaId id = new ReplicaId(list.logId(), list.segmentId());
+                read(id, ListRows.PAGE_ROWS * Rows.BYTES, reply.to(list), (source, answer) -> source.listRows(list, answer));
+            }
+        } else if (request instanceof ReadRanges read) {
+            readRanges(read, reply.to(read));
         } else if (request instanceof RestoreReplica restore) {
             if (isValid(restore.logId() >= 0 && restore.segmentId() > 0 && restore.length() > 0, request, reply)) {
                 restore(restore, reply.to(restore));
@@ -137,6 +149,27 @@ final class BackupEndpoint implements Endpoint {
         }
     }
 
+    private void readRanges(ReadRanges request, Reply<Done> reply) {
+        int[] positions = request.positions();
+        int[] lengths = request.lengths();
+        boolean inRange = positions.length == lengths.length;
+        long bytes = 0;
+        for (int i = 0; inRange && i < positions.length; i++) {
+            inRange = positions[i] >= 0 && lengths[i] >= Entry.HEADER_BYTES && positions[i] + lengths[i] > 0;
+            bytes += lengths[i];
+        }
+        if (!isValid(inRange, request, reply)) {
+            return;
+        }
+        if (bytes > (lengths.length == 1 ? Entry.MAX_BYTES : Limits.MAX_READ_BYTES)) {
+            reply.fail(ErrorCode.LIMIT_EXCEEDED.because(
+                    "A read may take " + Limits.MAX_READ_BYTES + " bytes or one entry, not " + bytes + " bytes."));
+        } else {
+            ReplicaId id = new ReplicaId(request.logId(), request.segmentId());
+            read(id, (int) bytes, reply, (source, answer) -> source.readRanges(request, answer));
+        }
+    }
+
     private void restore(RestoreReplica request, Reply<RestoreReplica.Result> reply) {
         Restores started = restores.get();
         if (started == null) {
@@ -158,8 +191,7 @@ final class BackupEndpoint implements Endpoint {
             reads.giveBack(bytes);
             outcome.run();
         }));
-        Loop reader = storage.threads().reader(readTurn++);
-        reader.execute(() -> read.accept(new Reads(storage.catalog(), id, reader.allocator()), answer));
+        storage.readers().execute(readTurn++, reader -> read.accept(new Reads(storage.catalog(), id, reader.allocator()), answer));
     }
 
     private static boolean isValid(boolean inRange, Request<?> request, Reply<?> reply) {

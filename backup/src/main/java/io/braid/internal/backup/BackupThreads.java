@@ -7,9 +7,9 @@ import java.util.List;
  * The loops on which a backup may block.
  *
  * @param writers each owns the fences and open replicas of some logs, and appends to them
- * @param syncer syncs, seals and deletes, so that no append waits for the device
+ * @param syncer syncs and seals, so that no append waits for the device
  * @param readers serve reads and scan replicas
- * @param repairer restores and scrubs
+ * @param repairer restores, scrubs, and deletes sealed replicas
  */
 public record BackupThreads(List<Loop> writers, Loop syncer, List<Loop> readers, Loop repairer) {
     public BackupThreads {

@@ -1,5 +1,7 @@
 package io.braid.internal.backup;
 
+import java.util.ArrayList;
+
 import io.braid.internal.protocol.message.Failure;
 import java.util.Collection;
 import java.util.List;
@@ -21,11 +23,13 @@ final class Catalog {
     /** Files with unsynced bytes stay open beyond this, so that no error of theirs goes unreported. */
     static final int CACHED_HANDLES = 256;
 
-    static final int CACHED_INDEX_BYTES = 64 << 20;
+    /** Only indexes that were rebuilt after damage are in memory. */
+    static final int CACHED_INDEX_BYTES = 8 << 20;
 
     private static final int INDEX_OVERHEAD_BYTES = 256;
 
     private final Disk disk;
+    private final Space space;
     private final Map<ReplicaId, Replica> replicas = new ConcurrentHashMap<>();
     private final Map<ReplicaId, Replica> open = new ConcurrentSkipListMap<>();
     private final Cache<ReplicaFile> handles = new Cache<>(CACHED_HANDLES, ReplicaFile::closeIfIdle);
@@ -34,8 +38,24 @@ final class Catalog {
     private ReplicaId lastNamed = new ReplicaId(0, 0);
     private volatile Runnable onOpenReplica = () -> {};
 
-    Catalog(Disk disk) {
+    Catalog(Disk disk, Space space) {
         this.disk = disk;
+        this.space = space;
+    }
+
+    Space space() {
+        return space;
+    }
+
+    boolean isOpen(ReplicaId id) {
+        return open.containsKey(id);
+    }
+
+    /** The replicas and those that are missing, in no order. */
+    List<ReplicaId> knownIds() {
+        List<ReplicaId> ids = new ArrayList<>(replicas.keySet());
+        damaged().filter(id -> !replicas.containsKey(id)).forEach(ids::add);
+        return ids;
     }
 
     @Nullable
@@ -95,10 +115,11 @@ final class Catalog {
         Replica restored = newReplica(id, true);
         restored.startSealed(trailer);
         replace(id, restored);
+        restored.resize(trailer.fileBytes());
     }
 
     void cacheIndex(Replica replica, SealedIndex index) {
-        indexes.use(replica, index.bytes() + INDEX_OVERHEAD_BYTES);
+        indexes.use(replica, index.heapBytes() + INDEX_OVERHEAD_BYTES);
     }
 
     /** Logs and lists the first damage, unless {@code seen}, which is null for none, has been replaced since. */
@@ -155,6 +176,7 @@ final class Catalog {
         }
         if (old != null) {
             indexes.forget(old);
+            old.resize(0);
             old.file().retire(successor == null ? null : successor.file());
         }
     }

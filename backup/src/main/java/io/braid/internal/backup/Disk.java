@@ -14,6 +14,13 @@ public interface Disk {
     /** Throws {@link java.nio.file.NoSuchFileException} when there is no such file. */
     DiskFile open(String name) throws IOException;
 
+    /** Throws {@link java.nio.file.NoSuchFileException} when there is no such file. */
+    default long size(String name) throws IOException {
+        try (DiskFile file = open(name)) {
+            return file.size();
+        }
+    }
+
     /** Atomically gives a file another name, replacing any file that has it. Open handles stay valid. */
     void rename(String from, String to) throws IOException;
 

@@ -1,5 +1,7 @@
 package io.braid.internal.backup;
 
+import io.braid.internal.protocol.entry.Pointer;
+
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
@@ -12,14 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What an index needs to know of the intact entries at the start of a buffer. It does not refer to the buffer. */
 final class Entries {
-    /** The lane of an entry that is not a chunk. */
+    /** The lane of an entry that is neither a chunk nor a pointer. */
     static final long NO_LANE = -1;
 
-    private static final int ROW = 4;
+    private static final int ROW = 6;
 
     private long[] rows;
     private int count;
     private int bytes;
+    private boolean hasChunks;
     private @Nullable SegmentStart start;
     private @Nullable String fault;
 
@@ -53,6 +56,18 @@ final class Entries {
             partStart += partBytes;
         }
         return entries;
+    }
+
+    /** Of an intact entry. */
+    static long laneOf(ByteBuf buffer, int entry) {
+        if (Entry.type(buffer, entry) == Entry.CHUNK) {
+            return Chunk.laneId(buffer, entry);
+        }
+        return isPointer(buffer, entry) ? Pointer.read(buffer, entry).laneId() : NO_LANE;
+    }
+
+    boolean hasChunks() {
+        return hasChunks;
     }
 
     int count() {
@@ -95,6 +110,19 @@ final class Entries {
         return (int) rows[ROW * entry + 3];
     }
 
+    long brokerTimeMillis(int entry) {
+        return rows[ROW * entry + 4];
+    }
+
+    int group(int entry) {
+        return (int) rows[ROW * entry + 5];
+    }
+
+    private static boolean isPointer(ByteBuf buffer, int entry) {
+        return Entry.type(buffer, entry) == Entry.POINTER
+                && Entry.length(buffer, entry) - Entry.headerLength(buffer, entry) >= Pointer.BYTES - Entry.HEADER_BYTES;
+    }
+
     private void add(ByteBuf buffer, int entry, int limit, EntryChecksum checksum) {
         fault = checksum.fault(buffer, entry, limit);
         if (fault != null) {
@@ -110,6 +138,15 @@ final class Entries {
             rows[row] = Chunk.laneId(buffer, entry);
             rows[row + 1] = Chunk.nextOffset(buffer, entry);
             rows[row + 2] = Chunk.highestTimestamp(buffer, entry);
+            rows[row + 4] = Chunk.brokerTimeMillis(buffer, entry);
+            rows[row + 5] = Chunk.group(buffer, entry);
+            hasChunks = true;
+        } else if (isPointer(buffer, entry)) {
+            Pointer pointer = Pointer.read(buffer, entry);
+            rows[row] = pointer.laneId();
+            rows[row + 1] = pointer.nextOffset();
+            rows[row + 2] = pointer.highestTimestamp();
+            rows[row + 5] = pointer.group();
         } else {
             rows[row] = NO_LANE;
         }

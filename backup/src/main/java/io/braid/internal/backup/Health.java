@@ -7,32 +7,22 @@ import java.util.concurrent.TimeUnit;
 
 /** Whether the disk is fit for new replicas. Any thread may use it, and never waits for the disk. */
 final class Health {
-    private static final long MAX_RESERVE_BYTES = 1L << 30;
-    private static final int RESERVE_DIVISOR = 50;
     private static final long FIRST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long LONGEST_PAUSE_NANOS = TimeUnit.MINUTES.toNanos(5);
 
     private final Loop clock;
-    private final FreeSpace freeSpace;
     private final StallWatch syncs;
     private final List<StallWatch> writes;
-    private final long reserveBytes;
     private long pauseNanos;
     private long lastErrorNanos;
 
-    Health(Disk disk, BackupThreads threads) throws IOException {
+    Health(BackupThreads threads) {
         Loop syncer = threads.syncer();
         this.syncs = new StallWatch(syncer, "sync");
         this.writes = threads.writers().stream()
                 .map(writer -> new StallWatch(writer, "write"))
                 .toList();
         this.clock = syncer;
-        this.freeSpace = new FreeSpace(disk, syncer);
-        this.reserveBytes = Math.min(MAX_RESERVE_BYTES, disk.capacityBytes() / RESERVE_DIVISOR);
-    }
-
-    long freeBytes() {
-        return freeSpace.bytes();
     }
 
     void onSynced() {
@@ -45,7 +35,6 @@ final class Health {
             stalled |= watch.isStalled();
         }
         return stalled
-                || freeBytes() < reserveBytes
                 || (pauseNanos > 0 && clock.nanoTime() - lastErrorNanos < pauseNanos);
     }
 

@@ -83,10 +83,7 @@ final class Inventory {
         Restores.Watch watch = restores.watch();
         coordinator.call(
                 new ListReplicas(storage.config().nodeId(), after),
-                page -> {
-                    Set<Long> restored = watch.end();
-                    storage.threads().repairer().execute(() -> compare(page, restored, findings, onDone));
-                },
+                page -> storage.threads().repairer().execute(() -> compare(page, watch, findings, onDone)),
                 failure -> {
                     watch.end();
                     LOG.debug("Cannot learn which replicas this backup should have: {}", failure);
@@ -95,14 +92,17 @@ final class Inventory {
     }
 
     /** On the repairer. */
-    private void compare(ListReplicas.Result page, Set<Long> restored, Findings findings, Runnable onDone) {
+    private void compare(ListReplicas.Result page, Restores.Watch watch, Findings findings, Runnable onDone) {
         List<ListReplicas.Sealed> segments = page.segments();
         for (ListReplicas.Sealed segment : segments) {
             ReplicaId id = new ReplicaId(segment.logId(), segment.segmentId());
             if (segment.length() > 0) {
                 findings.listed.add(id);
                 Replica known = storage.catalog().get(id);
-                Failure damage = restored.contains(id.segmentId()) ? null : damage(id, known, segment.length());
+                Failure damage = damage(id, known, segment.length());
+                if (watch.has(id.segmentId())) {
+                    continue;
+                }
                 if (id.missing().equals(damage)) {
                     if (storage.catalog().listDamage(id, known)) {
                         findings.missing.add(id);
@@ -112,6 +112,7 @@ final class Inventory {
                 }
             }
         }
+        loop.execute(watch::end);
         if (page.more() && !segments.isEmpty()) {
             loop.execute(() -> list(segments.get(segments.size() - 1).segmentId(), findings, onDone));
         } else {

@@ -4,15 +4,12 @@ import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.ReadLane;
 import org.agrona.collections.IntArrayList;
 
-/** The chunks that answer one {@link ReadLane}, as runs of adjacent ones. */
+/** The chunks or pointers that answer one {@link ReadLane}. */
 final class LaneSelection {
     private final ReadLane request;
     private final int maxBytes;
-    private final IntArrayList positions = new IntArrayList();
-    private final IntArrayList lengths = new IntArrayList();
+    private final Runs runs = new Runs();
     private int skipped;
-    private int bytes;
-    private int end = -1;
 
     LaneSelection(ReadLane request) {
         this.request = request;
@@ -24,9 +21,9 @@ final class LaneSelection {
     }
 
     /** Whether a chunk counts, and comes before those asked for. Along a lane this turns false once and for all. */
-    boolean skips(long nextOffset, long highestTimestamp, int position, int length) {
-        return length <= request.limit() - position
-                && (nextOffset <= request.offset() || highestTimestamp < request.timestamp());
+    boolean skips(long nextOffset, long highestTimestamp, int group, int end) {
+        return end <= request.limit()
+                && (nextOffset <= request.offset() || highestTimestamp < request.timestamp() || group < request.group());
     }
 
     void skip(int chunks) {
@@ -35,17 +32,10 @@ final class LaneSelection {
 
     /** Takes the lane's next chunk, or returns false when it lies past the limit or does not fit. */
     boolean take(int position, int length) {
-        if (length > request.limit() - position || (bytes > 0 && length > maxBytes - bytes)) {
+        if (length > request.limit() - position || (runs.bytes() > 0 && length > maxBytes - runs.bytes())) {
             return false;
         }
-        if (position == end) {
-            lengths.setInt(runs() - 1, length(runs() - 1) + length);
-        } else {
-            positions.addInt(position);
-            lengths.addInt(length);
-        }
-        end = position + length;
-        bytes += length;
+        runs.add(position, length);
         return true;
     }
 
@@ -53,29 +43,7 @@ final class LaneSelection {
         return skipped;
     }
 
-    int bytes() {
-        return bytes;
-    }
-
-    int runs() {
-        return positions.size();
-    }
-
-    int position(int run) {
-        return positions.getInt(run);
-    }
-
-    /** Where the byte that is {@code offset} into the selection lies in the replica. */
-    int positionOf(int offset) {
-        int run = 0;
-        int rest = offset;
-        while (rest >= length(run)) {
-            rest -= length(run++);
-        }
-        return position(run) + rest;
-    }
-
-    int length(int run) {
-        return lengths.getInt(run);
+    Runs runs() {
+        return runs;
     }
 }

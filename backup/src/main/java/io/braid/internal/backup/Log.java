@@ -39,7 +39,7 @@ final class Log {
         this.logId = logId;
         this.writer = storage.threads().writerOf(logId);
         this.fence = new LogFence(storage, writer, logId);
-        this.queue = new LogQueue(writer, storage.threads().reader(logId));
+        this.queue = new LogQueue(writer, storage.readers());
     }
 
     /** Before the backup serves. */
@@ -112,7 +112,12 @@ final class Log {
                 delete(new ReplicaId(logId, segmentId));
             }
         } else if (replica.isLoaded() || sealedLength == 0) {
-            target.resolve(sealedLength, () -> open.remove(segmentId));
+            target.resolve(sealedLength, () -> {
+                open.remove(segmentId);
+                if (sealedLength > 0 && target.isDropped()) {
+                    resolve(segmentId, 0);
+                }
+            });
         } else {
             queue.load(List.of(replica), () -> resolve(segmentId, sealedLength), replica::report);
         }
@@ -146,10 +151,13 @@ final class Log {
         open.values().forEach(replica -> replica.sync().close());
     }
 
-    /** Of a replica that is not open. Should that fail or be lost, a later inventory finds the file again. */
+    /**
+     * Of a replica that is not open. Should that fail or be lost, a later inventory finds the file again. It is done on
+     * the repairer, since freeing many large files would hold up syncs.
+     */
     private void delete(ReplicaId id) {
         lent.addLong(id.segmentId());
-        storage.threads().syncer().execute(() -> {
+        storage.threads().repairer().execute(() -> {
             storage.catalog().onDeleted(id);
             Drafts.discard(storage.disk(), id.fileName(true));
             Drafts.discard(storage.disk(), id.fileName(false));

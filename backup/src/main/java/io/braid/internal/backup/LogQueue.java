@@ -17,12 +17,12 @@ final class LogQueue {
     private record Task(List<Replica> unloaded, Runnable run, Consumer<Failure> onFailure) {}
 
     private final Loop writer;
-    private final Loop reader;
+    private final Readers readers;
     private final ArrayDeque<Task> waiting = new ArrayDeque<>();
 
-    LogQueue(Loop writer, Loop reader) {
+    LogQueue(Loop writer, Readers readers) {
         this.writer = writer;
-        this.reader = reader;
+        this.readers = readers;
     }
 
     /** Exactly one of {@code run} and {@code onFailure} is called. */
@@ -37,9 +37,9 @@ final class LogQueue {
         }
     }
 
-    /** Loads replicas on the reader without holding anything up, and reports on the writer. */
+    /** Loads replicas on a reader without holding anything up, and reports on the writer. */
     void load(List<Replica> replicas, Runnable onLoaded, Consumer<Failure> onFailure) {
-        reader.execute(() -> {
+        readers.executeFirst(reader -> {
             List<Failure> failures = new ArrayList<>();
             for (Replica replica : replicas) {
                 try {

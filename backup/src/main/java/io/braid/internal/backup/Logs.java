@@ -1,5 +1,7 @@
 package io.braid.internal.backup;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.wire.MalformedException;
 import java.io.IOException;
@@ -49,6 +51,7 @@ final class Logs {
         Map<Integer, Replica> newest = new TreeMap<>();
         sealed.forEach(
                 (id, isSealed) -> newest.put(id.logId(), storage.catalog().addFound(id, isSealed)));
+        sealed.keySet().forEach(id -> count(requireNonNull(storage.catalog().get(id))));
         // If a later release has been here, it wrote the newest files.
         for (Replica replica : newest.values()) {
             checkVersion(replica);
@@ -89,6 +92,14 @@ final class Logs {
             BadFile.orThrow(e);
             LOG.error("{} in {} cannot be read, and is discarded: {}", name, storage.disk(), e.toString());
             return false;
+        }
+    }
+
+    private void count(Replica replica) {
+        try {
+            replica.resize(storage.disk().size(replica.id().fileName(replica.isSealed())));
+        } catch (IOException e) {
+            replica.onFailedRead(e);
         }
     }
 

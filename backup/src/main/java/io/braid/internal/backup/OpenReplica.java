@@ -27,6 +27,7 @@ final class OpenReplica {
     private boolean decided;
 
     private boolean resolving;
+    private boolean dropped;
     private boolean wasShort;
     private boolean warned;
 
@@ -42,6 +43,11 @@ final class OpenReplica {
 
     ReplicaSync sync() {
         return sync;
+    }
+
+    /** Whether a verdict to delete it has come, perhaps while it was being sealed. */
+    boolean isDropped() {
+        return dropped;
     }
 
     /** Hands what is new in {@code write} to the operating system, or says why not. */
@@ -62,12 +68,16 @@ final class OpenReplica {
         if (index.entries() + entries.count() - known > OpenIndex.MAX_ENTRIES) {
             return replica.id().failure(ErrorCode.LIMIT_EXCEEDED, "may have " + OpenIndex.MAX_ENTRIES + " entries");
         }
+        if (known < entries.count() && !replica.claim((long) FileHeader.BYTES + write.end(), write.use())) {
+            return storage.space().refusal();
+        }
         closed |= write.request().settling();
         return known == entries.count() ? null : write(write, known);
     }
 
     /** Carries out the coordinator's verdict on the syncer. When that fails, the next poll brings another try. */
     void resolve(int sealedLength, Runnable onResolved) {
+        dropped |= sealedLength == 0;
         if (resolving || (sealedLength > 0 && !canSealAt(sealedLength))) {
             return;
         }
@@ -155,8 +165,13 @@ final class OpenReplica {
     /** On the syncer. The rename is not synced: should it be lost, the replica is found open and sealed again. */
     private void seal(int length, Runnable onSealed) {
         Trailer trailer = Trailer.of(requireNonNull(replica.start()), replica.openIndex(), length);
+        if (!replica.claim(trailer.fileBytes(), Space.Use.UPKEEP)) {
+            writer.execute(this::giveUp);
+            return;
+        }
         try (ReplicaFile.Lease lease = replica.file().lease()) {
             trailer.write(lease.file());
+            replica.resize(trailer.fileBytes());
             if (!sync.sync()) {
                 writer.execute(this::giveUp);
                 return;
@@ -166,9 +181,10 @@ final class OpenReplica {
             postpone("seal", e);
             return;
         }
+        int rows = trailer.rows();
         writer.execute(() -> {
             sync.update(length);
-            replica.seal(trailer.index());
+            replica.seal(rows);
             if (wasShort || writeFailure != null) {
                 // It now has all that counts.
                 storage.catalog().clearDamage(replica.id());

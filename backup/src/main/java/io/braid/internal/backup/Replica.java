@@ -1,5 +1,7 @@
 package io.braid.internal.backup;
 
+import java.util.concurrent.atomic.AtomicLong;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.entry.SegmentStart;
@@ -24,6 +26,7 @@ final class Replica {
     private volatile boolean suspect;
     private volatile boolean failedSync;
     private volatile boolean sealed;
+    private final AtomicLong countedBytes = new AtomicLong();
     private final AtomicInteger length = new AtomicInteger(UNKNOWN);
     private volatile @Nullable SegmentStart start;
     private volatile @Nullable ReplicaIndex index;
@@ -73,10 +76,43 @@ final class Replica {
         if (loaded == null) {
             loaded = read(allocator);
         }
-        if (loaded instanceof SealedIndex sealedIndex) {
-            catalog.cacheIndex(this, sealedIndex);
+        return cached(loaded);
+    }
+
+    /** Scans the entries in place of an index that has a damaged page. For readers only. */
+    ReplicaIndex rebuild(ReplicaIndex damaged, MalformedException cause, ByteBufAllocator allocator) throws IOException {
+        reportIndex(cause);
+        synchronized (this) {
+            ReplicaIndex current = index;
+            if (current != null && !current.equals(damaged)) {
+                return current;
+            }
+            try (ReplicaFile.Lease lease = file.lease()) {
+                Scan scan = new Scan(id, length()).finish(lease.file(), allocator);
+                if (!scan.isComplete()) {
+                    // The other pages still lead to the entries after that one.
+                    throw new MalformedException(scan.damage().message());
+                }
+                return cached(publish(SealedIndex.inMemory(scan.index(), length()), length()));
+            }
         }
-        return loaded;
+    }
+
+    /** Counts the file as having at least {@code fileBytes}, or returns false when there is no room for that. */
+    boolean claim(long fileBytes, Space.Use use) {
+        long moreBytes = fileBytes - countedBytes.get();
+        if (moreBytes > 0) {
+            if (!catalog.space().claim(moreBytes, use)) {
+                return false;
+            }
+            countedBytes.addAndGet(moreBytes);
+        }
+        return true;
+    }
+
+    /** Counts the file at the size that it has. */
+    void resize(long fileBytes) {
+        catalog.space().add(fileBytes - countedBytes.getAndSet(fileBytes));
     }
 
     void startEmpty() {
@@ -98,19 +134,18 @@ final class Replica {
         length.set(sealedLength);
     }
 
-    void seal(SealedIndex sealedIndex) {
+    void seal(int rows) {
         sealed = true;
-        index = sealedIndex;
-        catalog.cacheIndex(this, sealedIndex);
+        index = SealedIndex.onDisk(length(), rows);
     }
 
     void startSealed(Trailer trailer) {
-        start = trailer.start();
-        length.set(trailer.length());
-        seal(trailer.index());
+        start = trailer.summary().start();
+        length.set(trailer.summary().length());
+        seal(trailer.rows());
     }
 
-    /** Only a sealed index is ever cached, and so evicted. */
+    /** Only a rebuilt index is ever cached, and so evicted. */
     void evictIndex() {
         index = null;
     }
@@ -137,8 +172,9 @@ final class Replica {
         return failure;
     }
 
+    /** A replica that was deleted under the read is not damaged. */
     Failure onFailedRead(IOException cause) {
-        return cause instanceof UnknownFormatException ? id.failure(cause) : report(id.failure(cause));
+        return cause instanceof UnknownFormatException || file.isGone() ? id.failure(cause) : report(id.failure(cause));
     }
 
     Failure report(Failure damage) {
@@ -155,11 +191,11 @@ final class Replica {
         try (ReplicaFile.Lease lease = file.lease()) {
             if (sealed) {
                 try {
-                    Trailer trailer = Trailer.read(lease.file(), id);
-                    start = trailer.start();
-                    return publish(trailer.index(), trailer.length());
+                    Trailer.Summary summary = Trailer.readSummary(lease.file(), id);
+                    start = summary.start();
+                    return publish(SealedIndex.onDisk(summary.length(), summary.rows()), summary.length());
                 } catch (MalformedException e) {
-                    report(id.failure(ErrorCode.DAMAGED, "is read without its index, because " + e.getMessage()));
+                    reportIndex(e);
                 }
             }
             // The scan changes nothing: what follows the intact entries may be a torn tail, or confirmed data.
@@ -169,8 +205,19 @@ final class Replica {
             }
             start = scan.start();
             OpenIndex scanned = scan.index();
-            return publish(sealed ? scanned.seal(scanned.length()) : scanned, scanned.length());
+            return publish(sealed ? SealedIndex.inMemory(scanned, scanned.length()) : scanned, scanned.length());
         }
+    }
+
+    private void reportIndex(MalformedException cause) {
+        report(id.failure(ErrorCode.DAMAGED, "is read without its index, because " + cause.getMessage()));
+    }
+
+    private ReplicaIndex cached(ReplicaIndex loaded) {
+        if (loaded instanceof SealedIndex sealedIndex && sealedIndex.heapBytes() > 0) {
+            catalog.cacheIndex(this, sealedIndex);
+        }
+        return loaded;
     }
 
     private ReplicaIndex publish(ReplicaIndex loaded, int loadedLength) {

@@ -43,6 +43,10 @@ final class ReplicaFile {
         return new Lease(handle);
     }
 
+    synchronized boolean isGone() {
+        return gone;
+    }
+
     synchronized void rename(String newName) throws IOException {
         disk.rename(name, newName);
         name = newName;

@@ -39,6 +39,9 @@ final class Restore {
     private @Nullable Failure unopened;
     private @Nullable FoundFile draft;
 
+    /** What counts as used until the catalog has the file. */
+    private long claimedBytes;
+
     /** Up to here it reads one entry at a time, so that a bad sector does not take its whole block with it. */
     private long singlyUntil;
 
@@ -85,6 +88,8 @@ final class Restore {
             Drafts.discard(storage.disk(), draft.name());
             draft = null;
         }
+        storage.space().add(-claimedBytes);
+        claimedBytes = 0;
     }
 
     private void verify(FoundFile found) throws IOException {
@@ -122,6 +127,9 @@ final class Restore {
     private void keep(FoundFile found, @Nullable Replica known) throws IOException {
         Trailer trailer = scan.trailer();
         if (!found.sealed()) {
+            if (!claim(trailer.fileBytes() - found.file().size(), Space.Use.UPKEEP)) {
+                return;
+            }
             trailer.write(found.file());
         }
         try {
@@ -136,7 +144,21 @@ final class Restore {
         install(found.name(), trailer);
     }
 
+    /** Fails the restore when there is no room. */
+    private boolean claim(long bytes, Space.Use use) {
+        if (bytes <= 0 || storage.space().claim(bytes, use)) {
+            claimedBytes += Math.max(0, bytes);
+            return true;
+        }
+        close();
+        reply.fail(storage.space().refusal());
+        return false;
+    }
+
     private void build() throws IOException {
+        if (!claim((long) FileHeader.BYTES + length, Space.Use.RESTORE)) {
+            return;
+        }
         if (own != null && isForeign(own)) {
             closeOwn();
         }
@@ -161,6 +183,9 @@ final class Restore {
     private void copy(FoundFile target) throws IOException {
         if (scan.isComplete()) {
             Trailer trailer = scan.trailer();
+            if (!claim(trailer.fileBytes() - claimedBytes, Space.Use.UPKEEP)) {
+                return;
+            }
             trailer.write(target.file());
             target.file().sync();
             tally.onRestored(id);
@@ -224,6 +249,8 @@ final class Restore {
             storage.disk().rename(name, id.fileName(true));
         }
         storage.disk().syncDirectory();
+        storage.space().add(-claimedBytes);
+        claimedBytes = 0;
         storage.catalog().onRestored(id, trailer);
         readErrors.forget(id);
         Drafts.discard(storage.disk(), id.fileName(false));

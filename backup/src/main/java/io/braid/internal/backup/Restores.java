@@ -1,5 +1,7 @@
 package io.braid.internal.backup;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.RestoreReplica;
 import io.braid.internal.protocol.rpc.Reply;
@@ -33,6 +35,7 @@ final class Restores {
     private final ArrayDeque<Job> waiting = new ArrayDeque<>();
     private final Map<Long, Restore> running = new TreeMap<>();
     private final List<Watch> watches = new ArrayList<>();
+    private Runnable afterEach = () -> {};
 
     Restores(Storage storage, Logs logs, Sources.Peers peers, Counter repairedBytes) {
         this.storage = storage;
@@ -47,6 +50,15 @@ final class Restores {
     /** May be called on any thread. */
     void submit(RestoreReplica request, Reply<RestoreReplica.Result> reply) {
         peers.loop().execute(() -> admit(request, reply));
+    }
+
+    void afterEach(Runnable listener) {
+        afterEach = listener;
+    }
+
+    /** What the coordinator has said of the segment until now is out of date. */
+    void tellWatches(long segmentId) {
+        watches.forEach(watch -> watch.segmentIds.add(segmentId));
     }
 
     Watch watch() {
@@ -72,7 +84,7 @@ final class Restores {
         } else {
             job = new Job(request, new ArrayList<>(List.of(reply)));
             jobs.put(request.segmentId(), job);
-            watches.forEach(watch -> watch.segmentIds.add(request.segmentId()));
+            tellWatches(request.segmentId());
             waiting.add(job);
             startNext();
         }
@@ -104,12 +116,22 @@ final class Restores {
         jobs.remove(job.request.segmentId());
         running.remove(job.request.segmentId());
         job.replies.forEach(answer);
+        afterEach.run();
         startNext();
     }
 
-    /** Gathers the segments that have a restore at any time from its creation to its end. */
+    /** Gathers the segments that have a restore, or are found dropped, at any time from its creation to its end. */
     final class Watch {
-        private final Set<Long> segmentIds = new HashSet<>(jobs.keySet());
+        private final Set<Long> segmentIds = ConcurrentHashMap.newKeySet();
+
+        private Watch() {
+            segmentIds.addAll(jobs.keySet());
+        }
+
+        /** Any thread may ask. */
+        boolean has(long segmentId) {
+            return segmentIds.contains(segmentId);
+        }
 
         Set<Long> end() {
             watches.remove(this);

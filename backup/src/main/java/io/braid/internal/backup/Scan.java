@@ -153,10 +153,6 @@ final class Scan {
     /** Says why the file's trailer is not that of the entries so far, or returns null. */
     @Nullable
     String trailerFault(DiskFile file) throws IOException {
-        try {
-            return Trailer.read(file, id).matches(trailer()) ? null : "it does not describe these entries";
-        } catch (MalformedException e) {
-            return e.getMessage();
-        }
+        return trailer().faultOf(file, id);
     }
 }

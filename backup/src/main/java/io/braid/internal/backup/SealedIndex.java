@@ -1,98 +1,98 @@
 package io.braid.internal.backup;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import java.nio.ByteBuffer;
-import java.util.function.IntPredicate;
+import io.braid.internal.protocol.message.ListRows;
+import org.jspecify.annotations.Nullable;
+import io.braid.internal.protocol.entry.Rows;
+
+import io.netty.buffer.ByteBufAllocator;
+import java.io.IOException;
 
 /**
- * The index of a sealed replica, searched in the form that it has on disk: a row for each chunk, sorted by lane and
- * then by position.
- *
- * <pre>
- *  0  int64  lane id              24  int32  position
- *  8  int64  next offset          28  int32  length
- * 16  int64  highest timestamp
- * </pre>
+ * The index of a sealed replica. Each search reads the {@link IndexPages} that it needs from the file, so the operating
+ * system's cache is the only one, and the heap holds no row unless the pages were rebuilt after damage.
  */
 final class SealedIndex implements ReplicaIndex {
-    static final int ROW_BYTES = 32;
+    private final int length;
+    private final int rows;
+    private final byte @Nullable [] rebuilt;
 
-    private static final int NEXT_OFFSET = 8;
-    private static final int HIGHEST_TIMESTAMP = 16;
-    private static final int POSITION = 24;
-    private static final int LENGTH = 28;
-
-    private final ByteBuffer rows;
-
-    /** @param rows on the heap, from index 0 to its limit, and never changed again */
-    SealedIndex(ByteBuffer rows) {
+    private SealedIndex(int length, int rows, byte @Nullable [] rebuilt) {
+        this.length = length;
         this.rows = rows;
+        this.rebuilt = rebuilt;
     }
 
-    int bytes() {
-        return rows.limit();
+    /** @param length of the entries, which the pages follow */
+    static SealedIndex onDisk(int length, int rows) {
+        return new SealedIndex(length, rows, null);
     }
 
-    ByteBuf encoded() {
-        return Unpooled.wrappedBuffer(rows);
+    static SealedIndex inMemory(OpenIndex scanned, int length) {
+        OpenIndex.Order order = scanned.order(length);
+        return new SealedIndex(length, order.size(), IndexPages.encode(order).array());
+    }
+
+    int heapBytes() {
+        return rebuilt == null ? 0 : rebuilt.length;
     }
 
     @Override
-    public void select(LaneSelection selection) {
+    public void select(LaneSelection selection, DiskFile file, ByteBufAllocator allocator) throws IOException {
         long laneId = selection.laneId();
-        int first = search(0, row -> rows.getLong(row) < laneId);
-        int wanted = search(first, row -> rows.getLong(row) == laneId && skips(selection, row));
-        selection.skip((wanted - first) / ROW_BYTES);
-        int row = wanted;
-        while (row < bytes()
-                && rows.getLong(row) == laneId
-                && selection.take(rows.getInt(row + POSITION), rows.getInt(row + LENGTH))) {
-            row += ROW_BYTES;
-        }
-    }
-
-    private boolean skips(LaneSelection selection, int row) {
-        return selection.skips(
-                rows.getLong(row + NEXT_OFFSET),
-                rows.getLong(row + HIGHEST_TIMESTAMP),
-                rows.getInt(row + POSITION),
-                rows.getInt(row + LENGTH));
-    }
-
-    /** The first row from {@code start} on that is not {@code before}. Rows are known by the index of their bytes. */
-    private int search(int start, IntPredicate before) {
-        int low = start / ROW_BYTES;
-        int high = bytes() / ROW_BYTES;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (before.test(middle * ROW_BYTES)) {
-                low = middle + 1;
-            } else {
-                high = middle;
+        try (IndexPages pages = pages(file, allocator)) {
+            int first = pages.search((page, row) -> Rows.laneId(page, row) < laneId);
+            int wanted = pages.search((page, row) ->
+                    Rows.laneId(page, row) == laneId ? skips(selection, page, row) : Rows.laneId(page, row) < laneId);
+            selection.skip(wanted - first);
+            for (int rank = wanted; rank < rows; rank++) {
+                ByteBuf page = pages.pageOf(rank);
+                int row = IndexPages.rowOf(rank);
+                if (Rows.laneId(page, row) != laneId || !selection.take(Rows.position(page, row), Rows.length(page, row))) {
+                    return;
+                }
             }
         }
-        return low * ROW_BYTES;
     }
 
-    /** Takes rows in their sorted order. */
-    static final class Builder {
-        private final ByteBuffer rows;
-
-        Builder(int maxRows) {
-            rows = ByteBuffer.allocate(maxRows * ROW_BYTES);
+    @Override
+    public boolean list(ListRows request, DiskFile file, ByteBuf out) throws IOException {
+        // A lower limit, from a broker that asked while the segment was open, leaves rows out, so they must be counted.
+        int first = request.limit() < length ? 0 : request.from();
+        int listed = first - request.from();
+        try (IndexPages pages = pages(file, out.alloc())) {
+            for (int rank = first; rank < rows; rank++) {
+                ByteBuf page = pages.pageOf(rank);
+                int row = IndexPages.rowOf(rank);
+                if (end(page, row) <= request.limit()) {
+                    if (listed == ListRows.PAGE_ROWS) {
+                        return true;
+                    }
+                    if (listed++ >= 0) {
+                        out.writeBytes(page, row, Rows.BYTES);
+                    }
+                }
+            }
         }
+        return false;
+    }
 
-        void add(long laneId, long nextOffset, long highestTimestamp, int position, int length) {
-            rows.putLong(laneId)
-                    .putLong(nextOffset)
-                    .putLong(highestTimestamp)
-                    .putInt(position)
-                    .putInt(length);
-        }
+    private IndexPages pages(DiskFile file, ByteBufAllocator allocator) {
+        byte[] bytes = rebuilt;
+        return new IndexPages(
+                rows,
+                bytes == null
+                        ? (offset, count, out) -> Ranges.read(file, (long) FileHeader.BYTES + length + offset, count, out)
+                        : (offset, count, out) -> out.writeBytes(bytes, offset, count),
+                allocator);
+    }
 
-        SealedIndex build() {
-            return new SealedIndex(rows.flip());
-        }
+    private static boolean skips(LaneSelection selection, ByteBuf page, int row) {
+        return selection.skips(
+                Rows.nextOffset(page, row), Rows.highestTimestamp(page, row), Rows.group(page, row), end(page, row));
+    }
+
+    private static int end(ByteBuf page, int row) {
+        return Rows.position(page, row) + Rows.length(page, row);
     }
 }

@@ -9,6 +9,8 @@ record Storage(
         Disk disk,
         BackupThreads threads,
         Catalog catalog,
+ Space space,
+ Readers readers,
         Health health,
         Losses losses,
         Counter writtenBytes,

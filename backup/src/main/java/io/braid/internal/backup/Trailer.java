@@ -1,89 +1,120 @@
 package io.braid.internal.backup;
 
-import io.braid.internal.protocol.entry.SegmentStart;
-import io.braid.internal.protocol.wire.MalformedException;
-import io.braid.internal.protocol.wire.Sections;
 import io.netty.buffer.ByteBuf;
+import io.braid.internal.protocol.wire.MalformedException;
+import org.jspecify.annotations.Nullable;
+import io.braid.internal.protocol.wire.Sections;
+import io.braid.internal.protocol.entry.SegmentStart;
 import io.netty.buffer.Unpooled;
+
 import java.io.IOException;
-import java.util.List;
 
 /**
- * What follows the entries of a sealed replica: {@link Sections}, then a footer of the entries' int32 length and the
- * magic {@code BRAIDEND}. One section is the {@link SealedIndex}, and the other a summary:
+ * What follows the entries of a sealed replica: the {@link IndexPages}, {@link Sections}, and a footer of the index's
+ * int32 row count, the entries' int32 length and the magic {@code BRAIDEND}. One section is a summary:
  *
  * <pre>
  *  0  int64  segment id                     20  int32  length of the entries
  *  8  int64  predecessor's id               24  int32  CRC32C of the entries' checksums
- * 16  int32  predecessor's sealed length
+ * 16  int32  predecessor's sealed length    28  int32  rows in the index
  * </pre>
  */
-record Trailer(SegmentStart start, int length, int checksumOfChecksums, SealedIndex index) {
+record Trailer(Summary summary, ByteBuf pages) {
     private static final int SUMMARY_TAG = 1;
-    private static final int INDEX_TAG = 2;
-    private static final int SUMMARY_BYTES = 28;
-    private static final int FOOTER_BYTES = 12;
+    private static final int SUMMARY_BYTES = 32;
+    private static final int FOOTER_BYTES = 16;
+    private static final int END_BYTES = Sections.HEADER_BYTES + SUMMARY_BYTES + FOOTER_BYTES;
     private static final long MAGIC = 0x4252_4149_4445_4E44L;
-    private static final int MAX_BYTES = 2 * OpenIndex.MAX_ENTRIES * SealedIndex.ROW_BYTES;
+    private static final int MAX_SECTION_BYTES = 64 << 20;
+
+    record Summary(SegmentStart start, int length, int checksumOfChecksums, int rows) {}
+
+    /** Both are negative when there is none. */
+    private record Footer(int rows, int length) {
+        static Footer read(DiskFile file) throws IOException {
+            long position = Math.max(0, file.size() - FOOTER_BYTES);
+            ByteBuf bytes = Ranges.read(file, position, FOOTER_BYTES, Unpooled.buffer(FOOTER_BYTES));
+            return bytes.isReadable(FOOTER_BYTES) && bytes.getLong(2 * Integer.BYTES) == MAGIC
+                    ? new Footer(bytes.readInt(), bytes.readInt())
+                    : new Footer(-1, -1);
+        }
+    }
 
     /** For the first {@code length} bytes of what {@code index} has. */
     static Trailer of(SegmentStart start, OpenIndex index, int length) {
-        return new Trailer(start, length, index.checksumOfChecksums(length), index.seal(length));
+        OpenIndex.Order order = index.order(length);
+        return new Trailer(
+                new Summary(start, length, index.checksumOfChecksums(length), order.size()), IndexPages.encode(order));
     }
 
     /** The entries' length as the footer has it, or a negative number when there is no footer. */
     static int statedLength(DiskFile file) throws IOException {
-        long footerPosition = Math.max(0, file.size() - FOOTER_BYTES);
-        ByteBuf footer = Ranges.read(file, footerPosition, FOOTER_BYTES, Unpooled.buffer(FOOTER_BYTES));
-        return footer.isReadable(FOOTER_BYTES) && footer.getLong(Integer.BYTES) == MAGIC ? footer.getInt(0) : -1;
+        return Footer.read(file).length;
     }
 
-    /** Throws {@link MalformedException} when the trailer is damaged. */
-    static Trailer read(DiskFile file, ReplicaId id) throws IOException {
-        long footerPosition = file.size() - FOOTER_BYTES;
-        int length = statedLength(file);
-        long sectionBytes = footerPosition - FileHeader.BYTES - length;
-        if (length < 0 || sectionBytes < 0 || sectionBytes > MAX_BYTES) {
+    /** Reads no page. Throws {@link MalformedException} when the footer or a section is damaged. */
+    static Summary readSummary(DiskFile file, ReplicaId id) throws IOException {
+        Footer footer = Footer.read(file);
+        if (footer.length < 0 || footer.rows < 0 || footer.rows > OpenIndex.MAX_ENTRIES) {
             throw new MalformedException("its footer is missing or wrong");
         }
-        ByteBuf bytes = Unpooled.wrappedBuffer(new byte[(int) sectionBytes]).clear();
-        Ranges.read(file, footerPosition - sectionBytes, bytes.capacity(), bytes);
-        List<Sections.Section> sections =
-                UnknownFormatException.sections(id.fileName(true), bytes, SUMMARY_TAG, INDEX_TAG);
-        ByteBuf summary = Sections.only(sections, SUMMARY_TAG);
-        ByteBuf rows = Sections.only(sections, INDEX_TAG);
-        if (!summary.isReadable(SUMMARY_BYTES) || rows.readableBytes() % SealedIndex.ROW_BYTES != 0) {
+        long position = (long) FileHeader.BYTES + footer.length + IndexPages.bytes(footer.rows);
+        long sectionBytes = file.size() - FOOTER_BYTES - position;
+        if (sectionBytes < 0 || sectionBytes > MAX_SECTION_BYTES) {
+            throw new MalformedException("its footer is missing or wrong");
+        }
+        ByteBuf bytes = Ranges.read(file, position, (int) sectionBytes, Unpooled.buffer((int) sectionBytes));
+        ByteBuf body = Sections.only(UnknownFormatException.sections(id.fileName(true), bytes, SUMMARY_TAG), SUMMARY_TAG);
+        if (!body.isReadable(SUMMARY_BYTES)) {
             throw new MalformedException("a section has the wrong length");
         }
-        SegmentStart start = new SegmentStart(summary.readLong(), summary.readLong(), summary.readInt());
-        if (start.segmentId() != id.segmentId() || summary.readInt() != length) {
+        SegmentStart start = new SegmentStart(body.readLong(), body.readLong(), body.readInt());
+        Summary summary = new Summary(start, body.readInt(), body.readInt(), body.readInt());
+        if (start.segmentId() != id.segmentId() || !footer.equals(new Footer(summary.rows, summary.length))) {
             throw new MalformedException("its summary is of another segment or length");
         }
-        return new Trailer(
-                start,
-                length,
-                summary.readInt(),
-                new SealedIndex(rows.nioBuffer().slice()));
+        return summary;
     }
 
-    boolean matches(Trailer other) {
-        return start.equals(other.start)
-                && length == other.length
-                && checksumOfChecksums == other.checksumOfChecksums
-                && index.encoded().equals(other.index.encoded());
+    int rows() {
+        return summary.rows;
+    }
+
+    /** Of the whole sealed file. */
+    long fileBytes() {
+        return position() + pages.readableBytes() + END_BYTES;
+    }
+
+    /** Says why the file's trailer is not this one, or returns null. */
+    @Nullable
+    String faultOf(DiskFile file, ReplicaId id) throws IOException {
+        try {
+            if (!readSummary(file, id).equals(summary)) {
+                return "it does not describe these entries";
+            }
+        } catch (MalformedException e) {
+            return e.getMessage();
+        }
+        ByteBuf stored = Unpooled.wrappedBuffer(new byte[pages.readableBytes()]).clear();
+        return Ranges.read(file, position(), stored.capacity(), stored).equals(pages)
+                ? null
+                : "a page of its index is damaged";
     }
 
     /** Cuts the file after its entries, and appends this. Until it is renamed, the file is still a valid open one. */
     void write(DiskFile file) throws IOException {
-        ByteBuf summary = Unpooled.buffer(SUMMARY_BYTES);
-        summary.writeLong(start.segmentId()).writeLong(start.predecessorId()).writeInt(start.predecessorLength());
-        summary.writeInt(length).writeInt(checksumOfChecksums);
-        ByteBuf bytes = Unpooled.buffer(2 * Sections.HEADER_BYTES + SUMMARY_BYTES + index.bytes() + FOOTER_BYTES);
-        Sections.write(bytes, SUMMARY_TAG, true, summary);
-        Sections.write(bytes, INDEX_TAG, true, index.encoded());
-        bytes.writeInt(length).writeLong(MAGIC);
-        long end = (long) FileHeader.BYTES + length;
-        file.truncate(end);
-        file.write(end, bytes.nioBuffer());
+        SegmentStart start = summary.start;
+        ByteBuf body = Unpooled.buffer(SUMMARY_BYTES);
+        body.writeLong(start.segmentId()).writeLong(start.predecessorId()).writeInt(start.predecessorLength());
+        body.writeInt(summary.length).writeInt(summary.checksumOfChecksums).writeInt(summary.rows);
+        ByteBuf end = Unpooled.buffer(END_BYTES);
+        Sections.write(end, SUMMARY_TAG, true, body);
+        end.writeInt(summary.rows).writeInt(summary.length).writeLong(MAGIC);
+        file.truncate(position());
+        file.write(position(), pages.nioBuffer(), end.nioBuffer());
+    }
+
+    private long position() {
+        return (long) FileHeader.BYTES + summary.length;
     }
 }

@@ -17,12 +17,14 @@ final class Verdicts {
 
     private final int nodeId;
     private final Endpoint coordinator;
+    private final Catalog catalog;
     private final Logs logs;
     private final Restores restores;
 
-    Verdicts(int nodeId, Endpoint coordinator, Logs logs, Restores restores) {
+    Verdicts(int nodeId, Endpoint coordinator, Catalog catalog, Logs logs, Restores restores) {
         this.nodeId = nodeId;
         this.coordinator = coordinator;
+        this.catalog = catalog;
         this.logs = logs;
         this.restores = restores;
     }
@@ -55,7 +57,10 @@ final class Verdicts {
         for (int i = 0; i < lengths.length; i++) {
             ReplicaId id = ids.get(i);
             int length = lengths[i];
-            if (length >= 0 && !restored.contains(id.segmentId())) {
+            if ((length == 0 || (length > 0 && catalog.isOpen(id))) && !restored.contains(id.segmentId())) {
+                if (length == 0) {
+                    restores.tellWatches(id.segmentId());
+                }
                 logs.execute(id.logId(), log -> log.resolve(id.segmentId(), length));
             }
         }

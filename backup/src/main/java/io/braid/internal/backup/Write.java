@@ -18,6 +18,10 @@ record Write(Replicate request, ByteBuf payload, ByteBuffer[] parts, Entries ent
         return request.position() + entries.bytes();
     }
 
+    Space.Use use() {
+        return entries.hasChunks() && !request.settling() ? Space.Use.CHUNKS : Space.Use.UPKEEP;
+    }
+
     /** The bytes that belong at {@code position} and after it, which include the file's header when that is 0. */
     ByteBuffer[] from(int position) {
         if (position == 0) {

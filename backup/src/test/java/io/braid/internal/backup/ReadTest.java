@@ -108,7 +108,7 @@ class ReadTest {
     @Test
     void workPastTheBudgetIsRefusedUntilTheQueueDrains() {
         Segment segment = rig.store(Segment.of(5, "a"));
-        ReadLane large = new ReadLane(Segment.LOG, 5, Integer.MAX_VALUE, 1, 0, 0, Limits.MAX_READ_BYTES);
+        ReadLane large = new ReadLane(Segment.LOG, 5, Integer.MAX_VALUE, 1, 0, 0, 0, Limits.MAX_READ_BYTES);
         ByteBuf bulk =
                 new Segment(Segment.LOG, 6).checkpoint(Limits.MAX_READ_BYTES).entries(1, 2);
         Replicate misplaced = new Replicate(Segment.LOG, 1, 6, 1, false, false);
@@ -138,6 +138,7 @@ class ReadTest {
                 random.nextInt(lanes + 1),
                 random.nextInt(span),
                 random.nextInt(5 * span),
+ 0,
                 random.nextInt(2000));
         ByteBuf expected = Unpooled.buffer();
         int skipped = 0;

@@ -41,6 +41,7 @@ abstract class Rig implements AutoCloseable {
     // These take effect at the next start.
     String bootId = "first boot";
     long repairBytesPerSecond = 100 << 20;
+    long diskLimitBytes;
     Duration scrubInterval = Duration.ofDays(10_000);
     Register.Result registered = new Register.Result(0, 0);
 
@@ -89,7 +90,7 @@ abstract class Rig implements AutoCloseable {
                 new BackupThreads(List.of(newLoop(), newLoop()), newSyncer(), List.of(newLoop(), newLoop()), newLoop());
         try {
             backup = Backup.open(
-                    new BackupConfig(0, WINDOW, bootId, repairBytesPerSecond, scrubInterval), disk, threads, meters);
+                    new BackupConfig(0, WINDOW, bootId, repairBytesPerSecond, scrubInterval, diskLimitBytes), disk, threads, meters);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -96,7 +96,7 @@ final class Segment {
 
     /** Of lane 1, within the first {@code entries}. */
     ReadLane readLane(long offset, int entries) {
-        return new ReadLane(logId, id, position(entries), 1, offset, 0, Integer.MAX_VALUE);
+        return new ReadLane(logId, id, position(entries), 1, offset, 0, 0, Integer.MAX_VALUE);
     }
 
     ReadLane readLane() {

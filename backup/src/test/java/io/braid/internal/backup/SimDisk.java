@@ -21,8 +21,6 @@ import java.util.stream.Stream;
  * what was written; {@link #losePower} loses whatever was not synced, or some of it. It belongs to one thread.
  */
 public final class SimDisk implements Disk {
-    private static final long CAPACITY_BYTES = 100L << 30;
-
     /** Takes one name from the file, gives it another, or both. */
     private record Naming(String from, String to, SimFile file) {}
 
@@ -32,6 +30,7 @@ public final class SimDisk implements Disk {
     private final List<SimFile> unreadable = new ArrayList<>();
     private final Map<SimFile, Integer> firstBadBytes = new HashMap<>();
     private Runnable afterChange = () -> {};
+    private long capacityBytes = 100L << 30;
     private boolean full;
     private boolean failNextSync;
     private int syncs;
@@ -89,6 +88,15 @@ public final class SimDisk implements Disk {
         full = isFull;
     }
 
+    /** A write that would take the files past this fails as on a {@link #setFull full} disk. */
+    public void setCapacity(long bytes) {
+        capacityBytes = bytes;
+    }
+
+    public long usedBytes() {
+        return files.values().stream().mapToLong(SimFile::size).sum();
+    }
+
     /** Runs {@code hook} after each call that changes anything. With {@link #copy}, that finds every crash point. */
     public void afterChange(Runnable hook) {
         afterChange = hook;
@@ -97,6 +105,7 @@ public final class SimDisk implements Disk {
     /** The same files, with the same changes unsynced. */
     public SimDisk copy() {
         SimDisk copy = new SimDisk();
+        copy.capacityBytes = capacityBytes;
         Map<SimFile, SimFile> copies = new IdentityHashMap<>();
         UnaryOperator<SimFile> copyOf = file -> copies.computeIfAbsent(file, SimFile::copy);
         files.forEach((name, file) -> copy.files.put(name, copyOf.apply(file)));
@@ -176,15 +185,12 @@ public final class SimDisk implements Disk {
 
     @Override
     public long freeBytes() {
-        return full
-                ? 0
-                : CAPACITY_BYTES
-                        - files.values().stream().mapToLong(SimFile::size).sum();
+        return full ? 0 : Math.max(0, capacityBytes - usedBytes());
     }
 
     @Override
     public long capacityBytes() {
-        return CAPACITY_BYTES;
+        return capacityBytes;
     }
 
     @Override
@@ -250,7 +256,7 @@ public final class SimDisk implements Disk {
             ByteBuffer bytes = ByteBuffer.allocate(
                     Stream.of(parts).mapToInt(ByteBuffer::remaining).sum());
             Stream.of(parts).forEach(bytes::put);
-            boolean fits = !full || position + bytes.capacity() <= size();
+            boolean fits = position + bytes.capacity() <= size() + freeBytes();
             file().write(Math.toIntExact(position), Arrays.copyOf(bytes.array(), bytes.capacity() / (fits ? 1 : 2)));
             afterChange.run();
             if (!fits) {

@@ -24,6 +24,7 @@ final class Membership {
     private final Register register;
     private final Supplier<Heartbeat> heartbeat;
     private final Runnable onBackInTouch;
+    private final Consumer<Heartbeat.Result> onResult;
     private final Consumer<String> onRefused;
     private final Backoff backoff;
     private Register.@Nullable Result first;
@@ -36,12 +37,14 @@ final class Membership {
             Register register,
             Supplier<Heartbeat> heartbeat,
             Runnable onBackInTouch,
+ Consumer<Heartbeat.Result> onResult,
             Consumer<String> onRefused) {
         this.loop = loop;
         this.coordinator = coordinator;
         this.register = register;
         this.heartbeat = heartbeat;
         this.onBackInTouch = onBackInTouch;
+ this.onResult = onResult;
         this.onRefused = onRefused;
         this.backoff = new Backoff(loop, 20, 200);
     }
@@ -89,7 +92,7 @@ final class Membership {
     }
 
     private void beat() {
-        coordinator.call(heartbeat.get(), done -> onAnswered(), failure -> {
+        coordinator.call(heartbeat.get(), this::onAnswered, failure -> {
             if (failure.is(ErrorCode.NOT_REGISTERED)) {
                 // Another process took this node's id, or a request of its previous run was delayed until now.
                 join(registered -> {});
@@ -99,7 +102,8 @@ final class Membership {
         });
     }
 
-    private void onAnswered() {
+    private void onAnswered(Heartbeat.Result result) {
+ onResult.accept(result);
         if (loop.nanoTime() - answeredNanos > OUT_OF_TOUCH_NANOS) {
             onBackInTouch.run();
         }

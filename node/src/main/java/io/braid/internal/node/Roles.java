@@ -1,5 +1,7 @@
 package io.braid.internal.node;
 
+import java.util.Map;
+
 import io.braid.internal.backup.Backup;
 import io.braid.internal.broker.Broker;
 import io.braid.internal.coordinator.Coordinator;
@@ -110,6 +112,11 @@ public final class Roles {
                             backup.onBackInTouch();
                         }
                     },
+                    result -> {
+                        if (backup != null) {
+                            backup.onDrops(result.drops());
+                        }
+                    },
                     onRefused);
             membership.join(registered -> {
                 if (backup != null) {
@@ -210,15 +217,15 @@ public final class Roles {
                     meter.measure().iterator().next().getValue()));
         }
         metrics.sort(Comparator.comparing(Metric::name));
-        int[] serving = broker == null ? new int[0] : broker.servingLogs();
+        Map<Integer, Long> serving = broker == null ? Map.of() : broker.servingLogs();
         return new Heartbeat(
                 plan.nodeId(),
                 incarnation,
                 freeBytes(),
-                serving,
+serving.keySet().stream().mapToInt(Integer::intValue).toArray(),
                 metrics,
                 backup != null && backup.diskFailing(),
-                backup == null ? new long[0] : backup.damagedSegments());
+                backup == null ? new long[0] : backup.damagedSegments(), backup != null && backup.diskFull(), serving.values().stream().mapToLong(Long::longValue).toArray());
     }
 
     private long freeBytes() {

@@ -38,6 +38,11 @@ public final class NodeSettings {
     private final Duration repairDelay;
     private final long repairBytesPerSecond;
     private final Duration scrubInterval;
+    private final long diskLimitBytes;
+    private final Duration cleanerInterval;
+    private final Duration cleanerDeadline;
+    private final long cleanerBytesPerSecond;
+    private final boolean autoBalance;
 
     NodeSettings(SettingsLoader given) {
         nodeId = given.get(Settings.NODE_ID);
@@ -76,6 +81,11 @@ public final class NodeSettings {
         repairDelay = given.get(Settings.REPAIR_DELAY);
         repairBytesPerSecond = given.get(Settings.REPAIR_RATE);
         scrubInterval = given.get(Settings.SCRUB_INTERVAL);
+        diskLimitBytes = given.find(Settings.DISK_LIMIT).orElse(0L);
+        cleanerInterval = given.get(Settings.CLEANER_INTERVAL);
+        cleanerDeadline = given.get(Settings.CLEANER_DEADLINE);
+        cleanerBytesPerSecond = given.get(Settings.CLEANER_RATE);
+        autoBalance = given.get(Settings.BALANCE_AUTO);
     }
 
     /** Throws a {@link SettingsException} when a key is unknown or a value is wrong. */
@@ -175,6 +185,27 @@ public final class NodeSettings {
 
     public Duration syncWindow() {
         return syncWindow;
+    }
+
+    /** 0 for none. */
+    public long diskLimitBytes() {
+        return diskLimitBytes;
+    }
+
+    public Duration cleanerInterval() {
+        return cleanerInterval;
+    }
+
+    public Duration cleanerDeadline() {
+        return cleanerDeadline;
+    }
+
+    public long cleanerBytesPerSecond() {
+        return cleanerBytesPerSecond;
+    }
+
+    public boolean autoBalance() {
+        return autoBalance;
     }
 
     private List<Voter> alone(SettingsLoader given) {

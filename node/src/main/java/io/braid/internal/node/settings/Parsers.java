@@ -34,6 +34,13 @@ final class Parsers {
         return Collections.unmodifiableSet(roles);
     }
 
+    static boolean flag(String text) {
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+            throw new IllegalArgumentException("'" + text + "' is not a flag. Write true or false.");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
     static String rack(String text) {
         if (text.length() > MAX_RACK_LENGTH || text.chars().anyMatch(Character::isISOControl)) {
             throw new IllegalArgumentException("Use a name of up to " + MAX_RACK_LENGTH + " printable characters.");

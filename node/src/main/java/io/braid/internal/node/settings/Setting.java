@@ -34,6 +34,10 @@ record Setting<T>(
         return quantity(key, "time", defaultValue, min, max, meaning, Units::parseDuration);
     }
 
+    static Setting<Boolean> flag(String key, boolean defaultValue, String meaning) {
+        return new Setting<>(key, "flag", String.valueOf(defaultValue), "true, false", meaning, Parsers::flag);
+    }
+
     String variable() {
         return VARIABLE_PREFIX + key.toUpperCase(Locale.ROOT).replace('.', '_').replace('-', '_');
     }

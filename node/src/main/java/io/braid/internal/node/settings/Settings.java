@@ -136,6 +136,32 @@ final class Settings {
             "1s",
             "365d",
             "How often a backup verifies all its replicas, at no more than a quarter of repair.rate.");
+    static final Setting<Long> DISK_LIMIT = Setting.size(
+            "disk.limit",
+            "none",
+            "1MiB",
+            "1024TiB",
+            "The most that a backup's replicas may take, its reserve included.");
+    static final Setting<Duration> CLEANER_INTERVAL = Setting.time(
+            "cleaner.interval",
+            "2s",
+            "10ms",
+            "1h",
+            "How often an idle log looks for something to expire, clean or index.");
+    static final Setting<Duration> CLEANER_DEADLINE = Setting.time(
+            "cleaner.deadline",
+            "7d",
+            "1s",
+            "3650d",
+            "By when deleted and expired records are off the disks, however much must be rewritten for that.");
+    static final Setting<Long> CLEANER_RATE = Setting.size(
+            "cleaner.rate",
+            "128MiB",
+            "64KiB",
+            "1TiB",
+            "Bytes per second that a step of cleaning or indexing reads and writes.");
+    static final Setting<Boolean> BALANCE_AUTO = Setting.flag(
+            "balance.auto", true, "Whether logs and lanes move by themselves to even out load. Set it on the coordinators.");
 
     static final List<Setting<?>> ALL = List.of(
             NODE_ID,
@@ -160,7 +186,12 @@ final class Settings {
             FAILURE_TIMEOUT,
             REPAIR_DELAY,
             REPAIR_RATE,
-            SCRUB_INTERVAL);
+            SCRUB_INTERVAL,
+            DISK_LIMIT,
+            CLEANER_INTERVAL,
+            CLEANER_DEADLINE,
+            CLEANER_RATE,
+            BALANCE_AUTO);
 
     private Settings() {}
 
