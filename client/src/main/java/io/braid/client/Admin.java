@@ -1,5 +1,9 @@
 package io.braid.client;
 
+import java.util.Map;
+
+import java.util.function.UnaryOperator;
+
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -32,6 +36,37 @@ public interface Admin {
 
     StreamInfo describeStream(String name);
 
+    /**
+     * Applies {@code change} to the stream's config, as in {@code config -> config.withStreamlets(8)}. It may change
+     * the retention, and add streamlets where each has one lane; keys then hash to other streamlets than before.
+     * Brokers, producers and consumers follow a moment later.
+     *
+     * @throws IllegalArgumentException when it changes anything else
+     */
+    StreamInfo alterStream(String name, UnaryOperator<StreamConfig> change);
+
+    /** Ends a stream for good, and returns each lane's final end once no broker takes records. Safe to repeat. */
+    List<Position> sealStream(String name);
+
+    /** Deletes the records before the place where {@code start} lies in each lane, and returns the lanes' starts. */
+    List<Position> trimStream(String name, Start start);
+
+    /**
+     * Deletes the records before these positions, at most one in each lane, and returns the lanes' starts in that
+     * order. A position before a lane's start changes nothing, and one past its end is refused. After a failure, some
+     * of the lanes may have been trimmed.
+     */
+    List<Position> trimLanes(Collection<Position> positions);
+
+    /** What any number of streams hold, by name and in the order given. A name that is no stream is left out. */
+    Map<String, StreamUsage> usage(Collection<String> names);
+
+    /** The groups of a lane that have records, oldest first. */
+    List<GroupInfo> listGroups(StreamLane lane);
+
+    /** The groups of a streamlet that have records, lane after lane. */
+    List<GroupInfo> listGroups(String stream, int streamlet);
+
     /** Where a consumer that began at {@code start} would read each of the stream's lanes. */
     List<Position> findPositions(String stream, Start start);
 
@@ -41,9 +76,30 @@ public interface Admin {
     }
 
     /** The streams whose names begin with {@code prefix}, in order of name. */
-    List<StreamInfo> listStreams(String prefix);
+    default List<StreamInfo> listStreams(String prefix) {
+        return listStreams(prefix, "", Integer.MAX_VALUE);
+    }
+
+    /**
+     * One page of that list. Only the last page has fewer than {@code limit} streams.
+     *
+     * @param after the last name of the page before, or empty for the first page
+     */
+    List<StreamInfo> listStreams(String prefix, String after, int limit);
 
     ClusterStatus clusterStatus();
+
+    /** Evens out the brokers' lanes and traffic, and waits until that is done: up to 5 minutes beyond the time-out. */
+    RebalanceResult rebalance();
+
+    /** Starts to move a node's virtual logs and replicas to the others. {@link #clusterStatus} shows the progress. */
+    void drainNode(int nodeId);
+
+    /** Ends a drain, so that the node takes a share again. */
+    void resumeNode(int nodeId);
+
+    /** Forgets a node that is drained and empty, and tells it to stop. A coordinator cannot be removed. */
+    void removeNode(int nodeId);
 
     /** What {@link #acceptLosses} would give up now, in a sentence for each virtual log. It changes nothing. */
     List<String> previewLosses();

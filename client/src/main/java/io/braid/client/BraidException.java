@@ -18,6 +18,12 @@ public class BraidException extends RuntimeException {
         /** The producer's buffer stayed full for as long as sending may wait. */
         BUFFER_FULL,
         OFFSET_OUT_OF_RANGE,
+        /** The records were trimmed, or have passed their retention. See {@link BehindStartException}. */
+        BEHIND_START,
+        /** The stream has ended, and takes no more records. */
+        SEALED,
+        /** Too few nodes had room on their disks until the time-out. */
+        DISK_FULL,
         /** Bytes failed their checksum, or are missing. */
         DAMAGED,
         /** Records are gone with all their replicas, or may be. See {@link DataLostException}. */

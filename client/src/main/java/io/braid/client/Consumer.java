@@ -1,5 +1,7 @@
 package io.braid.client;
 
+import java.util.regex.Pattern;
+
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -9,8 +11,9 @@ import java.util.List;
  * for one thread at a time, but any thread may call {@link #wakeUp} and {@link #close}.
  *
  * <p>A poll throws a {@link BraidException} when a lane cannot be read on (its stream is deleted, its offset is out of
- * range, its data is damaged), after the records before that point. The lane then rests until a seek, and the others go
- * on. A poll also throws when a broker has been out of reach for the {@link Builder#timeout}; the next poll carries on.
+ * range or no longer kept, its data is damaged), after the records before that point. The lane then rests until a seek,
+ * and the others go on. A poll also throws when a broker has been out of reach for the {@link Builder#timeout}; the
+ * next poll carries on.
  *
  * <p>Where records are lost, one poll throws a {@link DataLostException}, and the lane goes on after the gap by itself.
  */
@@ -29,7 +32,13 @@ public interface Consumer extends AutoCloseable {
      */
     int poll(Duration timeout, int maxRecords, RecordHandler handler);
 
-    /** The lanes that this consumer reads, paused or not. */
+    /**
+     * Whether polls have returned everything: each lane is at the end of its sealed stream or of its range. A poll then
+     * returns at once. A consumer with a pattern never ends, since more streams may come.
+     */
+    boolean hasEnded();
+
+    /** The lanes that this consumer reads, paused or not. Only a poll adds or removes any. */
     List<StreamLane> lanes();
 
     /** The lowest offset that a poll may still return from {@code lane}. */
@@ -66,12 +75,18 @@ public interface Consumer extends AutoCloseable {
 
     /** Settings for a consumer. A value out of range throws an {@link IllegalArgumentException}. */
     interface Builder {
-        /** Adds every lane of these streams. */
+        /** Adds every lane of these streams. Streamlets that are added later are read from their earliest record. */
         default Builder streams(String... names) {
             return streams(List.of(names));
         }
 
         Builder streams(Collection<String> names);
+
+        /**
+         * Adds every stream whose whole name matches. Streams and streamlets that appear later are read from their
+         * earliest record, and a stream that is deleted leaves without an error.
+         */
+        Builder pattern(Pattern names);
 
         /** Adds chosen lanes. */
         default Builder lanes(StreamLane... lanes) {
@@ -80,8 +95,24 @@ public interface Consumer extends AutoCloseable {
 
         Builder lanes(Collection<StreamLane> lanes);
 
+        /**
+         * Adds parts of lanes, such as {@link GroupInfo#range groups}. Each is read from its first offset, whatever
+         * {@link #from} says, and seeks stay within it. Its lane must not be added in any other way, or twice.
+         */
+        default Builder ranges(LaneRange... ranges) {
+            return ranges(List.of(ranges));
+        }
+
+        Builder ranges(Collection<LaneRange> ranges);
+
         /** The default is the earliest record. */
         Builder from(Start start);
+
+        /**
+         * The default is {@link ResetPolicy#FAIL}. Under any policy, a lane that is to be read from
+         * {@link Start#earliest} follows its start until its first record has been fetched.
+         */
+        Builder whenBehindStart(ResetPolicy policy);
 
         /** The memory for records fetched ahead: at least 1 KiB, by default 32 MiB. */
         Builder bufferBytes(long bytes);

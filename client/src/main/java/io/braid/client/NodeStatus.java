@@ -21,6 +21,18 @@ public interface NodeStatus {
     /** How many virtual logs the node's broker owns. */
     int virtualLogs();
 
+    /** How many lanes its broker takes the writes of. */
+    long lanes();
+
+    /** How many virtual segments it may hold a copy of. */
+    int replicas();
+
+    /** What its virtual logs have taken lately. */
+    long bytesPerSecond();
+
+    /** Whether it is being emptied. That is done when it has no virtual logs and no replicas. */
+    boolean isDraining();
+
     /** Free space on the node's disk. */
     long freeBytes();
 

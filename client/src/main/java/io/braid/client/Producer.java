@@ -71,6 +71,9 @@ public interface Producer extends AutoCloseable {
         /** How long sending waits for room in a full buffer. The default is one minute. */
         Builder maxBlock(Duration time);
 
+        /** Creates with {@code config} each stream that is sent to and does not exist. By default such records fail. */
+        Builder createMissingStreams(StreamConfig config);
+
         /** Returns at once. */
         Producer build();
     }

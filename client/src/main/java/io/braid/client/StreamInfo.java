@@ -12,6 +12,9 @@ public interface StreamInfo {
     /** With the cluster's defaults filled in. */
     StreamConfig config();
 
+    /** Whether the stream has been ended. Its end positions are final once {@link Admin#sealStream} has returned. */
+    boolean isSealed();
+
     /** The first lane of each streamlet, then the second of each, and so on. */
     List<StreamLane> lanes();
 }

@@ -80,7 +80,7 @@ final class ScriptedCluster implements Endpoint {
     }
 
     StreamEntry create(String name, StreamSpec spec) {
-        StreamEntry stream = new StreamEntry(name, ++lastStreamId, spec);
+        StreamEntry stream = new StreamEntry(name, ++lastStreamId, spec, false);
         streams.put(name, stream);
         IntStream.range(0, spec.lanes()).forEach(index -> broker.addLane(LaneId.of(stream.streamId(), index)));
         return stream;
@@ -137,7 +137,7 @@ final class ScriptedCluster implements Endpoint {
             List<StreamEntry> rest = streams.values().stream()
                     .filter(stream -> stream.name().compareTo(list.after()) > 0)
                     .toList();
-            reply.to(list).ok(new ListStreams.Result(rest.subList(0, Math.min(2, rest.size())), rest.size() > 2));
+            reply.to(list).ok(new ListStreams.Result(rest.subList(0, Math.min(2, rest.size())), rest.size() > 2, 0));
         }
         payload.release();
     }
@@ -151,7 +151,7 @@ final class ScriptedCluster implements Endpoint {
                         streams.get(name),
                         IntStream.range(0, streams.get(name).spec().lanes())
                                 .map(index -> logOf(laneId(name, index)))
-                                .toArray()))
+                                .toArray(), List.of()))
                 .toList();
         return new LookupStreams.Result(
                 "cluster",
@@ -159,8 +159,7 @@ final class ScriptedCluster implements Endpoint {
                 routes,
                 List.of(new LookupStreams.LogRoute(1, brokerId), new LookupStreams.LogRoute(2, brokerId)),
                 IntStream.range(0, BROKERS.size())
-                        .mapToObj(id -> new NodeAddress(id, BROKERS.get(id)))
-                        .toList());
+                        .mapToObj(id -> new NodeAddress(id, BROKERS.get(id))).toList(), 0);
     }
 
     private final class Node implements Endpoint {

@@ -1,5 +1,17 @@
 package io.braid.internal.client.admin;
 
+import io.braid.internal.protocol.message.AlterStream;
+import io.braid.internal.protocol.message.ChangeNode;
+import io.braid.internal.client.cluster.Futures;
+import io.braid.client.GroupInfo;
+import java.util.HashSet;
+import io.braid.internal.protocol.message.Rebalance;
+import io.braid.client.RebalanceResult;
+import io.braid.client.StreamLane;
+import io.braid.client.StreamUsage;
+
+import java.util.function.UnaryOperator;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Admin;
@@ -67,7 +79,7 @@ public final class BraidAdmin implements Admin {
         }
         return io.submit(() -> cluster.ask(new CreateStreams(newRequestId(), checked, spec), timeout)
                 .thenApply(result -> IntStream.range(0, checked.size())
-                        .mapToObj(i -> new StreamEntry(checked.get(i), result.firstStreamId() + i, result.spec()))
+                        .mapToObj(i -> new StreamEntry(checked.get(i), result.firstStreamId() + i, result.spec(), false))
                         .map(Descriptions::of)
                         .toList()));
     }
@@ -95,6 +107,100 @@ public final class BraidAdmin implements Admin {
     }
 
     @Override
+    public StreamInfo alterStream(String name, UnaryOperator<StreamConfig> change) {
+        Arguments.streamName(name);
+        requireNonNull(change, "change");
+        // The user's function runs on the user's thread.
+        AlterStream request = Descriptions.alterationOf(io.await(() -> routeOf(name)).stream(), change);
+        return Descriptions.of(io.await(() -> cluster.ask(request, timeout)));
+    }
+
+    public CompletableFuture<StreamInfo> alterStreamAsync(String name, UnaryOperator<StreamConfig> change) {
+        Arguments.streamName(name);
+        return io.submit(() -> routeOf(name)
+                .thenCompose(route -> cluster.ask(Descriptions.alterationOf(route.stream(), change), timeout))
+                .thenApply(Descriptions::of));
+    }
+
+    @Override
+    public List<Position> sealStream(String name) {
+        return io.block(() -> sealStreamAsync(name));
+    }
+
+    public CompletableFuture<List<Position>> sealStreamAsync(String name) {
+        Arguments.streamName(name);
+        int keep = AlterStream.KEEP;
+        return io.submit(() -> routeOf(name)
+                .thenCompose(route -> cluster.ask(new AlterStream(name, route.stream().streamId(), keep, keep, keep, true), timeout))
+                .thenCompose(sealed -> FinalEnds.await(cluster, sealed, timeout)));
+    }
+
+    @Override
+    public List<Position> trimStream(String name, Start start) {
+        return io.block(() -> trimStreamAsync(name, start));
+    }
+
+    public CompletableFuture<List<Position>> trimStreamAsync(String name, Start start) {
+        Arguments.streamName(name);
+        requireNonNull(start, "start");
+        return io.submit(() -> routeOf(name).thenCompose(route -> find(route, start)
+                .thenCompose(targets -> Trim.run(cluster, Map.of(name, route), targets, timeout))));
+    }
+
+    @Override
+    public List<Position> trimLanes(Collection<Position> positions) {
+        return io.block(() -> trimLanesAsync(positions));
+    }
+
+    public CompletableFuture<List<Position>> trimLanesAsync(Collection<Position> positions) {
+        List<Position> targets = List.copyOf(positions);
+        Set<StreamLane> lanes = new HashSet<>();
+        for (Position target : targets) {
+            if (!lanes.add(target.streamLane())) {
+                throw new IllegalArgumentException("The lane " + target.streamLane() + " is named twice.");
+            }
+        }
+        List<String> names = targets.stream().map(Position::stream).distinct().map(Arguments::streamName).toList();
+        return io.submit(() -> cluster.routes(names, timeout).thenCompose(routes -> Trim.run(cluster, routes, targets, timeout)));
+    }
+
+    @Override
+    public Map<String, StreamUsage> usage(Collection<String> names) {
+        return io.block(() -> usageAsync(names));
+    }
+
+    public CompletableFuture<Map<String, StreamUsage>> usageAsync(Collection<String> names) {
+        List<String> checked = names.stream().distinct().map(Arguments::streamName).toList();
+        return io.submit(() -> cluster.existingRoutes(checked, timeout).thenCompose(routes -> UsageSurvey.run(cluster, routes, timeout)));
+    }
+
+    @Override
+    public List<GroupInfo> listGroups(StreamLane lane) {
+        return io.block(() -> listGroupsAsync(lane));
+    }
+
+    public CompletableFuture<List<GroupInfo>> listGroupsAsync(StreamLane lane) {
+        Arguments.streamName(lane.stream());
+        return io.submit(() -> routeOf(lane.stream()).thenCompose(route -> new GroupListing(cluster, route, lane, timeout).run()));
+    }
+
+    @Override
+    public List<GroupInfo> listGroups(String stream, int streamlet) {
+        return io.block(() -> listGroupsAsync(stream, streamlet));
+    }
+
+    public CompletableFuture<List<GroupInfo>> listGroupsAsync(String stream, int streamlet) {
+        Arguments.streamName(stream);
+        Arguments.notNegative("A streamlet", streamlet);
+        return io.submit(() -> routeOf(stream).thenCompose(route -> {
+            List<CompletableFuture<List<GroupInfo>>> lanes = IntStream.range(0, route.stream().spec().activeGroups())
+                    .mapToObj(lane -> new GroupListing(cluster, route, new StreamLane(stream, streamlet, lane), timeout).run())
+                    .toList();
+            return Futures.all(lanes).thenApply(done -> lanes.stream().flatMap(lane -> lane.join().stream()).toList());
+        }));
+    }
+
+    @Override
     public List<Position> findPositions(String stream, Start start) {
         return io.block(() -> findPositionsAsync(stream, start));
     }
@@ -103,18 +209,58 @@ public final class BraidAdmin implements Admin {
         Arguments.streamName(stream);
         requireNonNull(start, "start");
         return io.submit(() -> routeOf(stream)
-                .thenCompose(route -> PositionSearch.find(
-                        cluster, Map.of(stream, route), Route.lanesOf(route.stream()), start, timeout)));
+                .thenCompose(route -> find(route, start)));
     }
 
     @Override
-    public List<StreamInfo> listStreams(String prefix) {
-        return io.block(() -> listStreamsAsync(prefix));
+    public List<StreamInfo> listStreams(String prefix, String after, int limit) {
+        return io.block(() -> listStreamsAsync(prefix, after, limit));
     }
 
     public CompletableFuture<List<StreamInfo>> listStreamsAsync(String prefix) {
+        return listStreamsAsync(prefix, "", Integer.MAX_VALUE);
+    }
+
+    public CompletableFuture<List<StreamInfo>> listStreamsAsync(String prefix, String after, int limit) {
         requireNonNull(prefix, "prefix");
-        return io.submit(() -> listRest(prefix, new ArrayList<>()));
+        requireNonNull(after, "after");
+        Arguments.inRange("The most streams for a page", limit, 1, Integer.MAX_VALUE);
+        List<StreamEntry> streams = new ArrayList<>();
+        return io.submit(() -> cluster.list(prefix, after, limit, timeout, page -> streams.addAll(page.streams()))
+                .thenApply(done -> streams.stream().map(Descriptions::of).toList()));
+    }
+
+    @Override
+    public RebalanceResult rebalance() {
+        return io.block(this::rebalanceAsync);
+    }
+
+    /** The status goes first, so that a cluster which does not answer is given up after the plain time-out. */
+    public CompletableFuture<RebalanceResult> rebalanceAsync() {
+        Rebalance request = new Rebalance();
+        return io.submit(() -> cluster.ask(new DescribeCluster(), timeout)
+                .thenCompose(status -> cluster.ask(request, timeout.plusMillis(request.waitMillis())))
+                .thenApply(Descriptions::of));
+    }
+
+    @Override
+    public void drainNode(int nodeId) {
+        io.block(() -> changeNodeAsync(nodeId, ChangeNode.Action.DRAIN));
+    }
+
+    @Override
+    public void resumeNode(int nodeId) {
+        io.block(() -> changeNodeAsync(nodeId, ChangeNode.Action.RESUME));
+    }
+
+    @Override
+    public void removeNode(int nodeId) {
+        io.block(() -> changeNodeAsync(nodeId, ChangeNode.Action.REMOVE));
+    }
+
+    public CompletableFuture<Done> changeNodeAsync(int nodeId, ChangeNode.Action action) {
+        Arguments.notNegative("A node id", nodeId);
+        return io.submit(() -> cluster.ask(new ChangeNode(nodeId, action), timeout));
     }
 
     @Override
@@ -152,15 +298,9 @@ public final class BraidAdmin implements Admin {
                 .thenApply(AcceptLoss.Result::losses));
     }
 
-    private CompletableFuture<List<StreamInfo>> listRest(String prefix, List<StreamInfo> streams) {
-        String after = streams.isEmpty() ? "" : streams.get(streams.size() - 1).name();
-        return cluster.ask(new ListStreams(prefix, after, Limits.MAX_NAMES_PER_REQUEST), timeout)
-                .thenCompose(page -> {
-                    page.streams().forEach(stream -> streams.add(Descriptions.of(stream)));
-                    return page.more()
-                            ? listRest(prefix, streams)
-                            : CompletableFuture.completedFuture(List.copyOf(streams));
-                });
+    private CompletableFuture<List<Position>> find(Route route, Start start) {
+        return new PositionSearch(cluster, name -> route, name -> false, timeout)
+                .find(Route.lanesOf(route.stream()), start, false);
     }
 
     private CompletableFuture<Route> routeOf(String name) {

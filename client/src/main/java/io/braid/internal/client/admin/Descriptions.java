@@ -1,5 +1,13 @@
 package io.braid.internal.client.admin;
 
+import io.braid.internal.protocol.message.AlterStream;
+import java.time.Duration;
+import io.braid.internal.protocol.message.Rebalance;
+import io.braid.client.RebalanceResult;
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.UnaryOperator;
+
 import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
 import io.braid.client.RepairProgress;
@@ -18,10 +26,10 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Translates between the public descriptions of streams and clusters and those on the wire. */
-final class Descriptions {
+public final class Descriptions {
     private Descriptions() {}
 
-    static StreamSpec specOf(StreamConfig config) {
+    public static StreamSpec specOf(StreamConfig config) {
         return new StreamSpec(
                 config.streamlets(),
                 config.activeGroups(),
@@ -29,7 +37,33 @@ final class Descriptions {
                 Durability.valueOf(config.durability().name()),
                 config.virtualLogs(),
                 config.maxRecordBytes(),
-                config.minReplicas());
+                config.minReplicas(),
+                config.retention().map(Duration::toMillis).orElse(0L),
+                config.retentionBytes().orElse(0));
+    }
+
+    /** Names only what {@code change} changes, so that it undoes nothing that another caller has altered meanwhile. */
+    static AlterStream alterationOf(StreamEntry stream, UnaryOperator<StreamConfig> change) {
+        StreamConfig before = of(stream).config();
+        StreamConfig after = requireNonNull(change.apply(before), "the changed config");
+        if (!after.withStreamlets(before.streamlets()).withoutRetention().withoutRetentionBytes()
+                .equals(before.withoutRetention().withoutRetentionBytes())) {
+            throw new IllegalArgumentException("Only a stream's streamlets and retention can be altered. '"
+                    + stream.name() + "' has " + before + ", which cannot become " + after + ".");
+        }
+        StreamSpec was = stream.spec();
+        StreamSpec spec = specOf(after);
+        return new AlterStream(
+                stream.name(),
+                stream.streamId(),
+                spec.streamlets() == was.streamlets() ? AlterStream.KEEP : spec.streamlets(),
+                spec.retentionMillis() == was.retentionMillis() ? AlterStream.KEEP : spec.retentionMillis(),
+                spec.retentionBytes() == was.retentionBytes() ? AlterStream.KEEP : spec.retentionBytes(),
+                false);
+    }
+
+    static RebalanceResult of(Rebalance.Result result) {
+        return new KnownMoves(result.movedLogs(), result.movedLanes());
     }
 
     static StreamInfo of(StreamEntry stream) {
@@ -62,8 +96,7 @@ final class Descriptions {
                         .map(role -> role.name().toLowerCase(Locale.ROOT))
                         .toList(),
                 node.up(),
-                node.logs(),
-                node.freeBytes(),
+                node.logs(), node.lanes(), node.replicas(), node.bytesPerSecond(), node.draining(), node.freeBytes(),
                 Collections.unmodifiableMap(metrics));
     }
 
@@ -81,7 +114,7 @@ final class Descriptions {
         @Override
         public StreamConfig config() {
             StreamSpec spec = entry.spec();
-            return StreamConfig.defaults()
+            StreamConfig config = StreamConfig.defaults()
                     .withStreamlets(spec.streamlets())
                     .withActiveGroups(spec.activeGroups())
                     .withReplicas(spec.replicas())
@@ -90,6 +123,15 @@ final class Descriptions {
                             io.braid.client.Durability.valueOf(spec.durability().name()))
                     .withVirtualLogs(spec.virtualLogs())
                     .withMaxRecordBytes(spec.maxRecordBytes());
+            if (spec.retentionMillis() > 0) {
+                config = config.withRetention(Duration.ofMillis(spec.retentionMillis()));
+            }
+            return spec.retentionBytes() > 0 ? config.withRetentionBytes(spec.retentionBytes()) : config;
+        }
+
+        @Override
+        public boolean isSealed() {
+            return entry.sealed();
         }
 
         @Override
@@ -114,6 +156,8 @@ final class Descriptions {
             RepairProgress repair)
             implements ClusterStatus {}
 
+    private record KnownMoves(int movedLogs, int movedLanes) implements RebalanceResult {}
+
     private record KnownRepair(int segmentsLeft, long bytesLeft, long bytesDone) implements RepairProgress {}
 
     private record KnownNode(
@@ -122,8 +166,7 @@ final class Descriptions {
             String rack,
             List<String> roles,
             boolean isUp,
-            int virtualLogs,
-            long freeBytes,
+            int virtualLogs, long lanes, int replicas, long bytesPerSecond, boolean isDraining, long freeBytes,
             Map<String, Long> metrics)
             implements NodeStatus {}
 }

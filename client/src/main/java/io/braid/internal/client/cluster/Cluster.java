@@ -1,5 +1,8 @@
 package io.braid.internal.client.cluster;
 
+import java.util.function.Function;
+import io.braid.internal.protocol.message.ListStreams;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
@@ -35,6 +38,7 @@ public final class Cluster {
     private final String clusterId;
     private final Contacts contacts;
     private final Connections connections;
+    private final StreamWatch alterations;
 
     Cluster(IoThread io, Network network, String clusterId, Address contact, List<Address> servers) {
         this.io = io;
@@ -42,11 +46,17 @@ public final class Cluster {
         this.clusterId = clusterId;
         this.contacts = new Contacts(io.loop(), contact, servers);
         this.connections = newConnections(REQUEST_TIMEOUT);
+this.alterations = new StreamWatch(this, "", true);
     }
 
     /** For any thread. */
     public IoThread io() {
         return io;
+    }
+
+    /** The one watch for altered streams that all producers and consumers share. */
+    public StreamWatch alterations() {
+        return alterations;
     }
 
     /** A node that holds a producer back stops reading its socket, so producers and consumers each have their own. */
@@ -80,7 +90,7 @@ public final class Cluster {
 
     /** The routes of streams that must all exist. */
     public CompletableFuture<Map<String, Route>> routes(List<String> names, Duration timeout) {
-        return Retry.within(io.loop(), timeout, () -> lookUp(names)).thenApply(routes -> {
+        return existingRoutes(names, timeout).thenApply(routes -> {
             for (String name : names) {
                 if (!routes.containsKey(name)) {
                     throw Errors.unknownStream(name);
@@ -88,6 +98,24 @@ public final class Cluster {
             }
             return routes;
         });
+    }
+
+    /** The routes of those names that are streams, in their order. Each page has {@code timeout} to itself. */
+    public CompletableFuture<Map<String, Route>> existingRoutes(List<String> names, Duration timeout) {
+        return lookUp(names, new LinkedHashMap<>(), attempt -> Retry.within(io.loop(), timeout, attempt));
+    }
+
+    /** Hands the pages of a listing to {@code onPage}, until they have {@code limit} streams or there are no more. */
+    public CompletableFuture<Void> list(
+            String prefix, String after, int limit, Duration timeout, Consumer<ListStreams.Result> onPage) {
+        return ask(new ListStreams(prefix, after, Math.min(limit, Limits.MAX_NAMES_PER_REQUEST)), timeout)
+                .thenCompose(page -> {
+                    onPage.accept(page);
+                    int count = page.streams().size();
+                    return page.more() && count < limit
+                            ? list(prefix, page.streams().get(count - 1).name(), limit - count, timeout, onPage)
+                            : CompletableFuture.completedFuture(null);
+                });
     }
 
     public void learn(NodeAddress node) {
@@ -100,7 +128,7 @@ public final class Cluster {
     }
 
     /** Asks a log's broker once. {@code stream} is any that has a lane in the log. */
-    <R> CompletableFuture<R> ask(Route.Log log, String stream, Request<R> request) {
+    public <R> CompletableFuture<R> ask(Route.Log log, String stream, Request<R> request) {
         return unlessClosed(() -> {
             CompletableFuture<R> response = new CompletableFuture<>();
             connections
@@ -116,34 +144,25 @@ public final class Cluster {
 
     /** One attempt. A name that is not a stream has no route. */
     CompletableFuture<Map<String, Route>> lookUp(List<String> names) {
-        return lookUp(names, new LinkedHashMap<>());
+        return lookUp(names, new LinkedHashMap<>(), Supplier::get);
     }
 
-    private CompletableFuture<Map<String, Route>> lookUp(List<String> names, Map<String, Route> routes) {
+    /** {@code attempts} runs the lookup of one page, which yields how many names it has answered. */
+    private CompletableFuture<Map<String, Route>> lookUp(
+            List<String> names,
+            Map<String, Route> routes,
+            Function<Supplier<CompletableFuture<Integer>>, CompletableFuture<Integer>> attempts) {
         if (names.isEmpty()) {
             return CompletableFuture.completedFuture(routes);
         }
         List<String> page = names.subList(0, Math.min(names.size(), Limits.MAX_NAMES_PER_REQUEST));
-        return ask(new LookupStreams(page)).thenCompose(result -> {
-            result.nodes().forEach(this::learn);
-            Map<Integer, Route.Log> logs = new HashMap<>();
-            result.logs().forEach(log -> logs.put(log.logId(), new Route.Log(log.logId(), brokerOf(log))));
-            for (LookupStreams.StreamRoute stream : result.streams()) {
-                List<Route.Log> byLane = Arrays.stream(stream.logIds())
-                        .mapToObj(logId -> requireNonNull(logs.get(logId)))
-                        .toList();
-                routes.put(stream.stream().name(), new Route(stream.stream(), byLane));
-            }
-            return lookUp(names.subList(result.answered(), names.size()), routes);
-        });
-    }
-
-    private NodeAddress brokerOf(LookupStreams.LogRoute log) {
-        NodeAddress broker = contacts.node(log.brokerId());
-        if (broker == null) {
-            throw new BraidException(Reason.UNAVAILABLE, "Virtual log " + log.logId() + " has no broker.");
-        }
-        return broker;
+        return attempts.apply(() -> ask(new LookupStreams(page)).thenApply(answer -> {
+                    answer.nodes().forEach(this::learn);
+                    RoutePage found = new RoutePage(answer, contacts);
+                    answer.streams().forEach(stream -> routes.put(stream.stream().name(), found.routeOf(stream)));
+                    return answer.answered();
+                }))
+                .thenCompose(answered -> lookUp(names.subList(answered, names.size()), routes, attempts));
     }
 
     private <R> CompletableFuture<R> unlessClosed(Supplier<CompletableFuture<R>> call) {

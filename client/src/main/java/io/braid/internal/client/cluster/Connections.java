@@ -58,7 +58,7 @@ public final class Connections {
     /** Drops each connection on which a call waits for a log that has another owner by these fresh routes. */
     void leaveFormerOwners(Collection<Route> routes) {
         Map<Integer, NodeAddress> owners = new HashMap<>();
-        routes.forEach(route -> route.logs().forEach(log -> owners.put(log.logId(), log.broker())));
+        routes.forEach(route -> route.forEachLog(log -> owners.put(log.logId(), log.broker())));
         for (NodeAddress broker : List.copyOf(links.keySet())) {
             if (!closed && toBroker(broker).waitsInVain(owners)) {
                 requireNonNull(open.remove(broker)).close();

@@ -1,5 +1,8 @@
 package io.braid.internal.client.cluster;
 
+import io.braid.client.BehindStartException;
+import io.braid.client.StreamLane;
+
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
 import io.braid.client.DataLostException;
@@ -33,8 +36,14 @@ public final class Errors {
             case OFFSET_OUT_OF_RANGE -> Reason.OFFSET_OUT_OF_RANGE;
             case CORRUPT_CHUNK, DAMAGED -> Reason.DAMAGED;
             case DATA_LOST -> Reason.DATA_LOST;
+            case BEHIND_START -> Reason.BEHIND_START;
+            case SEALED -> Reason.SEALED;
             default -> isRetriable(failure) ? Reason.UNAVAILABLE : Reason.OTHER;
         };
+    }
+
+    public static String describe(StreamLane lane) {
+        return "'" + lane.stream() + "' (streamlet " + lane.streamlet() + ", lane " + lane.lane() + ")";
     }
 
     public static BraidException unknownStream(String name) {
@@ -61,6 +70,9 @@ public final class Errors {
         Throwable cause = unwrap(thrown);
         if (cause instanceof DataLostException gap) {
             return new DataLostException(gap.lane(), gap.firstLostOffset(), gap.resumeOffset());
+        }
+        if (cause instanceof BehindStartException behind) {
+            return new BehindStartException(behind.lane(), behind.offset(), behind.startOffset());
         }
         if (cause instanceof BraidException failure) {
             return new BraidException(failure.reason(), String.valueOf(failure.getMessage()));

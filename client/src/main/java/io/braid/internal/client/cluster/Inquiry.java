@@ -54,7 +54,7 @@ final class Inquiry<R> {
         Address address = contacts.choose();
         int number = ++asked;
         unanswered++;
-        next = loop.schedule(patienceNanos, () -> {
+        next = loop.schedule(patienceNanos + TimeUnit.MILLISECONDS.toNanos(request.waitMillis()), () -> {
             // It may be the coordinator that is slow, and every copy adds to its work.
             patienceNanos *= 2;
             contacts.onSilent(address);

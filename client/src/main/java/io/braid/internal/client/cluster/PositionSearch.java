@@ -1,141 +1,103 @@
 package io.braid.internal.client.cluster;
 
-import static java.util.Objects.requireNonNull;
-
-import io.braid.client.BraidException;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import io.braid.internal.protocol.message.FindOffsets;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.List;
 import io.braid.client.Position;
+import java.util.function.Predicate;
+import io.braid.internal.protocol.message.Refusal;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
-import io.braid.internal.protocol.Limits;
-import io.braid.internal.protocol.message.FindOffsets;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** Turns a {@link Start} into a position for each of some lanes, with one request per log. */
+import io.braid.internal.client.cluster.LaneWalk.Step;
+
+/** Turns a {@link Start} into a position for each of some lanes. */
 public final class PositionSearch {
-    private static final long LOOKUP_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long DELETED = -1;
 
     private final Cluster cluster;
-    private final List<StreamLane> lanes;
-    private final Start start;
-    private final Map<String, Route> routes = new LinkedHashMap<>();
-    private boolean tried;
-    private boolean lookingUp;
-    private @Nullable BraidException deletion;
+    private final Function<String, Route> routeOf;
+    private final Duration timeout;
+    private final Predicate<String> mayVanish;
 
-    private PositionSearch(Cluster cluster, List<StreamLane> lanes, Start start) {
+    /** {@code mayVanish} names the streams that are left out when they turn out to be deleted. Others fail it. */
+    public PositionSearch(Cluster cluster, Function<String, Route> routeOf, Predicate<String> mayVanish, Duration timeout) {
         this.cluster = cluster;
-        this.lanes = lanes;
-        this.start = start;
+        this.routeOf = routeOf;
+        this.mayVanish = mayVanish;
+        this.timeout = timeout;
     }
 
-    /** The positions come in the order of {@code lanes}, whose streams must all be in {@code routes}. */
-    public static CompletableFuture<List<Position>> find(
-            Cluster cluster, Map<String, Route> routes, List<StreamLane> lanes, Start start, Duration timeout) {
+    /**
+     * The positions come in the order of {@code lanes}.
+     *
+     * @param oldRoutes whether lanes may have left a log and come back to it since the lookup, which would hide spans
+     */
+    public CompletableFuture<List<Position>> find(List<StreamLane> lanes, Start start, boolean oldRoutes) {
         if (start.kind() == Start.Kind.OFFSET && lanes.size() > 1) {
             throw new IllegalArgumentException("An offset is a place in one lane, but there are " + lanes.size()
                     + " here. Choose a streamlet and a lane.");
         }
-        PositionSearch search = new PositionSearch(cluster, lanes, start);
-        lanes.forEach(lane -> search.routes.put(lane.stream(), requireNonNull(routes.get(lane.stream()))));
-        return Retry.within(cluster.io().loop(), timeout, search::attempt)
-                .thenApply(offsets -> IntStream.range(0, offsets.length)
-                        .mapToObj(i -> lanes.get(i).at(offsets[i]))
-                        .toList());
+        return offsets(lanes, start, oldRoutes).thenApply(offsets -> IntStream.range(0, offsets.length)
+                .filter(i -> offsets[i] != DELETED)
+                .mapToObj(i -> lanes.get(i).at(offsets[i]))
+                .toList());
     }
 
-    private CompletableFuture<long[]> attempt() {
-        if (!tried) {
-            tried = true;
-            return offsets();
-        }
-        return refreshRoutes()
-                .thenCompose(done -> deletion == null ? offsets() : CompletableFuture.failedFuture(deletion));
-    }
-
-    /** Brokers serve without a coordinator, so a lookup that fails or is slow leaves the known routes in use. */
-    private CompletableFuture<?> refreshRoutes() {
-        CompletableFuture<?> done = new CompletableFuture<>();
-        cluster.io().loop().schedule(LOOKUP_WAIT_NANOS, () -> done.complete(null));
-        if (!lookingUp) {
-            lookingUp = true;
-            cluster.lookUp(List.copyOf(routes.keySet()))
-                    .thenAccept(this::follow)
-                    .whenComplete((none, thrown) -> {
-                        lookingUp = false;
-                        done.complete(null);
-                    });
-        }
-        return done;
-    }
-
-    private void follow(Map<String, Route> found) {
-        routes.replaceAll((name, known) -> {
-            Route fresh = found.get(name);
-            if (fresh != null && known.isSameStream(fresh)) {
-                return fresh;
-            }
-            deletion = Errors.deletedStream(name);
-            return known;
-        });
-    }
-
-    private CompletableFuture<long[]> offsets() {
+    private CompletableFuture<long[]> offsets(List<StreamLane> lanes, Start start, boolean oldRoutes) {
         return switch (start.kind()) {
-            case EARLIEST -> offsetsAt(FindOffsets.EARLIEST);
-            case LATEST -> offsetsAt(FindOffsets.LATEST);
-            case TIME -> offsetsAt(start.value());
+            case EARLIEST -> offsetsAt(lanes, FindOffsets.EARLIEST, oldRoutes);
+            case LATEST -> offsetsAt(lanes, FindOffsets.LATEST, false);
+            case TIME -> offsetsAt(lanes, start.value(), oldRoutes);
             case OFFSET ->
                 CompletableFuture.completedFuture(
                         lanes.stream().mapToLong(lane -> start.value()).toArray());
             case LAST ->
-                offsetsAt(FindOffsets.EARLIEST).thenCombine(offsetsAt(FindOffsets.LATEST), (first, end) -> {
-                    Arrays.setAll(first, i -> Math.max(first[i], end[i] - start.value()));
-                    return first;
-                });
+                offsetsAt(lanes, FindOffsets.EARLIEST, oldRoutes)
+                        .thenCombine(offsetsAt(lanes, FindOffsets.LATEST, false), (first, end) -> {
+                            Arrays.setAll(first, i -> first[i] == DELETED || end[i] == DELETED
+                                    ? DELETED
+                                    : Math.max(first[i], end[i] - start.value()));
+                            return first;
+                        });
         };
     }
 
-    private CompletableFuture<long[]> offsetsAt(long timestamp) {
-        Map<Route.Log, List<Integer>> byLog = new LinkedHashMap<>();
-        for (int i = 0; i < lanes.size(); i++) {
-            byLog.computeIfAbsent(routeOf(i).log(lanes.get(i)), log -> new ArrayList<>())
-                    .add(i);
-        }
+    private CompletableFuture<long[]> offsetsAt(List<StreamLane> lanes, long timestamp, boolean oldRoutes) {
         long[] offsets = new long[lanes.size()];
-        List<CompletableFuture<?>> answers = new ArrayList<>();
-        byLog.forEach((log, indexes) -> {
-            for (int from = 0; from < indexes.size(); from += Limits.MAX_LANES_PER_REQUEST) {
-                int to = Math.min(indexes.size(), from + Limits.MAX_LANES_PER_REQUEST);
-                answers.add(ask(log, indexes.subList(from, to), timestamp, offsets));
+        LaneWalk.Question<FindOffsets.Result> question = new LaneWalk.Question<>() {
+            @Override
+            public long begin(int index) {
+                return timestamp == FindOffsets.LATEST ? Long.MAX_VALUE : 0;
             }
-        });
-        return Futures.all(answers).thenApply(done -> offsets);
-    }
 
-    private CompletableFuture<?> ask(Route.Log log, List<Integer> indexes, long timestamp, long[] offsets) {
-        long[] laneIds =
-                indexes.stream().mapToLong(i -> routeOf(i).laneId(lanes.get(i))).toArray();
-        return cluster.ask(log, lanes.get(indexes.get(0)).stream(), new FindOffsets(log.logId(), laneIds, timestamp))
-                .thenAccept(result -> {
-                    if (!result.refusals().isEmpty()) {
-                        throw Errors.of(result.refusals().get(0).failure());
-                    }
-                    for (int i = 0; i < laneIds.length; i++) {
-                        offsets[indexes.get(i)] = result.offsets()[i];
-                    }
-                });
-    }
+            @Override
+            public FindOffsets request(int logId, long[] laneIds, int[] indexes) {
+                return new FindOffsets(logId, laneIds, timestamp);
+            }
 
-    private Route routeOf(int index) {
-        return requireNonNull(routes.get(lanes.get(index).stream()));
+            @Override
+            public List<Refusal> refusals(FindOffsets.Result response) {
+                return response.refusals();
+            }
+
+            /** A broker that has yet to hear of its span's end answers with that end. */
+            @Override
+            public Step take(FindOffsets.Result response, int item, int index, Route.Span span) {
+                offsets[index] = response.offsets()[item];
+                return offsets[index] < span.endOffset() ? Step.DONE : Step.NEXT_SPAN;
+            }
+
+            @Override
+            public boolean skip(int index) {
+                offsets[index] = DELETED;
+                return mayVanish.test(lanes.get(index).stream());
+            }
+        };
+        return LaneWalk.run(cluster, routeOf, oldRoutes, lanes, question, timeout).thenApply(done -> offsets);
     }
 }

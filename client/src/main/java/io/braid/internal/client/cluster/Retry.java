@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the result
  */
-final class Retry<T> {
+public final class Retry<T> {
     private final Loop loop;
     private final Supplier<CompletableFuture<T>> attempt;
     private final Pacing pacing;
@@ -29,7 +29,7 @@ final class Retry<T> {
         this.pacing = new Pacing(loop, 500);
     }
 
-    static <T> CompletableFuture<T> within(Loop loop, Duration timeout, Supplier<CompletableFuture<T>> attempt) {
+    public static <T> CompletableFuture<T> within(Loop loop, Duration timeout, Supplier<CompletableFuture<T>> attempt) {
         return within(
                 loop,
                 timeout,

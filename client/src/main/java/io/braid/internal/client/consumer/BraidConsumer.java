@@ -81,8 +81,8 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
         return poller.poll(waitNanos, maxRecords, handler);
     }
 
-    @Override
-    public List<StreamLane> lanes() {
+    @Override public boolean hasEnded() { throw new UnsupportedOperationException("Not built yet."); }
+@Override public List<StreamLane> lanes() {
         return lanes;
     }
 

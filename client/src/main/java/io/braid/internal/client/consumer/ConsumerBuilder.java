@@ -1,5 +1,8 @@
 package io.braid.internal.client.consumer;
 
+import io.braid.client.LaneRange;
+import io.braid.client.ResetPolicy;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Consumer;
@@ -53,8 +56,10 @@ public final class ConsumerBuilder implements Consumer.Builder {
         return this;
     }
 
-    @Override
-    public ConsumerBuilder from(Start newStart) {
+    @Override public ConsumerBuilder pattern(java.util.regex.Pattern names) { throw new UnsupportedOperationException("Not built yet."); }
+@Override public ConsumerBuilder ranges(Collection<LaneRange> ranges) { throw new UnsupportedOperationException("Not built yet."); }
+@Override public ConsumerBuilder whenBehindStart(ResetPolicy policy) { throw new UnsupportedOperationException("Not built yet."); }
+@Override public ConsumerBuilder from(Start newStart) {
         start = requireNonNull(newStart, "start");
         return this;
     }
@@ -89,8 +94,7 @@ public final class ConsumerBuilder implements Consumer.Builder {
         ConsumerSettings settings = new ConsumerSettings(bufferBytes, timeout);
         return cluster.io()
                 .submit(() -> cluster.routes(names, settings.timeout())
-                        .thenCompose(routes -> PositionSearch.find(
-                                        cluster, routes, lanesOf(routes, whole, chosen), from, settings.timeout())
+                        .thenCompose(routes -> new PositionSearch(cluster, routes::get, name -> false, settings.timeout()).find(lanesOf(routes, whole, chosen), from, false)
                                 .thenApply(positions ->
                                         BraidConsumer.start(cluster, parts, settings, routes, positions))));
     }

@@ -89,7 +89,7 @@ final class Fetcher {
     }
 
     CompletableFuture<List<Position>> findPositions(List<StreamLane> lanes, Start start) {
-        return PositionSearch.find(cluster, routes, lanes, start, settings.timeout());
+        return new PositionSearch(cluster, routes::get, name -> false, settings.timeout()).find(lanes, start, false);
     }
 
     void close() {

@@ -1,5 +1,7 @@
 package io.braid.internal.client.producer;
 
+import io.braid.client.StreamConfig;
+
 import io.braid.client.Compression;
 import io.braid.client.Producer;
 import io.braid.internal.client.Arguments;
@@ -64,8 +66,8 @@ public final class ProducerBuilder implements Producer.Builder {
         return this;
     }
 
-    @Override
-    public BraidProducer build() {
+    @Override public ProducerBuilder createMissingStreams(StreamConfig config) { throw new UnsupportedOperationException("Not built yet."); }
+@Override public BraidProducer build() {
         if (deliveryTimeout.compareTo(linger) <= 0) {
             throw new IllegalArgumentException("The delivery time-out (" + Arguments.format(deliveryTimeout)
                     + ") must be longer than the linger (" + Arguments.format(linger) + ").");
