@@ -41,12 +41,27 @@ final class BackupPlacement {
 
     /** A placement for each wanted segment, or none when there are too few backups. */
     List<Command.Placement> plan(Log log, AdvanceLog request) {
+        return plan(log, request.wanted(), request.avoid(), log.full);
+    }
+
+    /** The backups for a draft, or none when there are too few. */
+    int[] planDraft(Log log) {
+        List<Command.Placement> placements = plan(log, 1, new int[0], true);
+        return placements.isEmpty() ? new int[0] : placements.get(0).backupIds();
+    }
+
+    /** Full disks only make up min-replicas: a reserve that took every draft would run out, and stop all cleaning. */
+    private List<Command.Placement> plan(Log log, int wanted, int[] avoid, boolean mayUseReserves) {
+        List<Node> backups = mayUseReserves ? nodes.soundBackups() : nodes.takingReplicas();
         List<Candidate> candidates = new ArrayList<>();
+        List<Node> full = new ArrayList<>();
         List<Node> avoided = new ArrayList<>();
         List<Node> avoidedEarlier = new ArrayList<>();
-        for (Node backup : nodes.takingReplicas()) {
-            if (Arrays.stream(request.avoid()).anyMatch(nodeId -> nodeId == backup.id())) {
+        for (Node backup : backups) {
+            if (Arrays.stream(avoid).anyMatch(nodeId -> nodeId == backup.id())) {
                 avoided.add(backup);
+            } else if (backup.diskFull) {
+                full.add(backup);
             } else if (avoidance.avoids(log.broker, backup)) {
                 avoidedEarlier.add(backup);
             } else {
@@ -54,10 +69,10 @@ final class BackupPlacement {
             }
         }
         List<Command.Placement> placements = new ArrayList<>();
-        int backups = candidates.size() + avoidedEarlier.size() + avoided.size();
-        while (placements.size() < request.wanted() && backups >= log.slot.minReplicas()) {
+        while (placements.size() < wanted && backups.size() >= log.slot.minReplicas()) {
             List<Node> chosen = choose(log, candidates, List.of(), log.slot.replicas());
             fillUp(log, chosen, avoidedEarlier);
+            fillUp(log, chosen, full);
             fillUp(log, chosen, avoided);
             chosen.sort(Comparator.comparing(backup -> !backup.equals(log.broker)));
             placements.add(new Command.Placement(Nodes.ids(chosen)));
@@ -65,13 +80,13 @@ final class BackupPlacement {
         return placements;
     }
 
-    /** The backups that could take a replica of the log's tail, the best first. */
+    /** The backups that could take a replica of the log's tail, the best first and full disks last. */
     int[] rank(Log log) {
         List<Node> present = log.open.isEmpty()
                 ? List.of()
                 : Nodes.up(log.open.firstEntry().getValue().members());
         List<Candidate> candidates =
-                nodes.takingReplicas().stream().map(Candidate::new).toList();
+                nodes.soundBackups().stream().map(Candidate::new).toList();
         return Nodes.ids(choose(log, candidates, present, MAX_RANKED));
     }
 
@@ -91,7 +106,9 @@ final class BackupPlacement {
             candidate.score = (1 + candidate.load) / freeBytes * (1 + random.nextDouble(JITTER));
         }
         List<Node> chosen = new ArrayList<>();
-        Comparator<Candidate> bestFirst = Comparator.<Candidate, Boolean>comparing(candidate ->
+        Comparator<Candidate> bestFirst = Comparator.<Candidate, Boolean>comparing(
+                        candidate -> candidate.backup.diskFull)
+                .thenComparing(candidate ->
                         Racks.isShared(candidate.backup, present) || Racks.isShared(candidate.backup, chosen))
                 .thenComparing(candidate -> !candidate.backup.equals(log.broker))
                 .thenComparingDouble(candidate -> candidate.score);

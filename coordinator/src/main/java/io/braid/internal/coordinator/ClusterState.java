@@ -12,11 +12,14 @@ final class ClusterState {
     final Logs logs;
     final Segments segments;
     final Streams streams;
+    final StreamChanges streamChanges;
     final WriteOffs writeOffs;
     final RecentRequests recentRequests = new RecentRequests();
 
     private final Membership membership;
     private final Replicas replicas;
+    private final Spans spans;
+    private final Drafts drafts;
 
     ClusterState() {
         this(new Counters());
@@ -26,7 +29,10 @@ final class ClusterState {
         this.counters = counters;
         this.segments = new Segments(counters, nodes);
         this.logs = new Logs(counters, nodes, segments);
-        this.streams = new Streams(counters, nodes, logs);
+        this.streams = new Streams(counters, logs);
+        this.streamChanges = new StreamChanges(counters, nodes, logs, streams);
+        this.spans = new Spans(counters, logs, streams);
+        this.drafts = new Drafts(counters, nodes, logs, segments);
         this.writeOffs = new WriteOffs(counters, segments);
         this.membership = new Membership(counters, nodes, logs, segments);
         this.replicas = new Replicas(nodes, segments);
@@ -43,7 +49,7 @@ final class ClusterState {
         } else if (command instanceof Command.AllocateProducerId) {
             return new NewProducer.Result(++counters.lastProducerId);
         } else if (command instanceof Command.AddStreams add) {
-            return recentRequests.once(RecentRequests.Key.of(add.request()), () -> streams.add(add));
+            return recentRequests.once(RecentRequests.Key.of(add.request()), () -> streamChanges.add(add));
         } else if (command instanceof Command.RemoveStreams remove) {
             DeleteStreams request = remove.request();
             return recentRequests.once(RecentRequests.Key.of(request), () -> streams.remove(request.names()));
@@ -71,6 +77,20 @@ final class ClusterState {
             return replicas.verify(verify);
         } else if (command instanceof Command.TrimReplicas trim) {
             return replicas.trim(trim);
+        } else if (command instanceof Command.Alter alter) {
+            return streamChanges.alter(alter);
+        } else if (command instanceof Command.Release release) {
+            return spans.release(release.request());
+        } else if (command instanceof Command.RemoveSpans remove) {
+            return spans.drop(remove.request());
+        } else if (command instanceof Command.AllocateDraft allocate) {
+            return drafts.allocate(allocate);
+        } else if (command instanceof Command.Swap swap) {
+            return drafts.swap(swap.request());
+        } else if (command instanceof Command.ChangeIndex change) {
+            return drafts.commit(change.request());
+        } else if (command instanceof Command.DropRuns drop) {
+            return drafts.dropRuns(drop);
         }
         return writeOffs.apply((Command.WriteOff) command);
     }

@@ -1,10 +1,16 @@
 package io.braid.internal.coordinator;
 
 import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.CommitCheckpoint;
+import io.braid.internal.protocol.message.CommitIndex;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
+import io.braid.internal.protocol.message.DropSpans;
+import io.braid.internal.protocol.message.NewDraft;
 import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.ReleaseLanes;
+import io.braid.internal.protocol.message.SwapSegments;
 import java.util.Arrays;
 import java.util.List;
 
@@ -21,7 +27,8 @@ sealed interface Command {
      * Creates streams.
      *
      * @param request with the defaults of its spec filled in
-     * @param brokerIds stream after stream, the broker of each lane, or of each log where streams have their own
+     * @param brokerIds new stream after new stream, the broker of each lane, or of each log where streams have their
+     *     own
      * @param slots which of its broker's shared logs each lane uses; empty where streams have their own
      */
     record AddStreams(CreateStreams request, int[] brokerIds, int[] slots) implements Command {
@@ -31,6 +38,22 @@ sealed interface Command {
     }
 
     record RemoveStreams(DeleteStreams request) implements Command {}
+
+    /** Alters a stream. The arrays are as in {@link AddStreams}, for new lanes in shared logs. */
+    record Alter(AlterStream request, int[] brokerIds, int[] slots) implements Command {}
+
+    record Release(ReleaseLanes request) implements Command {}
+
+    record RemoveSpans(DropSpans request) implements Command {}
+
+    record AllocateDraft(NewDraft request, int[] backupIds) implements Command {}
+
+    record Swap(SwapSegments request) implements Command {}
+
+    record ChangeIndex(CommitIndex request) implements Command {}
+
+    /** Drops index runs that cannot be read, unless a copy has come back. */
+    record DropRuns(long[] segmentIds) implements Command {}
 
     /**
      * Seals and allocates segments.
@@ -46,7 +69,7 @@ sealed interface Command {
     record MarkDown(Run run) implements Command {}
 
     /** What a heartbeat says that the state does not: the node is up, and this is how its disk and replicas are. */
-    record Report(Run run, boolean diskFailing, long[] damagedSegments) implements Command {}
+    record Report(Run run, boolean diskFailing, long[] damagedSegments, boolean diskFull) implements Command {}
 
     record MarkLeaving(Run run) implements Command {}
 

@@ -33,7 +33,14 @@ record CommandBatch(long token, List<Command> commands) {
             Command.AddReplica.class,
             Command.VerifyReplica.class,
             Command.TrimReplicas.class,
-            Command.WriteOff.class);
+            Command.WriteOff.class,
+            Command.Alter.class,
+            Command.Release.class,
+            Command.RemoveSpans.class,
+            Command.AllocateDraft.class,
+            Command.Swap.class,
+            Command.ChangeIndex.class,
+            Command.DropRuns.class);
 
     private static final int[] TAGS =
             IntStream.rangeClosed(HEADER, TYPES.size()).toArray();

@@ -7,6 +7,6 @@ final class Counters {
     int lastLogId;
     long lastSegmentId;
 
-    /** Rises with each stream that is added or removed. */
+    /** Rises with each change of a stream, and of a span. */
     long lastLanesVersion;
 }

@@ -24,9 +24,14 @@ final class DataHealth {
         List<String> problems = new ArrayList<>();
         int backups = state.nodes.takingReplicas().size();
         findLogs(
-                log -> backups < log.slot.minReplicas(),
+                log -> log.full,
+                logs -> "Writes to " + logs + " are refused: fewer than min-replicas backups have room."
+                        + " Delete or trim streams, shorten their retention, or add disk space.",
+                problems);
+        findLogs(
+                log -> backups < log.slot.minReplicas() && !log.full,
                 logs -> "Writes to " + logs + " are refused: only " + Words.count(backups, "backup")
-                        + " can take replicas, which is below min-replicas. Start the others, or free their disks.",
+                        + " can take replicas, which is below min-replicas. Start the others, or check their disks.",
                 problems);
         findLogs(
                 log -> backups >= log.slot.minReplicas()
@@ -69,7 +74,7 @@ final class DataHealth {
         }
         List<Segment> segments = repair.shortSegments();
         List<Segment> lost = segments.stream()
-                .filter(segment -> repair.lossOf(segment) != null)
+                .filter(segment -> segment.isLink() && repair.lossOf(segment) != null)
                 .toList();
         if (lost.size() < segments.size()) {
             problems.add("There are too few verified copies of "

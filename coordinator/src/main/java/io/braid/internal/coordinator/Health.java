@@ -102,7 +102,11 @@ final class Health {
                     liveness.isUp(node),
                     node.logs.size(),
                     liveness.freeBytes(node),
-                    heartbeat == null ? List.of() : heartbeat.metrics()));
+                    heartbeat == null ? List.of() : heartbeat.metrics(),
+                    0,
+                    0,
+                    0,
+                    false));
         }
         problems.addAll(data.problems());
         return new DescribeCluster.Result(
@@ -129,7 +133,10 @@ final class Health {
             problems.add(subject + " is leaving.");
         }
         if (node.diskFailing) {
-            problems.add(subject + " takes no new replicas, because its disk is full or failing.");
+            problems.add(subject + " takes no new replicas, because its disk is failing.");
+        }
+        if (node.diskFull) {
+            problems.add(subject + " takes no new records, because its disk is full.");
         }
         List<Integer> avoiding = avoidance.brokersAvoiding(node);
         if (!avoiding.isEmpty()) {

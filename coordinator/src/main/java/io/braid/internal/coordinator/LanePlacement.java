@@ -62,11 +62,11 @@ final class LanePlacement {
     }
 
     /** Each stream goes round the brokers, emptiest first, and comes back to one only when it has used them all. */
-    Command.AddStreams plan(CreateStreams request) {
+    Command.AddStreams plan(CreateStreams request, int newStreams) {
         StreamSpec spec = request.spec();
         boolean shared = spec.virtualLogs() == 0;
         int perStream = shared ? spec.lanes() : spec.virtualLogs();
-        int[] brokerIds = new int[request.names().size() * perStream];
+        int[] brokerIds = new int[newStreams * perStream];
         int[] slots = new int[shared ? brokerIds.length : 0];
         Queue<BrokerBin> unused = new PriorityQueue<>(Bin.EMPTIEST);
         List<BrokerBin> used = candidates(spec);

@@ -2,12 +2,14 @@ package io.braid.internal.coordinator;
 
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.CommitCheckpoint;
+import io.braid.internal.protocol.message.CommitIndex;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.DescribeLog;
-import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.DropSpans;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Heartbeat;
@@ -18,15 +20,20 @@ import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.LocateSegment;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.MessageType;
+import io.braid.internal.protocol.message.NewDraft;
 import io.braid.internal.protocol.message.NewProducer;
 import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.ReleaseLanes;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.Resign;
 import io.braid.internal.protocol.message.ResolveReplicas;
 import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.message.SwapSegments;
 import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.message.WatchLogs;
+import io.braid.internal.protocol.message.WatchStreams;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayList;
@@ -54,6 +61,7 @@ final class Leader {
     private final Health health;
     private final Queries queries;
     private final Watches watches;
+    private final StreamWatches streamWatches;
     private final Departures departures;
     private final LanePlacement lanePlacement;
     private final BackupPlacement backupPlacement;
@@ -75,6 +83,7 @@ final class Leader {
         this.lossFinder = new LossFinder(state.logs, liveness, repair);
         this.health = new Health(config, loop, state, liveness, avoidance, repair);
         this.watches = new Watches(loop, state.nodes, proposals);
+        this.streamWatches = new StreamWatches(loop, state);
         this.departures = new Departures(loop, state.logs, proposals);
         this.lanePlacement = new LanePlacement(state.nodes);
         this.backupPlacement = new BackupPlacement(state.nodes, liveness, avoidance, loop.random());
@@ -98,6 +107,7 @@ final class Leader {
         health.noteNewLogs();
         departures.releaseSettled();
         proposals.onApplied(token, outcomes);
+        streamWatches.wakeChanged();
     }
 
     void resign(Failure notLeader) {
@@ -106,6 +116,7 @@ final class Leader {
         repair.close();
         proposals.resign(notLeader);
         watches.failAll(notLeader);
+        streamWatches.failAll(notLeader);
         departures.failAll(notLeader);
     }
 
@@ -121,13 +132,18 @@ final class Leader {
     private void dispatch(Request<?> request, Reply<?> reply) {
         if (request instanceof Heartbeat heartbeat) {
             RequestChecks.check(heartbeat);
-            liveness.pulse(state.nodes.running(new Run(heartbeat.nodeId(), heartbeat.incarnation())))
-                    .onHeartbeat(heartbeat);
-            reply.to(heartbeat).ok(Done.DONE);
+            Node node = state.nodes.running(new Run(heartbeat.nodeId(), heartbeat.incarnation()));
+            liveness.pulse(node).onHeartbeat(heartbeat);
+            reply.to(heartbeat).ok(new Heartbeat.Result(node.drops));
         } else if (request instanceof Register register) {
             register(register, reply.to(register));
         } else if (request instanceof CreateStreams create) {
             create(create, reply.to(create));
+        } else if (request instanceof AlterStream alter) {
+            alter(alter, reply.to(alter));
+        } else if (request instanceof WatchStreams watch) {
+            RequestChecks.check(watch);
+            streamWatches.watch(watch, reply.to(watch));
         } else if (request instanceof DeleteStreams delete) {
             RequestChecks.checkNames(delete.names());
             proposals.write(new Command.RemoveStreams(delete), reply);
@@ -163,6 +179,29 @@ final class Leader {
             proposals.write(lossFinder.find(), reply);
         } else if (request instanceof AcceptLoss accept) {
             proposals.read(() -> state.writeOffs.preview(lossFinder.find()), reply.to(accept));
+        } else {
+            dispatchUpkeep(request, reply);
+        }
+    }
+
+    /** The requests with which a broker moves lanes, cleans a log and indexes it. */
+    private void dispatchUpkeep(Request<?> request, Reply<?> reply) {
+        if (request instanceof ReleaseLanes release) {
+            RequestChecks.check(release);
+            proposals.write(new Command.Release(release), reply);
+        } else if (request instanceof DropSpans drop) {
+            RequestChecks.check(drop);
+            proposals.write(new Command.RemoveSpans(drop), reply);
+        } else if (request instanceof NewDraft draft) {
+            Log log = state.logs.find(draft.logId());
+            proposals.write(
+                    new Command.AllocateDraft(draft, log == null ? new int[0] : backupPlacement.planDraft(log)), reply);
+        } else if (request instanceof SwapSegments swap) {
+            RequestChecks.check(swap);
+            proposals.write(new Command.Swap(swap), reply);
+        } else if (request instanceof CommitIndex commit) {
+            RequestChecks.check(commit);
+            proposals.write(new Command.ChangeIndex(commit), reply);
         } else {
             throw new Refused(ErrorCode.UNSUPPORTED, "A coordinator does not answer " + MessageType.of(request) + ".");
         }
@@ -219,7 +258,9 @@ final class Leader {
             throw new Refused(ErrorCode.UNAVAILABLE, "The cluster is still forming. " + String.join(" ", missing));
         }
         Command.AddStreams command = lanePlacement.plan(
-                new CreateStreams(request.requestId(), request.names(), withDefaults(request.spec())));
+                new CreateStreams(
+                        request.requestId(), request.names(), withDefaults(request.spec()), request.skipExisting()),
+                state.streamChanges.wantedBy(request).size());
         List<Reply<CreateStreams.Result>> replies = new ArrayList<>(List.of(reply));
         creating.put(key, replies);
         Consumer<Object> deliver = outcome -> {
@@ -227,6 +268,32 @@ final class Leader {
             replies.forEach(each -> Refused.deliver(outcome, each));
         };
         proposals.write(command, lanePlacement.reserve(command, Reply.of(deliver, deliver::accept)));
+    }
+
+    private void alter(AlterStream request, Reply<StreamEntry> reply) {
+        RequestChecks.check(request);
+        PlacedStream stream = state.streams.find(request.streamId());
+        if (stream == null
+                || !stream.name.equals(request.name())
+                || stream.spec.virtualLogs() > 0
+                || request.streamlets() <= stream.spec.streamlets()) {
+            proposals.write(new Command.Alter(request, new int[0], new int[0]), reply);
+            return;
+        }
+        // The new lanes are placed as a stream of their own would be.
+        StreamSpec spec = StreamChanges.specAfter(stream, request);
+        StreamSpec added = new StreamSpec(
+                spec.streamlets() - stream.spec.streamlets(),
+                1,
+                spec.replicas(),
+                spec.durability(),
+                0,
+                spec.maxRecordBytes(),
+                spec.minReplicas(),
+                spec.retentionMillis(),
+                spec.retentionBytes());
+        Command.AddStreams plan = lanePlacement.plan(new CreateStreams(0, List.of(stream.name), added), 1);
+        proposals.write(new Command.Alter(request, plan.brokerIds(), plan.slots()), lanePlacement.reserve(plan, reply));
     }
 
     private StreamSpec withDefaults(StreamSpec spec) {
@@ -242,7 +309,9 @@ final class Leader {
                 spec.durability(),
                 spec.virtualLogs(),
                 spec.maxRecordBytes(),
-                minReplicas);
+                minReplicas,
+                spec.retentionMillis(),
+                spec.retentionBytes());
     }
 
     private void advance(AdvanceLog request, Reply<AdvanceLog.Result> reply) {

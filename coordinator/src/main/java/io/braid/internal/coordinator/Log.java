@@ -3,19 +3,29 @@ package io.braid.internal.coordinator;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.LogPosition;
 import io.braid.internal.protocol.message.WatchLogs;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A virtual log: its owner, its chain of segments and its lanes. */
 final class Log {
     static final int NOBODY = -1;
 
+    /** The floor stops rising here, short of an overflow. */
+    static final long MAX_FLOOR = 9000 * AdvanceLog.Losses.OFFSETS_PER_LOSS;
+
     final int id;
     final Slot slot;
     final Node home;
     final LaneChanges lanes;
+
+    /** The links, by place. */
     final NavigableMap<Long, Segment> chain = new TreeMap<>();
+
+    /** The index runs, by id. */
+    final NavigableMap<Long, Segment> index = new TreeMap<>();
 
     /** The segments of the chain that are not sealed. */
     final NavigableMap<Long, Segment> open = new TreeMap<>();
@@ -29,9 +39,24 @@ final class Log {
     long retireThrough;
     LogPosition checkpoint = LogPosition.START;
     LogPosition checkpointEnd = LogPosition.START;
-    AdvanceLog.Losses losses = new AdvanceLog.Losses(0, 0);
+    AdvanceLog.Losses losses = new AdvanceLog.Losses(0, 0, 0);
 
-    Log(int id, Slot slot, Node home) {
+    /** The highest offset at which a lane has come from another log. */
+    long highestArrival;
+
+    /** That of the latest release of lanes in this epoch. */
+    int releaseSequence;
+
+    /** See {@link WatchLogs.Assignment#full}. */
+    boolean full;
+
+    @Nullable
+    Segment draft;
+
+    private final Segments segments;
+
+    Log(int id, Slot slot, Node home, Segments segments) {
+        this.segments = segments;
         this.id = id;
         this.slot = slot;
         this.home = home;
@@ -40,12 +65,46 @@ final class Log {
     }
 
     WatchLogs.Assignment assignment() {
-        return new WatchLogs.Assignment(id, epoch, slot.durability(), slot.minReplicas(), lanes.version, retireThrough);
+        return new WatchLogs.Assignment(
+                id, epoch, slot.durability(), slot.minReplicas(), lanes.version, retireThrough, full);
     }
 
     void raiseEpoch() {
         epoch = Math.incrementExact(epoch);
+        releaseSequence = 0;
+        dropDraft();
         broker.watchVersion++;
+    }
+
+    /** Its links, its index runs and its draft. */
+    List<Segment> segments() {
+        List<Segment> all = new ArrayList<>(chain.values());
+        all.addAll(index.values());
+        if (draft != null) {
+            all.add(draft);
+        }
+        return all;
+    }
+
+    void dropDraft() {
+        if (draft != null) {
+            segments.drop(draft);
+        }
+    }
+
+    void removeLanes(long version, long[] laneIds, boolean mayReturn) {
+        lanes.remember(new LaneChanges.Removal(id, version, laneIds, mayReturn));
+        broker.watchVersion++;
+    }
+
+    /** Whether {@code segment} is a sealed link of this log that lies wholly before the checkpoint. */
+    boolean hasPassed(Segment segment) {
+        return segment.log().equals(this)
+                && segment.isLink()
+                && segment.isSealed()
+                && (segment.place() < checkpoint.segmentId()
+                        || (segment.place() == checkpoint.segmentId()
+                                && (segment.wasDraft() || segment.length() <= checkpoint.position())));
     }
 
     void moveTo(Node owner) {
@@ -73,16 +132,18 @@ final class Log {
                 .anyMatch(segment -> segment.members().size() < replicas || Racks.count(segment.members()) < racks);
     }
 
-    /** Voids the checkpoint if some of it lay beyond what is kept of the segment. */
-    void loseTail(long segmentId, int keptBytes) {
-        if ((segmentId >= checkpoint.segmentId() && segmentId < checkpointEnd.segmentId())
-                || (segmentId == checkpointEnd.segmentId() && keptBytes < checkpointEnd.position())) {
+    /** Voids the checkpoint if some of it lay beyond what is kept of the link at {@code place}. */
+    void loseTail(long place, int keptBytes) {
+        if ((place >= checkpoint.segmentId() && place < checkpointEnd.segmentId())
+                || (place == checkpointEnd.segmentId() && keptBytes < checkpointEnd.position())) {
             checkpoint = LogPosition.START;
             checkpointEnd = LogPosition.START;
         }
     }
 
     void countLoss(long lastStreamId) {
-        losses = new AdvanceLog.Losses(Math.incrementExact(losses.count()), lastStreamId);
+        long step = AdvanceLog.Losses.OFFSETS_PER_LOSS;
+        long floor = Math.min(MAX_FLOOR, (Math.max(losses.floor(), highestArrival) / step + 1) * step);
+        losses = new AdvanceLog.Losses(Math.incrementExact(losses.count()), floor, lastStreamId);
     }
 }

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The virtual logs, in order of id. */
@@ -60,7 +61,8 @@ final class Logs {
         Log log = home.sharedLogs.get(slot);
         if (log == null) {
             counters.lastLogId = Math.incrementExact(counters.lastLogId);
-            log = new Log(counters.lastLogId, slot, home);
+            log = new Log(counters.lastLogId, slot, home, segments);
+            log.full = fullness().test(log);
             put(log);
         }
         return log;
@@ -106,6 +108,39 @@ final class Logs {
         return Done.DONE;
     }
 
+    /** Brings {@link Log#full} up to date. Call it when a backup has changed. */
+    void refreshFull() {
+        Predicate<Log> isFull = fullness();
+        for (Log log : byId.values()) {
+            if (log.full == isFull.test(log)) {
+                continue;
+            }
+            log.full = !log.full;
+            log.broker.watchVersion++;
+            if (log.full) {
+                log.raiseEpoch();
+            } else if (log.open.values().stream()
+                    .anyMatch(open -> open.members().stream().anyMatch(member -> member.diskFull))) {
+                log.retire();
+            }
+        }
+    }
+
+    /** A log that would lack backups even with the full ones is not full: it can write nothing at all. */
+    private Predicate<Log> fullness() {
+        int withRoom = nodes.takingReplicas().size();
+        int sound = nodes.soundBackups().size();
+        return log -> withRoom < log.slot.minReplicas() && sound >= log.slot.minReplicas();
+    }
+
+    void dropDraftsOn(Node backup) {
+        for (Log log : byId.values()) {
+            if (log.draft != null && log.draft.members().contains(backup)) {
+                log.dropDraft();
+            }
+        }
+    }
+
     void retireOpenOn(Node backup) {
         for (Log log : byId.values()) {
             if (log.open.values().stream().anyMatch(open -> open.members().contains(backup))) {
@@ -147,7 +182,7 @@ final class Logs {
         if (LOG_ORDER.compare(request.start(), log.checkpoint) >= 0) {
             log.checkpoint = request.start();
             log.checkpointEnd = request.end();
-            log.lanes.forgetRemovalsUpTo(request.lanesVersion());
+            log.lanes.forgetUpTo(request.lanesVersion());
         }
         return Done.DONE;
     }

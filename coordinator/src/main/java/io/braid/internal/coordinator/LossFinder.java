@@ -25,6 +25,7 @@ final class LossFinder {
             throw new Refused(ErrorCode.UNAVAILABLE, Repair.EXAMINING + " Try again.");
         }
         List<Command.Cut> cuts = repair.shortSegments().stream()
+                .filter(Segment::isLink)
                 .flatMap(segment -> Stream.ofNullable(repair.lossOf(segment)))
                 .limit(MAX_SEGMENTS)
                 .toList();

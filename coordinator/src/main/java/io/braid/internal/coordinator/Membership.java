@@ -38,30 +38,37 @@ final class Membership {
         } else if (node.registration.incarnation() != request.incarnation()) {
             restart(node, request, request.loss());
         } else {
-            change(node, false, node.leaving, node.diskFailing);
+            change(node, false, node.leaving);
         }
         return node.watermarks;
     }
 
     Done markDown(Run run) {
         Node node = nodes.running(run);
-        change(node, true, node.leaving, node.diskFailing);
+        change(node, true, node.leaving);
         return Done.DONE;
     }
 
     Done leave(Run run) {
         Node node = nodes.running(run);
-        change(node, node.down, true, node.diskFailing);
+        change(node, node.down, true);
         return Done.DONE;
     }
 
     Done report(Command.Report report) {
         Node node = nodes.running(report.run());
-        change(node, false, node.leaving, report.diskFailing());
+        if (node.down || node.diskFailing != report.diskFailing() || node.diskFull != report.diskFull()) {
+            node.down = false;
+            node.diskFailing = report.diskFailing();
+            node.diskFull = report.diskFull();
+            onChanged(node);
+        }
         for (long segmentId : report.damagedSegments()) {
             Segment segment = node.segments.get(segmentId);
             if (segment != null && segment.isSealed()) {
                 segments.put(segment.withUnverified(node));
+            } else if (segment != null && segment.isDraft()) {
+                segments.drop(segment);
             } else if (segment != null && segmentId > segment.log().retireThrough) {
                 segment.log().retire();
             }
@@ -73,7 +80,9 @@ final class Membership {
     static boolean isTrusted(Node node, long segmentId) {
         Segment segment = node.segments.get(segmentId);
         return segment != null
-                && (segment.isSealed() ? segment.verified().contains(node) : segmentId > segment.log().retireThrough);
+                && (segment.isSealed()
+                        ? segment.verified().contains(node)
+                        : segment.isDraft() || segmentId > segment.log().retireThrough);
     }
 
     private Register.Result admit(Register request) {
@@ -101,6 +110,9 @@ final class Membership {
     }
 
     private void lose(Node node, Register.Loss loss) {
+        if (loss != Register.Loss.NOTHING) {
+            logs.dropDraftsOn(node);
+        }
         if (loss == Register.Loss.UNSYNCED) {
             node.watermarks = new Register.Result(counters.lastSegmentId, node.watermarks.lostAnythingThrough());
         } else if (loss == Register.Loss.ANYTHING) {
@@ -109,11 +121,10 @@ final class Membership {
         }
     }
 
-    private void change(Node node, boolean down, boolean leaving, boolean diskFailing) {
-        if (node.down != down || node.leaving != leaving || node.diskFailing != diskFailing) {
+    private void change(Node node, boolean down, boolean leaving) {
+        if (node.down != down || node.leaving != leaving) {
             node.down = down;
             node.leaving = leaving;
-            node.diskFailing = diskFailing;
             onChanged(node);
         }
     }
@@ -124,6 +135,10 @@ final class Membership {
         } else {
             logs.retireOpenOn(node);
         }
+        if (!node.isSoundBackup()) {
+            logs.dropDraftsOn(node);
+        }
+        logs.refreshFull();
         logs.moveStranded();
         nodes.all().forEach(other -> other.watchVersion++);
     }

@@ -38,6 +38,13 @@ final class Node {
     boolean down;
     boolean leaving;
     boolean diskFailing;
+
+    /** Whether its disk has only the reserve left. */
+    boolean diskFull;
+
+    /** How many sealed replicas have ever been taken from it. */
+    long drops;
+
     Register.Result watermarks = new Register.Result(0, 0);
     int openReplicas;
 
@@ -63,6 +70,11 @@ final class Node {
     }
 
     boolean takesReplicas() {
+        return isSoundBackup() && !diskFull;
+    }
+
+    /** Whether it takes replicas, or would if it had room. Its reserve is then open to drafts and to full logs. */
+    boolean isSoundBackup() {
         return has(Role.BACKUP) && !down && !leaving && !diskFailing;
     }
 

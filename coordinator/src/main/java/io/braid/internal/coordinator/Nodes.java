@@ -33,6 +33,10 @@ final class Nodes {
         return byId.values().stream().filter(Node::takesReplicas).toList();
     }
 
+    List<Node> soundBackups() {
+        return byId.values().stream().filter(Node::isSoundBackup).toList();
+    }
+
     List<NodeAddress> addresses() {
         return byId.values().stream().map(Node::address).toList();
     }

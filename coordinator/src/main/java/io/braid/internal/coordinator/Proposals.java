@@ -24,6 +24,8 @@ final class Proposals {
     static final int MAX_WAITING = 50_000;
 
     private static final int MAX_WAITING_BYTES = 64 << 20;
+    private static final int MAX_COMMAND_BYTES =
+            Consensus.MAX_ENTRY_BYTES - CommandBatch.header(0).readableBytes();
     private static final int COMMIT_TIMEOUT_SECONDS = 10;
 
     private final Loop loop;
@@ -49,7 +51,10 @@ final class Proposals {
     /** Answers {@code reply} with the outcome of applying {@code command}. */
     void write(Command command, Reply<?> reply) {
         ByteBuf section = CommandBatch.section(command);
-        if (admits(reply)) {
+        if (section.readableBytes() > MAX_COMMAND_BYTES) {
+            reply.fail(ErrorCode.LIMIT_EXCEEDED.because("A request to the coordinator may take " + MAX_COMMAND_BYTES
+                    + " bytes, but this one takes " + section.readableBytes() + ". Send less at once."));
+        } else if (admits(reply)) {
             waitingBytes += section.readableBytes();
             writes.add(new Write(section, reply));
         }
@@ -106,7 +111,7 @@ final class Proposals {
             entry.writeBytes(write.section());
             writers.add(write.reply());
         }
-        Invariants.check(writes.isEmpty() || !writers.isEmpty(), "the limits on a request make it fit an entry");
+        Invariants.check(writes.isEmpty() || !writers.isEmpty(), "a command that was admitted fits an entry");
         Loop.Timer deadline = loop.schedule(
                 TimeUnit.SECONDS.toNanos(COMMIT_TIMEOUT_SECONDS),
                 () -> abandon(

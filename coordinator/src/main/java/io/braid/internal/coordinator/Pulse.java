@@ -108,11 +108,12 @@ final class Pulse {
         long[] damaged = Arrays.stream(latest.damagedSegments())
                 .filter(segmentId -> Membership.isTrusted(node, segmentId))
                 .toArray();
-        if (!proposing && !isGone() && (node.down || node.diskFailing != latest.diskFailing() || damaged.length > 0)) {
+        boolean diskChanged = node.diskFailing != latest.diskFailing() || node.diskFull != latest.diskFull();
+        if (!proposing && !isGone() && (node.down || diskChanged || damaged.length > 0)) {
             if (node.down) {
                 LOG.info("Node {} is up again.", node.id());
             }
-            propose(new Command.Report(run, latest.diskFailing(), damaged));
+            propose(new Command.Report(run, latest.diskFailing(), damaged, latest.diskFull()));
         }
     }
 

@@ -41,16 +41,23 @@ final class Queries {
                 && lanes < Limits.MAX_LANES_PER_REQUEST) {
             PlacedStream stream = streams.get(request.names().get(answered++));
             if (stream != null) {
-                routes.add(new LookupStreams.StreamRoute(stream.entry(), stream.logIds()));
-                Arrays.stream(stream.logIds()).forEach(logIds::add);
-                lanes += stream.logIds().length;
+                List<LookupStreams.EarlierSpan> earlier = stream.spans().stream()
+                        .filter(Span::hasEnded)
+                        .map(span -> new LookupStreams.EarlierSpan(span.index, span.log.id, span.endOffset))
+                        .toList();
+                int[] current = stream.logIds();
+                routes.add(new LookupStreams.StreamRoute(stream.entry(), current, earlier));
+                Arrays.stream(current).forEach(logIds::add);
+                earlier.forEach(span -> logIds.add(span.logId()));
+                lanes += current.length + earlier.size();
             }
         }
         List<LookupStreams.LogRoute> logs = logIds.stream()
                 .map(logId -> new LookupStreams.LogRoute(
                         logId, state.logs.get(logId).broker.id()))
                 .toList();
-        return new LookupStreams.Result(clusterId, answered, routes, logs, state.nodes.addresses());
+        return new LookupStreams.Result(
+                clusterId, answered, routes, logs, state.nodes.addresses(), state.counters.lastLanesVersion);
     }
 
     ListStreams.Result list(ListStreams request) {
@@ -64,15 +71,15 @@ final class Queries {
                 .byName()
                 .tailMap(fromPrefix ? request.prefix() : request.after(), fromPrefix)
                 .values()) {
-            if (!stream.name().startsWith(request.prefix())) {
+            if (!stream.name.startsWith(request.prefix())) {
                 break;
             }
             if (page.size() == limit) {
-                return new ListStreams.Result(page, true);
+                return new ListStreams.Result(page, true, state.counters.lastLanesVersion);
             }
             page.add(stream.entry());
         }
-        return new ListStreams.Result(page, false);
+        return new ListStreams.Result(page, false, state.counters.lastLanesVersion);
     }
 
     ListLanes.Result list(ListLanes request) {
@@ -84,7 +91,8 @@ final class Queries {
         return new DescribeLog.Result(
                 log.chain.values().stream().map(Segment::link).toList(),
                 backupPlacement.rank(log),
-                state.nodes.addresses());
+                state.nodes.addresses(),
+                log.index.values().stream().map(Segment::run).toList());
     }
 
     ResolveReplicas.Result resolve(ResolveReplicas request) {

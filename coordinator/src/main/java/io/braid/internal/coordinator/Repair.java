@@ -44,6 +44,7 @@ final class Repair {
     private final Peers peers;
     private final Proposals proposals;
     private final Trimmer trimmer;
+    private final Trimmer runDropper;
     private final OncePerTurn starter;
     private final WarningDigest shortWarnings;
     private final WarningDigest failureWarnings;
@@ -83,7 +84,8 @@ final class Repair {
         this.liveness = liveness;
         this.peers = peers;
         this.proposals = proposals;
-        this.trimmer = new Trimmer(proposals);
+        this.trimmer = new Trimmer(proposals, Command.TrimReplicas::new);
+        this.runDropper = new Trimmer(proposals, Command.DropRuns::new);
         this.starter = new OncePerTurn(loop, this::startRestores);
         this.shortWarnings = new WarningDigest(loop, LOG::warn);
         this.failureWarnings = new WarningDigest(loop, LOG::warn);
@@ -119,6 +121,7 @@ final class Repair {
 
     void tick() {
         trimmer.tick();
+        runDropper.tick();
         shortWarnings.tick();
         failureWarnings.tick();
     }
@@ -163,6 +166,14 @@ final class Repair {
         return job != null && job.cut != null && job.cut.fits(segment) ? job.cut : null;
     }
 
+    /** An index run can be built again, so it waits for members that are down only as long as their places are held. */
+    private boolean isSpentRun(Segment segment) {
+        return segment.isRun()
+                && segment.copies().isEmpty()
+                && lossOf(segment) != null
+                && segment.members().stream().allMatch(member -> !member.down || liveness.isAbsent(member));
+    }
+
     private void examineSlice() {
         unexamined.drain(SLICE, this::examine);
         sliceScheduled = !closed && isExamining();
@@ -183,6 +194,7 @@ final class Repair {
         }
         Segment segment = state.segments.find(segmentId);
         trimmer.setDue(segmentId, segment != null && segment.hasSurplus());
+        runDropper.setDue(segmentId, segment != null && isSpentRun(segment));
         if (segment == null || !segment.isSealed() || segment.missingCopies() == 0) {
             jobs.remove(segmentId);
             if (jobs.isEmpty()) {
@@ -295,8 +307,11 @@ final class Repair {
 
         @Override
         public void onShort(Command.Cut found) {
-            shortWarnings.add(
-                    "No node that is up has segment " + segmentId + " beyond byte " + found.keptBytes() + ".");
+            Segment segment = state.segments.find(segmentId);
+            if (segment != null && segment.isLink()) {
+                shortWarnings.add(
+                        "No node that is up has segment " + segmentId + " beyond byte " + found.keptBytes() + ".");
+            }
             cut = found;
             failuresInARow = 0;
             finish();

@@ -30,7 +30,12 @@ final class Replicas {
     Done verify(Command.VerifyReplica command) {
         Node target = nodes.running(command.target());
         Segment segment = target.segments.get(command.segmentId());
-        if (segment == null || !segment.isSealed() || segment.length() != command.length()) {
+        if (segment == null) {
+            // The copy was made after its backup had lost its place, and perhaps after that one last took inventory.
+            target.drops++;
+            return Done.DONE;
+        }
+        if (!segment.isSealed() || segment.length() != command.length()) {
             throw overtaken(command.segmentId());
         }
         segments.put(trimmed(segment.withVerified(target)));

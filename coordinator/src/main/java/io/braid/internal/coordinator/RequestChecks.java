@@ -2,25 +2,37 @@ package io.braid.internal.coordinator;
 
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.AlterStream;
+import io.braid.internal.protocol.message.CommitIndex;
 import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.protocol.message.DropSpans;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.IndexRun;
+import io.braid.internal.protocol.message.LaneHandover;
 import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.ReleaseLanes;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.message.SwapSegments;
+import io.braid.internal.protocol.message.WatchStreams;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /** The checks on requests that need no state. Each throws {@link Refused}. */
 final class RequestChecks {
     private static final int MAX_WANTED_SEGMENTS = 16;
     private static final int MAX_SEALS = 4 * Segments.MAX_OPEN_PER_LOG;
     private static final int MAX_SYNCED = 64;
+    private static final int MAX_DROPPED_LANES = Limits.MAX_LANES_PER_REQUEST;
     private static final int MAX_METRICS = 4096;
     private static final int MAX_TEXT_LENGTH = 255;
+    private static final long MAX_RETENTION_MILLIS = TimeUnit.DAYS.toMillis(36_500);
+    private static final long MAX_RETENTION_BYTES = 1L << 60;
 
     private RequestChecks() {}
 
@@ -40,6 +52,55 @@ final class RequestChecks {
         requireSetting("number of virtual logs (at most one for each lane)", spec.virtualLogs(), 0, spec.lanes());
         requireSetting("record limit in bytes", spec.maxRecordBytes(), 1, Limits.MAX_RECORD_BYTES);
         requireAtMost("new lanes", request.names().size() * spec.lanes(), Limits.MAX_LANES_PER_REQUEST);
+        checkRetention(spec.retentionMillis(), spec.retentionBytes());
+    }
+
+    static void check(AlterStream request) {
+        checkNames(List.of(request.name()));
+        if (request.streamlets() != AlterStream.KEEP) {
+            requireSetting("number of streamlets", request.streamlets(), 1, Limits.MAX_LANES_PER_STREAM);
+        }
+        checkRetention(
+                request.retentionMillis() == AlterStream.KEEP ? 0 : request.retentionMillis(),
+                request.retentionBytes() == AlterStream.KEEP ? 0 : request.retentionBytes());
+    }
+
+    static void check(WatchStreams request) {
+        requireAtMost("characters in a prefix", request.prefix().length(), Limits.MAX_NAME_LENGTH);
+        require(request.version() >= 0, "A version cannot be negative.");
+    }
+
+    static void check(ReleaseLanes request) {
+        requireAtMost("lanes", request.lanes().size(), ReleaseLanes.MAX_LANES);
+        require(request.sequence() > 0, "The sequence of releases starts at 1.");
+        for (LaneHandover lane : request.lanes()) {
+            require(
+                    lane.nextOffset() >= 0 && lane.nextOffset() < Log.MAX_FLOOR,
+                    "A lane's next offset is out of range.");
+            require(
+                    lane.producers().stream().allMatch(row -> row.laneId() == lane.laneId()),
+                    "A lane can hand over only its own producers.");
+        }
+    }
+
+    static void check(DropSpans request) {
+        requireAtMost("lanes", Math.max(request.before().length, request.through().length), MAX_DROPPED_LANES);
+    }
+
+    static void check(SwapSegments request) {
+        long[] replacedIds = request.replacedIds();
+        requireAtMost("replaced segments", replacedIds.length, SwapSegments.MAX_REPLACED);
+        require(replacedIds.length > 0, "A swap must replace at least one segment.");
+        require(request.draftId() == 0 || request.length() > 0, "A draft's length must be above 0.");
+    }
+
+    static void check(CommitIndex request) {
+        requireAtMost("new index run", request.added().size(), 1);
+        for (IndexRun run : request.added()) {
+            require(run.segment().length() > 0, "A draft's length must be above 0.");
+            require(run.level() >= 1, "The levels of index runs start at 1.");
+            require(run.firstPlace() <= run.lastPlace(), "An index run cannot end before it starts.");
+        }
     }
 
     static void checkMinReplicas(int minReplicas, int replicas) {
@@ -104,7 +165,18 @@ final class RequestChecks {
         }
     }
 
-    private static void requireSetting(String what, int value, int least, int most) {
+    private static void checkRetention(long millis, long bytes) {
+        requireSetting("retention in milliseconds (0 is for ever)", millis, 0, MAX_RETENTION_MILLIS);
+        requireSetting("retention in bytes (0 is no limit)", bytes, 0, MAX_RETENTION_BYTES);
+    }
+
+    private static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new Refused(ErrorCode.INVALID_REQUEST, otherwise);
+        }
+    }
+
+    private static void requireSetting(String what, long value, long least, long most) {
         if (value < least || value > most) {
             throw new Refused(
                     ErrorCode.INVALID_CONFIG,

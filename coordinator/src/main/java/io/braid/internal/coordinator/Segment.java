@@ -1,5 +1,6 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.IndexRun;
 import io.braid.internal.protocol.message.VirtualSegment;
 import java.util.Comparator;
 import java.util.List;
@@ -7,13 +8,44 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A virtual segment as it is now. A change replaces it, through {@link Segments#put}.
+ * A link, a draft or an index run, as it is now. A change replaces it, through {@link Segments#put}.
  *
  * @param length the sealed length in bytes, or {@link VirtualSegment#OPEN}
  * @param members the backups that may hold some of it
  * @param verified the members known to hold all of it on disk; none while it is open
+ * @param level {@link #LINK}, {@link #DRAFT}, or that of an index run
+ * @param firstPlace the first that an index run covers
+ * @param place of a link, or the last that an index run covers
  */
-record Segment(long id, Log log, int length, List<Node> members, List<Node> verified) {
+record Segment(
+        long id, Log log, int length, List<Node> members, List<Node> verified, int level, long firstPlace, long place) {
+    static final int LINK = 0;
+    static final int DRAFT = -1;
+
+    static Segment open(long id, Log log, List<Node> members) {
+        return new Segment(id, log, VirtualSegment.OPEN, members, List.of(), LINK, 0, id);
+    }
+
+    static Segment draft(long id, Log log, List<Node> members) {
+        return new Segment(id, log, VirtualSegment.OPEN, members, List.of(), DRAFT, 0, id);
+    }
+
+    boolean isLink() {
+        return level == LINK;
+    }
+
+    boolean isDraft() {
+        return level == DRAFT;
+    }
+
+    boolean isRun() {
+        return level > LINK;
+    }
+
+    boolean wasDraft() {
+        return isRun() || place != id;
+    }
+
     boolean isSealed() {
         return length != VirtualSegment.OPEN;
     }
@@ -45,27 +77,45 @@ record Segment(long id, Log log, int length, List<Node> members, List<Node> veri
     }
 
     VirtualSegment link() {
-        return new VirtualSegment(id, Nodes.ids(isSealed() ? sources() : members), length);
+        return new VirtualSegment(id, Nodes.ids(isSealed() ? sources() : members), length, isLink() ? place : id);
+    }
+
+    IndexRun run() {
+        return new IndexRun(link(), level, firstPlace, place);
+    }
+
+    /** What a draft becomes once all its members have synced it. */
+    Segment asLink(int sealedLength, long newPlace) {
+        return new Segment(id, log, sealedLength, members, members, LINK, 0, newPlace);
+    }
+
+    Segment asRun(IndexRun run) {
+        return new Segment(
+                id, log, run.segment().length(), members, members, run.level(), run.firstPlace(), run.lastPlace());
     }
 
     Segment withLength(int newLength) {
-        return new Segment(id, log, newLength, members, List.of());
+        return with(newLength, members, List.of());
     }
 
     Segment withMember(Node node) {
-        return new Segment(id, log, length, plus(members, node), verified);
+        return with(length, plus(members, node), verified);
     }
 
     Segment withVerified(Node node) {
-        return new Segment(id, log, length, plus(members, node), plus(verified, node));
+        return with(length, plus(members, node), plus(verified, node));
     }
 
     Segment withUnverified(Node node) {
-        return new Segment(id, log, length, members, only(verified, other -> !other.equals(node)));
+        return with(length, members, only(verified, other -> !other.equals(node)));
     }
 
     Segment keeping(List<Node> kept) {
-        return new Segment(id, log, length, only(members, kept::contains), only(verified, kept::contains));
+        return with(length, only(members, kept::contains), only(verified, kept::contains));
+    }
+
+    private Segment with(int newLength, List<Node> newMembers, List<Node> newVerified) {
+        return new Segment(id, log, newLength, newMembers, newVerified, level, firstPlace, place);
     }
 
     private static List<Node> plus(List<Node> nodes, Node node) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The chains of all logs: sealing, dropping and allocating virtual segments. */
+/** The segments of all logs, and the sealing and allocating of links. */
 final class Segments {
     static final int MAX_OPEN_PER_LOG = 1024;
 
@@ -50,12 +50,12 @@ final class Segments {
         Collection<Segment> open = log.open.tailMap(request.after(), false).values();
         for (Command.Placement placement : command.placements()) {
             List<Node> backups = nodes.get(placement.backupIds()).stream()
-                    .filter(Node::takesReplicas)
+                    .filter(log.full ? Node::isSoundBackup : Node::takesReplicas)
                     .toList();
             if (open.size() < request.wanted()
                     && log.open.size() < MAX_OPEN_PER_LOG
                     && backups.size() >= log.slot.minReplicas()) {
-                put(new Segment(++counters.lastSegmentId, log, VirtualSegment.OPEN, backups, List.of()));
+                put(Segment.open(++counters.lastSegmentId, log, backups));
             }
         }
         return new AdvanceLog.Result(
@@ -75,7 +75,7 @@ final class Segments {
         return elsewhere ? 0 : lengthOf(segmentId);
     }
 
-    /** Whether the segment is in the log's chain, or has been dropped from some chain. */
+    /** Whether the id is a place in the log's chain, or that of a segment that has been dropped from some log. */
     boolean mayHaveBeenIn(Log log, long segmentId) {
         return log.chain.containsKey(segmentId) || (wasAllocated(segmentId) && !byId.containsKey(segmentId));
     }
@@ -85,6 +85,7 @@ final class Segments {
         Segment former = byId.remove(segment.id());
         if (former != null) {
             unlink(former);
+            countDrops(former, segment);
         }
         if (segment.length() != 0) {
             byId.put(segment.id(), segment);
@@ -95,8 +96,20 @@ final class Segments {
         }
     }
 
+    void drop(Segment segment) {
+        put(segment.withLength(0));
+    }
+
     void dropAll(Log log) {
-        List.copyOf(log.chain.values()).forEach(segment -> put(segment.withLength(0)));
+        log.segments().forEach(this::drop);
+    }
+
+    private static void countDrops(Segment former, Segment next) {
+        for (Node member : former.members()) {
+            if (former.isSealed() && (next.length() == 0 || !next.members().contains(member))) {
+                member.drops++;
+            }
+        }
     }
 
     private int lengthOf(long segmentId) {
@@ -143,20 +156,34 @@ final class Segments {
     }
 
     private static void link(Segment segment) {
-        segment.log().chain.put(segment.id(), segment);
+        Log log = segment.log();
         segment.members().forEach(member -> member.segments.put(segment.id(), segment));
-        if (!segment.isSealed()) {
-            segment.log().open.put(segment.id(), segment);
-            segment.members().forEach(member -> member.openReplicas++);
+        if (segment.isDraft()) {
+            log.draft = segment;
+        } else if (segment.isRun()) {
+            log.index.put(segment.id(), segment);
+        } else {
+            log.chain.put(segment.place(), segment);
+            if (!segment.isSealed()) {
+                log.open.put(segment.id(), segment);
+                segment.members().forEach(member -> member.openReplicas++);
+            }
         }
     }
 
     private static void unlink(Segment segment) {
-        segment.log().chain.remove(segment.id());
+        Log log = segment.log();
         segment.members().forEach(member -> member.segments.remove(segment.id()));
-        if (!segment.isSealed()) {
-            segment.log().open.remove(segment.id());
-            segment.members().forEach(member -> member.openReplicas--);
+        if (segment.isDraft()) {
+            log.draft = null;
+        } else if (segment.isRun()) {
+            log.index.remove(segment.id());
+        } else {
+            log.chain.remove(segment.place());
+            if (!segment.isSealed()) {
+                log.open.remove(segment.id());
+                segment.members().forEach(member -> member.openReplicas--);
+            }
         }
     }
 
@@ -168,6 +195,10 @@ final class Segments {
         if (log.open.size() >= MAX_OPEN_PER_LOG) {
             return "Log " + log.id + " has " + MAX_OPEN_PER_LOG + " open segments, which is the limit.";
         }
+        return tooFewBackups(log);
+    }
+
+    String tooFewBackups(Log log) {
         return "Log " + log.id + " writes only with min-replicas (" + log.slot.minReplicas()
                 + ") or more backups, and " + nodes.takingReplicas().size() + " of the cluster's "
                 + nodes.withRole(Role.BACKUP).size() + " can take a replica.";

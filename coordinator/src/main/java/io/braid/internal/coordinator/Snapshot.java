@@ -12,6 +12,7 @@ import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -30,7 +31,8 @@ final class Snapshot {
     private static final int REMOVALS = 6;
     private static final int REQUESTS = 7;
     private static final int END = 8;
-    private static final int[] TAGS = IntStream.rangeClosed(HEADER, END).toArray();
+    private static final int SPANS = 9;
+    private static final int[] TAGS = IntStream.rangeClosed(HEADER, SPANS).toArray();
 
     record Header(
             Format format,
@@ -46,10 +48,19 @@ final class Snapshot {
             boolean down,
             boolean leaving,
             boolean diskFailing,
-            Register.Result watermarks) {
+            Register.Result watermarks,
+            boolean diskFull,
+            long drops) {
         static NodeRow of(Node node) {
             return new NodeRow(
-                    node.registration, node.watchVersion, node.down, node.leaving, node.diskFailing, node.watermarks);
+                    node.registration,
+                    node.watchVersion,
+                    node.down,
+                    node.leaving,
+                    node.diskFailing,
+                    node.watermarks,
+                    node.diskFull,
+                    node.drops);
         }
 
         Node toNode() {
@@ -58,6 +69,8 @@ final class Snapshot {
             node.leaving = leaving;
             node.diskFailing = diskFailing;
             node.watermarks = watermarks;
+            node.diskFull = diskFull;
+            node.drops = drops;
             return node;
         }
     }
@@ -72,7 +85,11 @@ final class Snapshot {
             int handedOverBy,
             long retireThrough,
             LogPosition checkpointEnd,
-            AdvanceLog.Losses losses) {
+            AdvanceLog.Losses losses,
+            long highestArrival,
+            int releaseSequence,
+            boolean full,
+            boolean everRemoved) {
         static LogRow of(Log log) {
             return new LogRow(
                     log.id,
@@ -84,11 +101,15 @@ final class Snapshot {
                     log.handedOverBy,
                     log.retireThrough,
                     log.checkpointEnd,
-                    log.losses);
+                    log.losses,
+                    log.highestArrival,
+                    log.releaseSequence,
+                    log.full,
+                    log.lanes.everRemoved);
         }
 
-        Log toLog(Nodes nodes) {
-            Log log = new Log(logId, slot, nodes.get(slot.brokerId()));
+        Log toLog(Nodes nodes, Segments segments) {
+            Log log = new Log(logId, slot, nodes.get(slot.brokerId()), segments);
             log.epoch = epoch;
             log.checkpoint = checkpoint;
             log.lanes.version = lanesVersion;
@@ -97,16 +118,22 @@ final class Snapshot {
             log.retireThrough = retireThrough;
             log.checkpointEnd = checkpointEnd;
             log.losses = losses;
+            log.highestArrival = highestArrival;
+            log.releaseSequence = releaseSequence;
+            log.full = full;
+            log.lanes.everRemoved = everRemoved;
             return log;
         }
     }
 
-    record SegmentRow(int logId, VirtualSegment segment, int[] verified) {
+    record SegmentRow(int logId, VirtualSegment segment, int[] verified, int level, long firstPlace) {
         static SegmentRow of(Segment segment) {
             return new SegmentRow(
                     segment.log().id,
-                    new VirtualSegment(segment.id(), Nodes.ids(segment.members()), segment.length()),
-                    Nodes.ids(segment.verified()));
+                    new VirtualSegment(segment.id(), Nodes.ids(segment.members()), segment.length(), segment.place()),
+                    Nodes.ids(segment.verified()),
+                    segment.level(),
+                    segment.firstPlace());
         }
 
         Segment toSegment(ClusterState state) {
@@ -115,7 +142,10 @@ final class Snapshot {
                     state.logs.get(logId),
                     segment.length(),
                     state.nodes.get(segment.replicas()),
-                    state.nodes.get(verified));
+                    state.nodes.get(verified),
+                    level,
+                    firstPlace,
+                    segment.place());
         }
     }
 
@@ -155,12 +185,21 @@ final class Snapshot {
         }
         for (Log log : state.logs.all()) {
             pages.add(LOGS, LogRow.of(log));
-            for (Segment segment : log.chain.values()) {
+            for (Segment segment : log.segments()) {
                 pages.add(SEGMENTS, SegmentRow.of(segment));
             }
             pages.addAll(REMOVALS, log.lanes.removals());
         }
-        pages.addAll(STREAMS, state.streams.byName().values());
+        // In this order, most of the maps that have the streams are filled at their ends.
+        Collection<PlacedStream> streams = state.streams.byVersion(false).values();
+        for (PlacedStream stream : streams) {
+            pages.add(STREAMS, StreamRow.of(stream));
+        }
+        for (PlacedStream stream : streams) {
+            for (Span span : stream.spans()) {
+                pages.add(SPANS, SpanRow.of(span));
+            }
+        }
         pages.addAll(REQUESTS, state.recentRequests.rows());
         pages.add(END, new End(pages.flush()));
         pages.flush();
@@ -187,14 +226,14 @@ final class Snapshot {
     private void readRow(int tag, ByteBuf page) {
         switch (tag) {
             case NODES -> state.nodes.put(Wire.read(page, NodeRow.class).toNode());
-            case LOGS -> state.logs.put(Wire.read(page, LogRow.class).toLog(state.nodes));
+            case LOGS -> state.logs.put(Wire.read(page, LogRow.class).toLog(state.nodes, state.segments));
             case SEGMENTS ->
                 state.segments.put(Wire.read(page, SegmentRow.class).toSegment(state));
             case STREAMS -> {
-                PlacedStream row = Wire.read(page, PlacedStream.class);
-                StreamSpec spec = specs.computeIfAbsent(row.spec(), Function.identity());
-                state.streams.put(new PlacedStream(row.name(), row.id(), spec, row.addedVersion(), row.logIds()));
+                StreamRow row = Wire.read(page, StreamRow.class);
+                state.streams.put(row.toStream(specs.computeIfAbsent(row.spec(), Function.identity())));
             }
+            case SPANS -> state.streams.append(Wire.read(page, SpanRow.class).toSpan(state));
             case REMOVALS -> {
                 LaneChanges.Removal row = Wire.read(page, LaneChanges.Removal.class);
                 state.logs.get(row.logId()).lanes.remember(row);

@@ -2,38 +2,32 @@ package io.braid.internal.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamSpec;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.LongStream;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** The streams, in order of name. */
+/** The streams by name, by id and by version, and their entries in the lanes of logs. */
 final class Streams {
-    private static final int MAX_STREAMS = 10_000_000;
-    private static final int MAX_LANES = 50_000_000;
-
-    /** About twice what an idle stream takes on a coordinator, or a lane on its broker. */
-    private static final int HEAP_BYTES_EACH = 512;
-
     private final NavigableMap<String, PlacedStream> byName = new TreeMap<>();
+    private final Long2ObjectHashMap<PlacedStream> byId = new Long2ObjectHashMap<>();
+    private final NavigableMap<Long, PlacedStream> byVersion = new TreeMap<>();
+    private final NavigableMap<Long, PlacedStream> alteredByVersion = new TreeMap<>();
     private final Counters counters;
-    private final Nodes nodes;
     private final Logs logs;
     private int lanes;
 
-    Streams(Counters counters, Nodes nodes, Logs logs) {
+    Streams(Counters counters, Logs logs) {
         this.counters = counters;
-        this.nodes = nodes;
         this.logs = logs;
     }
 
@@ -41,33 +35,54 @@ final class Streams {
         return Collections.unmodifiableNavigableMap(byName);
     }
 
-    CreateStreams.Result add(Command.AddStreams command) {
-        List<String> names = command.request().names();
-        StreamSpec spec = command.request().spec();
-        checkRoom(names, spec);
-        checkBrokers(command);
-
-        long firstStreamId = counters.lastStreamId + 1;
-        int[] placed = new int[command.brokerIds().length / names.size()];
-        int next = 0;
-        for (String name : names) {
-            for (int i = 0; i < placed.length; i++) {
-                Log log = logs.in(command.slot(next++));
-                log.broker.watchVersion++;
-                placed[i] = log.id;
-            }
-            int[] logIds = new int[spec.lanes()];
-            Arrays.setAll(logIds, lane -> placed[lane % placed.length]);
-            put(new PlacedStream(name, ++counters.lastStreamId, spec, ++counters.lastLanesVersion, logIds));
-        }
-        logs.moveStranded();
-        return new CreateStreams.Result(firstStreamId, spec);
+    NavigableMap<Long, PlacedStream> byVersion(boolean alteredOnly) {
+        return Collections.unmodifiableNavigableMap(alteredOnly ? alteredByVersion : byVersion);
     }
 
+    @Nullable
+    PlacedStream find(long streamId) {
+        return byId.get(streamId);
+    }
+
+    int lanes() {
+        return lanes;
+    }
+
+    /** Adds a stream, whose spans are {@link #append appended} afterwards. */
     void put(PlacedStream stream) {
-        byName.put(stream.name(), stream);
-        lanes += stream.logIds().length;
-        stream.laneCountsByLog().forEach((logId, count) -> logs.get(logId).lanes.add(stream, count));
+        byName.put(stream.name, stream);
+        byId.put(stream.id, stream);
+        list(stream);
+    }
+
+    /** Makes {@code span} the last of its lane. */
+    void append(Span span) {
+        count(span.stream, span.index, -1);
+        span.stream.append(span);
+        count(span.stream, span.index, 1);
+        span.log.lanes.list(span);
+    }
+
+    /** Tells the span's broker that it has changed. */
+    void listAgain(Span span) {
+        span.log.lanes.unlist(span);
+        span.version = ++counters.lastLanesVersion;
+        span.log.lanes.list(span);
+        span.log.broker.watchVersion++;
+    }
+
+    /** Lanes that {@code spec} adds are {@link #append appended} afterwards. */
+    void alter(PlacedStream stream, StreamSpec spec, boolean sealed) {
+        unlist(stream);
+        stream.spec = spec;
+        stream.sealed = sealed;
+        stream.altered = true;
+        stream.version = ++counters.lastLanesVersion;
+        list(stream);
+        for (int logId : stream.firstLogIds) {
+            logs.get(logId).broker.watchVersion++;
+        }
+        stream.spans().forEach(this::listAgain);
     }
 
     Done remove(List<String> names) {
@@ -77,70 +92,66 @@ final class Streams {
                         ErrorCode.UNKNOWN_STREAM, "There is no stream named '" + name + "', so none was deleted.");
             }
         }
-        for (String name : names) {
-            PlacedStream stream = requireNonNull(byName.remove(name));
-            lanes -= stream.logIds().length;
-            long version = ++counters.lastLanesVersion;
-            for (int logId : stream.laneCountsByLog().keySet()) {
-                Log log = logs.get(logId);
-                log.broker.watchVersion++;
-                if (log.slot.isShared()) {
-                    log.lanes.remove(stream, version);
-                } else {
-                    logs.removeUnshared(log);
-                }
-            }
-        }
+        names.forEach(name -> remove(requireNonNull(byName.remove(name))));
         return Done.DONE;
     }
 
-    private LongStream roomIn(Role role) {
-        return nodes.withRole(role).stream().mapToLong(node -> node.registration.heapBytes() / HEAP_BYTES_EACH);
-    }
-
-    private void checkRoom(List<String> names, StreamSpec spec) {
-        for (String name : names) {
-            if (byName.containsKey(name)) {
-                throw new Refused(
-                        ErrorCode.STREAM_EXISTS,
-                        "A stream named '" + name + "' already exists. Choose another name, or delete it first.");
+    private void remove(PlacedStream stream) {
+        byId.remove(stream.id);
+        unlist(stream);
+        Map<Integer, LongStream.Builder> lanesByLog = new TreeMap<>();
+        IntFunction<LongStream.Builder> lanesIn =
+                logId -> lanesByLog.computeIfAbsent(logId, id -> LongStream.builder());
+        for (int index = 0; index < stream.spec.lanes(); index++) {
+            if (stream.lastSpan(index) == null) {
+                lanesIn.apply(stream.logOf(index)).add(LaneId.of(stream.id, index));
+            }
+            for (Span span : stream.spansOf(index)) {
+                span.log.lanes.unlist(span);
+                lanesIn.apply(span.log.id).add(span.laneId());
             }
         }
-        int backups = nodes.withRole(Role.BACKUP).size();
-        if (spec.replicas() > backups) {
-            throw new Refused(
-                    ErrorCode.NOT_ENOUGH_BACKUPS,
-                    spec.replicas() + " replicas need as many backups, but the cluster has " + backups
-                            + ". Ask for fewer replicas, or add nodes with the backup role.");
-        }
-        long maxStreams = Math.min(MAX_STREAMS, roomIn(Role.COORDINATOR).min().orElse(MAX_STREAMS));
-        long maxLanes = Math.min(MAX_LANES, roomIn(Role.BROKER).sum());
-        if (byName.size() + names.size() > maxStreams || lanes + (long) names.size() * spec.lanes() > maxLanes) {
-            throw new Refused(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "This cluster has room for " + maxStreams + " streams and " + maxLanes + " lanes, and has "
-                            + byName.size() + " and " + lanes + ". Delete streams, or give the nodes larger heaps.");
-        }
-    }
-
-    private void checkBrokers(Command.AddStreams command) {
-        Map<Integer, Integer> newLogsByBroker = new TreeMap<>();
-        Set<Slot> seen = new HashSet<>();
-        for (int i = 0; i < command.brokerIds().length; i++) {
-            Slot slot = command.slot(i);
-            if (!slot.isShared()
-                    || (seen.add(slot) && !nodes.get(slot.brokerId()).sharedLogs.containsKey(slot))) {
-                newLogsByBroker.merge(slot.brokerId(), 1, Integer::sum);
-            }
-        }
-        newLogsByBroker.forEach((brokerId, count) -> {
-            Node broker = nodes.get(brokerId);
-            if (!broker.has(Role.BROKER)) {
-                throw new Refused(ErrorCode.UNAVAILABLE, "Node " + brokerId + " has just stopped being a broker.");
-            }
-            if (broker.homeLogs.size() + count > Node.MAX_LOGS) {
-                throw new Refused(ErrorCode.LIMIT_EXCEEDED, Node.TOO_MANY_LOGS);
+        long version = ++counters.lastLanesVersion;
+        lanesByLog.forEach((logId, laneIds) -> {
+            Log log = logs.get(logId);
+            log.removeLanes(version, laneIds.build().toArray(), false);
+            if (!log.slot.isShared()) {
+                logs.removeUnshared(log);
             }
         });
+    }
+
+    private void list(PlacedStream stream) {
+        byVersion.put(stream.version, stream);
+        if (stream.altered) {
+            alteredByVersion.put(stream.version, stream);
+        }
+        for (int logId : stream.firstLogIds) {
+            logs.get(logId).lanes.list(stream);
+        }
+        count(stream, 1);
+    }
+
+    private void unlist(PlacedStream stream) {
+        byVersion.remove(stream.version);
+        alteredByVersion.remove(stream.version);
+        for (int logId : stream.firstLogIds) {
+            logs.get(logId).lanes.unlist(stream);
+        }
+        count(stream, -1);
+    }
+
+    private void count(PlacedStream stream, int sign) {
+        lanes += sign * stream.spec.lanes();
+        for (int index = 0; index < stream.spec.lanes(); index++) {
+            count(stream, index, sign);
+        }
+    }
+
+    private void count(PlacedStream stream, int index, int sign) {
+        int logId = stream.logOf(index);
+        if (!stream.sealed && logId != PlacedStream.NO_LOG) {
+            logs.get(logId).lanes.count += sign;
+        }
     }
 }

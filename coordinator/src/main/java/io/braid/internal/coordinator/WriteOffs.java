@@ -31,8 +31,9 @@ final class WriteOffs {
             Log log = changes.get(0).before().log();
             for (Change change : changes) {
                 segments.put(change.after());
-                if (change.before().isSealed()) {
-                    log.loseTail(change.after().id(), change.after().length());
+                // The cleaner copies no checkpoint.
+                if (change.before().isSealed() && !change.before().wasDraft()) {
+                    log.loseTail(change.after().place(), change.after().length());
                 }
             }
             // What an open segment has lost is for the recovery to find out.
@@ -50,13 +51,13 @@ final class WriteOffs {
                 .add(change);
         for (Command.Cut cut : command.cuts()) {
             Segment segment = segments.find(cut.segmentId());
-            if (segment != null && cut.fits(segment)) {
+            if (segment != null && segment.isLink() && cut.fits(segment)) {
                 add.accept(new Change(segment, segment.withLength(cut.keptBytes())));
             }
         }
         for (Command.Abandonment abandonment : command.abandonments()) {
             Segment segment = segments.find(abandonment.segmentId());
-            if (segment != null && abandonment.fits(segment)) {
+            if (segment != null && segment.isLink() && abandonment.fits(segment)) {
                 add.accept(new Change(segment, segment.keeping(Nodes.up(segment.members()))));
             }
         }

@@ -30,6 +30,7 @@ final class FakeNode implements Endpoint {
     int[] servingLogs = {};
     List<Metric> metrics = List.of();
     boolean diskFailing;
+    boolean diskFull;
     boolean sendsHeartbeats = true;
 
     private final SimLoop loop;
@@ -82,7 +83,9 @@ final class FakeNode implements Endpoint {
                 servingLogs,
                 metrics,
                 diskFailing,
-                damaged.stream().mapToLong(Long::longValue).toArray());
+                damaged.stream().mapToLong(Long::longValue).toArray(),
+                diskFull,
+                new long[servingLogs.length]);
     }
 
     @Override

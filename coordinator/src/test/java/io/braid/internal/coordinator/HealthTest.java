@@ -77,7 +77,7 @@ class HealthTest {
 
         assertThat(problems())
                 .containsExactly(
-                        "Node 0 at node0:7400 takes no new replicas, because its disk is full or failing.",
+                        "Node 0 at node0:7400 takes no new replicas, because its disk is failing.",
                         "Backup 0 has damaged replicas (1). Its log names the files.");
         assertThat(group.status().nodes().get(0).metrics()).isEqualTo(node.metrics);
     }

@@ -3,6 +3,7 @@ package io.braid.internal.coordinator;
 import static io.braid.internal.coordinator.Requests.allocate;
 import static io.braid.internal.coordinator.Requests.create;
 import static io.braid.internal.coordinator.Requests.delete;
+import static io.braid.internal.coordinator.Requests.listedIn;
 import static io.braid.internal.coordinator.Requests.names;
 import static io.braid.internal.coordinator.Requests.register;
 import static io.braid.internal.coordinator.Requests.spec;
@@ -101,7 +102,7 @@ class LogsTest {
         group.ask(lossy(1, 199));
         AdvanceLog.Result repeated = group.ask(lossy(1, 199));
         assertThat(repeated.checkpoint()).isEqualTo(LogPosition.START);
-        assertThat(repeated.losses()).isEqualTo(new AdvanceLog.Losses(2, 1));
+        assertThat(repeated.losses()).isEqualTo(new AdvanceLog.Losses(2, 2 * AdvanceLog.Losses.OFFSETS_PER_LOSS, 1));
     }
 
     @Test
@@ -122,10 +123,12 @@ class LogsTest {
         group.ask(delete("second"));
 
         ListLanes.Result all = group.ask(new ListLanes(1, 1, 0));
-        assertThat(all.added()).containsExactly(LaneId.of(1, 0), LaneId.of(3, 0), LaneId.of(3, 1));
-        assertThat(all.maxRecordBytes()).hasSize(3).containsOnly(Limits.DEFAULT_MAX_RECORD_BYTES);
+        assertThat(listedIn(all)).containsExactly(LaneId.of(1, 0), LaneId.of(3, 0), LaneId.of(3, 1));
+        assertThat(all.listed())
+                .extracting(listed -> listed.terms().maxRecordBytes())
+                .containsExactly(Limits.DEFAULT_MAX_RECORD_BYTES);
         assertThat(all.removed()).containsExactly(LaneId.of(2, 0), LaneId.of(2, 1));
-        assertThat(group.ask(new ListLanes(1, 1, before)).added()).isEmpty();
+        assertThat(group.ask(new ListLanes(1, 1, before)).listed()).isEmpty();
 
         group.ask(checkpoint(new LogPosition(1, 99), all.version()));
         assertThat(group.ask(allocate(1, 0, 0)).checkpoint()).isEqualTo(new LogPosition(2, 10));
@@ -144,10 +147,10 @@ class LogsTest {
         group.ask(create(spec(1000, 0, 0), names("s", 120)));
         List<Integer> pages = new ArrayList<>();
         ListLanes.Result page = group.ask(new ListLanes(1, 1, 0));
-        pages.add(page.added().length);
+        pages.add(listedIn(page).length);
         while (page.more()) {
             page = group.ask(new ListLanes(1, 1, page.version()));
-            pages.add(page.added().length);
+            pages.add(listedIn(page).length);
         }
 
         assertThat(pages).containsExactly(50_001, 50_000, 20_000);

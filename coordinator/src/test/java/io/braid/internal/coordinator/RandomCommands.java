@@ -1,14 +1,24 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.CommitCheckpoint;
+import io.braid.internal.protocol.message.CommitIndex;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
+import io.braid.internal.protocol.message.DropSpans;
 import io.braid.internal.protocol.message.Durability;
+import io.braid.internal.protocol.message.IndexRun;
+import io.braid.internal.protocol.message.LaneHandover;
 import io.braid.internal.protocol.message.LogPosition;
+import io.braid.internal.protocol.message.NewDraft;
+import io.braid.internal.protocol.message.ProducerRow;
 import io.braid.internal.protocol.message.Register;
+import io.braid.internal.protocol.message.ReleaseLanes;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.message.SwapSegments;
 import java.util.List;
 import java.util.Random;
 
@@ -27,11 +37,13 @@ final class RandomCommands {
     Command next() {
         List<Log> logs = List.copyOf(state.logs.all());
         List<Segment> segments =
-                logs.stream().flatMap(log -> log.chain.values().stream()).toList();
-        return switch (random.nextInt(logs.isEmpty() ? 2 : segments.isEmpty() ? 4 : 6)) {
+                logs.stream().flatMap(log -> log.segments().stream()).toList();
+        return switch (random.nextInt(logs.isEmpty() ? 2 : segments.isEmpty() ? 5 : 8)) {
             case 0 -> aboutNodes();
             case 1 -> aboutStreams();
             case 2, 3 -> about(anyOf(logs));
+            case 4 -> aboutLanes(logs);
+            case 5 -> aboutDrafts(anyOf(segments));
             default -> about(anyOf(segments));
         };
     }
@@ -44,7 +56,8 @@ final class RandomCommands {
                 new Command.Report(
                         anyRun(),
                         rarely(),
-                        random.longs(3, 0, state.counters.lastSegmentId + 1).toArray());
+                        random.longs(3, 0, state.counters.lastSegmentId + 1).toArray(),
+                        rarely());
             case 4 -> new Command.RetirePoorlySpread(new int[] {1, 2, 4, 7});
             default -> {
                 List<Role> roles = rarely() ? List.of(anyOf(List.of(Role.values()))) : Requests.BROKER_AND_BACKUP;
@@ -71,14 +84,73 @@ final class RandomCommands {
         } else if (kind == 1) {
             return new Command.RemoveStreams(new DeleteStreams(random.nextInt(30), names));
         }
-        int replicas = random.nextInt(1, 4);
+        int replicas = random.nextInt(2, 4);
         StreamSpec spec = new StreamSpec(
-                random.nextInt(2, 6), 1, replicas, Durability.FSYNC, random.nextInt(3), 1000, 1 + replicas / 3);
+                random.nextInt(2, 6),
+                1,
+                replicas,
+                Durability.FSYNC,
+                random.nextInt(3),
+                1000,
+                1 + replicas / 3,
+                rarely() ? 5 : 0,
+                0);
         int places = names.size() * (spec.virtualLogs() == 0 ? spec.lanes() : spec.virtualLogs());
         return new Command.AddStreams(
-                new CreateStreams(random.nextInt(30), names, spec),
+                new CreateStreams(random.nextInt(30), names, spec, rarely()),
                 random.ints(places, 0, NODES).toArray(),
                 random.ints(spec.virtualLogs() == 0 ? places : 0, 0, 2).toArray());
+    }
+
+    private Command aboutLanes(List<Log> logs) {
+        List<PlacedStream> streams = List.copyOf(state.streams.byName().values());
+        if (streams.isEmpty()) {
+            return aboutStreams();
+        }
+        PlacedStream stream = anyOf(streams);
+        int index = random.nextInt(stream.spec.lanes());
+        long laneId = LaneId.of(stream.id, index);
+        Log log = state.logs.get(stream.logOf(index));
+        int kind = random.nextInt(5);
+        if (kind == 0) {
+            AlterStream request = new AlterStream(
+                    stream.name,
+                    stream.id,
+                    stream.spec.lanes() + random.nextInt(-1, 3),
+                    -1,
+                    random.nextInt(3),
+                    rarely());
+            return new Command.Alter(request, someNodes(2), random.ints(2, 0, 2).toArray());
+        } else if (kind == 1 && !stream.spans().isEmpty()) {
+            Span span = anyOf(stream.spans());
+            long[] laneIds = {span.laneId()};
+            return new Command.RemoveSpans(
+                    new DropSpans(span.log.id, span.log.epoch, laneIds, rarely() ? laneIds : new long[0]));
+        }
+        List<Log> fit =
+                logs.stream().filter(other -> other.slot.tradesWith(log.slot)).toList();
+        ProducerRow producer = new ProducerRow(laneId, 1, 2, 3, new long[] {0, 4});
+        LaneHandover handover = new LaneHandover(laneId, state.counters.lastLanesVersion, 5, 6, 7, List.of(producer));
+        return new Command.Release(new ReleaseLanes(
+                log.id,
+                log.epoch,
+                log.releaseSequence + (rarely() ? 0 : 1),
+                anyOf(fit.isEmpty() ? logs : fit).id,
+                List.of(handover)));
+    }
+
+    private Command aboutDrafts(Segment segment) {
+        Log log = segment.log();
+        long[] segmentIds = {segment.id()};
+        if (segment.isRun() && !rarely()) {
+            return new Command.DropRuns(segmentIds);
+        } else if (log.draft == null) {
+            return new Command.AllocateDraft(new NewDraft(log.id, log.epoch), someNodes(log.slot.minReplicas()));
+        } else if (segment.isLink() && random.nextBoolean()) {
+            return new Command.Swap(new SwapSegments(log.id, log.epoch, segmentIds, rarely() ? 0 : log.draft.id(), 5));
+        }
+        IndexRun run = new IndexRun(log.draft.link().sealedAt(5), 1, 1, segment.place());
+        return new Command.ChangeIndex(new CommitIndex(log.id, log.epoch, List.of(run), segmentIds));
     }
 
     private Command about(Log log) {
@@ -101,8 +173,8 @@ final class RandomCommands {
                 new Command.Checkpoint(new CommitCheckpoint(
                         log.id,
                         log.epoch,
-                        new LogPosition(segment.id(), random.nextInt(3)),
-                        new LogPosition(log.chain.lastKey(), random.nextInt(9)),
+                        new LogPosition(segment.place(), random.nextInt(3)),
+                        new LogPosition(log.chain.isEmpty() ? 0 : log.chain.lastKey(), random.nextInt(9)),
                         random.nextLong(log.lanes.version + 1)));
             case 1, 2 -> new Command.AddReplica(segment.id(), anyRun());
             case 3, 4 -> new Command.VerifyReplica(segment.id(), anyRun(), segment.length());

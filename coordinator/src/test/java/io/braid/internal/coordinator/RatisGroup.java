@@ -103,7 +103,8 @@ final class RatisGroup implements AutoCloseable {
                         nodeId,
                         List.copyOf(addresses.keySet()),
                         java.time.Duration.ofSeconds(3),
-                        java.time.Duration.ofMinutes(1), false),
+                        java.time.Duration.ofMinutes(1),
+                        false),
                 loop,
                 new NettyNetwork(loop),
                 consensus);

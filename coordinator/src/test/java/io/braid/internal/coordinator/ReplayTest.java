@@ -32,7 +32,7 @@ class ReplayTest {
             Random random = new Random(seed);
             ClusterState replayed = withNodes();
             ClusterState restored = withNodes();
-            for (int step = 0; step < 300; step++) {
+            for (int step = 0; step < 500; step++) {
                 Command command = new RandomCommands(random, replayed).next();
                 byte[] before = snapshotOf(replayed);
                 Object outcome = replayed.apply(command);
@@ -102,6 +102,7 @@ class ReplayTest {
         for (Node node : state.nodes.all()) {
             fields.add(List.of(
                     node.registration, node.watchVersion, node.down, node.leaving, node.diskFailing, node.watermarks));
+            fields.add(List.of(node.diskFull, node.drops));
             fields.add(List.of(
                     node.openReplicas,
                     node.segments.keySet(),
@@ -118,11 +119,16 @@ class ReplayTest {
                     log.open.keySet(),
                     log.lanes.count,
                     bytesOf(log.lanes.pageAfter(0))));
-            for (Segment segment : log.chain.values()) {
+            fields.add(List.of(log.highestArrival, log.releaseSequence));
+            for (Segment segment : log.segments()) {
                 fields.add(List.of(
-                        bytesOf(segment.link()),
+                        bytesOf(segment.run()),
                         segment.verified().stream().map(Node::id).toList()));
             }
+        }
+        fields.add(List.of(state.streams.lanes(), state.streams.byVersion(true).keySet()));
+        for (PlacedStream stream : state.streams.byName().values()) {
+            fields.add(List.of(stream.entry(), stream.version, Arrays.toString(stream.logIds())));
         }
         return fields;
     }

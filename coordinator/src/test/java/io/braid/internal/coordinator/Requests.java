@@ -5,11 +5,13 @@ import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.Durability;
+import io.braid.internal.protocol.message.ListLanes;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.runtime.Address;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -117,5 +119,11 @@ final class Requests {
 
     static List<String> names(String prefix, int count) {
         return IntStream.range(0, count).mapToObj(i -> prefix + i).toList();
+    }
+
+    static long[] listedIn(ListLanes.Result page) {
+        return page.listed().stream()
+                .flatMapToLong(listed -> Arrays.stream(listed.laneIds()))
+                .toArray();
     }
 }

@@ -1,0 +1,36 @@
+package io.braid.internal.coordinator;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.LaneHandover;
+import java.util.List;
+
+/** The stored form of a {@link Span}. {@code arrival} has one or none. */
+record SpanRow(
+        long laneId,
+        int logId,
+        long firstOffset,
+        long endOffset,
+        int priorLosses,
+        long version,
+        List<LaneHandover> arrival) {
+    static SpanRow of(Span span) {
+        return new SpanRow(
+                span.laneId(),
+                span.log.id,
+                span.firstOffset,
+                span.endOffset,
+                span.priorLosses,
+                span.version,
+                span.arrival == null ? List.of() : List.of(span.arrival));
+    }
+
+    Span toSpan(ClusterState state) {
+        PlacedStream stream = requireNonNull(state.streams.find(LaneId.streamId(laneId)));
+        Span span = new Span(stream, LaneId.index(laneId), state.logs.get(logId), firstOffset, priorLosses, version);
+        span.endOffset = endOffset;
+        span.arrival = arrival.isEmpty() ? null : arrival.get(0);
+        return span;
+    }
+}

@@ -1,0 +1,20 @@
+package io.braid.internal.coordinator;
+
+import io.braid.internal.protocol.message.StreamSpec;
+
+/** The stored form of a {@link PlacedStream}, without its spans. */
+record StreamRow(
+        String name, long id, StreamSpec spec, long version, int[] firstLogIds, boolean sealed, boolean altered) {
+    static StreamRow of(PlacedStream stream) {
+        return new StreamRow(
+                stream.name, stream.id, stream.spec, stream.version, stream.firstLogIds, stream.sealed, stream.altered);
+    }
+
+    /** {@code sharedSpec} equals {@link #spec}. */
+    PlacedStream toStream(StreamSpec sharedSpec) {
+        PlacedStream stream = new PlacedStream(name, id, sharedSpec, version, firstLogIds);
+        stream.sealed = sealed;
+        stream.altered = altered;
+        return stream;
+    }
+}
