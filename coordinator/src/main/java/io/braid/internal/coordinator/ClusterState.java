@@ -18,6 +18,8 @@ final class ClusterState {
 
     private final Membership membership;
     private final Replicas replicas;
+    private final Homes homes;
+    private final Drains drains;
     private final Spans spans;
     private final Drafts drafts;
 
@@ -36,6 +38,8 @@ final class ClusterState {
         this.writeOffs = new WriteOffs(counters, segments);
         this.membership = new Membership(counters, nodes, logs, segments);
         this.replicas = new Replicas(nodes, segments);
+        this.homes = new Homes(nodes, logs);
+        this.drains = new Drains(nodes, logs, membership);
     }
 
     /** Returns the response to the command's request, or a {@link io.braid.internal.protocol.message.Failure}. */
@@ -69,6 +73,12 @@ final class ClusterState {
             return Done.DONE;
         } else if (command instanceof Command.MoveHome move) {
             return logs.moveHome(move);
+        } else if (command instanceof Command.Rehome rehome) {
+            return homes.rehome(rehome);
+        } else if (command instanceof Command.OpenLog open) {
+            return homes.open(open.slot());
+        } else if (command instanceof Command.Drain drain) {
+            return drains.apply(drain);
         } else if (command instanceof Command.RetirePoorlySpread retire) {
             return logs.retirePoorlySpread(retire);
         } else if (command instanceof Command.AddReplica add) {

@@ -1,5 +1,6 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.ChangeNode;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.CommitCheckpoint;
@@ -76,6 +77,15 @@ sealed interface Command {
     record RaiseEpoch(int logId, int epoch) implements Command {}
 
     record MoveHome(int logId, int epoch) implements Command {}
+
+    /** Gives a log a new home. A shared log takes the next free index if that of {@code slot} is taken. */
+    record Rehome(int logId, int epoch, Slot slot) implements Command {}
+
+    /** Creates a shared log, unless it exists. */
+    record OpenLog(Slot slot) implements Command {}
+
+    /** Drains, resumes or removes a node. The state does not know whether it is a {@code voter}. */
+    record Drain(ChangeNode request, boolean voter) implements Command {}
 
     record RetirePoorlySpread(int[] logIds) implements Command {}
 

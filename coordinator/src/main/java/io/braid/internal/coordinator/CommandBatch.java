@@ -40,7 +40,10 @@ record CommandBatch(long token, List<Command> commands) {
             Command.AllocateDraft.class,
             Command.Swap.class,
             Command.ChangeIndex.class,
-            Command.DropRuns.class);
+            Command.DropRuns.class,
+            Command.Rehome.class,
+            Command.OpenLog.class,
+            Command.Drain.class);
 
     private static final int[] TAGS =
             IntStream.rangeClosed(HEADER, TYPES.size()).toArray();

@@ -25,6 +25,7 @@ final class Health {
     private final Liveness liveness;
     private final Avoidance avoidance;
     private final Repair repair;
+    private final LogLoads loads;
     private final DataHealth data;
 
     /** When the highest log id rose, for as long as those logs count as new. */
@@ -40,7 +41,9 @@ final class Health {
             ClusterState state,
             Liveness liveness,
             Avoidance avoidance,
-            Repair repair) {
+            Repair repair,
+            LogLoads loads) {
+        this.loads = loads;
         this.avoidance = avoidance;
         this.config = config;
         this.loop = loop;
@@ -81,7 +84,10 @@ final class Health {
                 .mapToInt(node -> node.registration.expectedBackups())
                 .max()
                 .orElse(0);
-        if (backups > 0 && backups < Math.min(expected, Leader.DEFAULT_REPLICAS)) {
+        long removed = state.nodes.removed().stream()
+                .filter(node -> node.registration.roles().contains(Role.BACKUP))
+                .count();
+        if (backups > 0 && backups + removed < Math.min(expected, Leader.DEFAULT_REPLICAS)) {
             missing.add("Only " + backups + " of " + expected + " backups have registered. Start the others.");
         }
         return missing;
@@ -103,10 +109,10 @@ final class Health {
                     node.logs.size(),
                     liveness.freeBytes(node),
                     heartbeat == null ? List.of() : heartbeat.metrics(),
-                    0,
-                    0,
-                    0,
-                    false));
+                    node.logs.values().stream().mapToLong(log -> log.lanes.count).sum(),
+                    node.segments.size(),
+                    loads.bytesPerSecond(node),
+                    node.draining));
         }
         problems.addAll(data.problems());
         return new DescribeCluster.Result(
@@ -132,10 +138,10 @@ final class Health {
         if (node.leaving) {
             problems.add(subject + " is leaving.");
         }
-        if (node.diskFailing) {
+        if (node.diskFailing && !node.draining) {
             problems.add(subject + " takes no new replicas, because its disk is failing.");
         }
-        if (node.diskFull) {
+        if (node.diskFull && !node.draining) {
             problems.add(subject + " takes no new records, because its disk is full.");
         }
         List<Integer> avoiding = avoidance.brokersAvoiding(node);

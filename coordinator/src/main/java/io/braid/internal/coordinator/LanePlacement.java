@@ -115,7 +115,7 @@ final class LanePlacement {
     }
 
     private List<BrokerBin> candidates(StreamSpec spec) {
-        List<Node> brokers = nodes.withRole(Role.BROKER);
+        List<Node> brokers = nodes.staying(Role.BROKER);
         List<Node> up = nodes.takingLogs();
         Map<Integer, Long> reservedByBroker = new HashMap<>();
         reserved.forEach((slot, lanes) -> reservedByBroker.merge(slot.brokerId(), (long) lanes, Long::sum));

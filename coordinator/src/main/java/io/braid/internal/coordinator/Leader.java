@@ -1,5 +1,7 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.ChangeNode;
+import io.braid.internal.protocol.message.Rebalance;
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
@@ -57,6 +59,8 @@ final class Leader {
     private final Avoidance avoidance;
     private final Repair repair;
     private final Rebalancer rebalancer;
+    private final LogLoads loads;
+    private final Balancer balancer;
     private final LossFinder lossFinder;
     private final Health health;
     private final Queries queries;
@@ -80,8 +84,10 @@ final class Leader {
         this.avoidance = new Avoidance(loop, state.nodes, liveness);
         this.repair = new Repair(loop, state, liveness, peers, proposals);
         this.rebalancer = new Rebalancer(state, liveness, avoidance, proposals);
+        this.loads = new LogLoads(loop);
+        this.balancer = new Balancer(config.autoBalance(), loop, state, liveness, loads, peers, proposals);
         this.lossFinder = new LossFinder(state.logs, liveness, repair);
-        this.health = new Health(config, loop, state, liveness, avoidance, repair);
+        this.health = new Health(config, loop, state, liveness, avoidance, repair, loads);
         this.watches = new Watches(loop, state.nodes, proposals);
         this.streamWatches = new StreamWatches(loop, state);
         this.departures = new Departures(loop, state.logs, proposals);
@@ -114,6 +120,7 @@ final class Leader {
         nextTick.cancel();
         liveness.close();
         repair.close();
+        balancer.resign(notLeader);
         proposals.resign(notLeader);
         watches.failAll(notLeader);
         streamWatches.failAll(notLeader);
@@ -127,6 +134,8 @@ final class Leader {
         repair.tick();
         avoidance.tick();
         rebalancer.tick();
+        loads.expire();
+        balancer.tick();
     }
 
     private void dispatch(Request<?> request, Reply<?> reply) {
@@ -134,6 +143,7 @@ final class Leader {
             RequestChecks.check(heartbeat);
             Node node = state.nodes.running(new Run(heartbeat.nodeId(), heartbeat.incarnation()));
             liveness.pulse(node).onHeartbeat(heartbeat);
+            loads.onHeartbeat(node, heartbeat);
             reply.to(heartbeat).ok(new Heartbeat.Result(node.drops));
         } else if (request instanceof Register register) {
             register(register, reply.to(register));
@@ -184,9 +194,13 @@ final class Leader {
         }
     }
 
-    /** The requests with which a broker moves lanes, cleans a log and indexes it. */
+    /** The requests that move logs, lanes and replicas, clean a log or index it. */
     private void dispatchUpkeep(Request<?> request, Reply<?> reply) {
-        if (request instanceof ReleaseLanes release) {
+        if (request instanceof Rebalance rebalance) {
+            balancer.rebalance(reply.to(rebalance));
+        } else if (request instanceof ChangeNode change) {
+            proposals.write(new Command.Drain(change, config.voterIds().contains(change.nodeId())), reply);
+        } else if (request instanceof ReleaseLanes release) {
             RequestChecks.check(release);
             proposals.write(new Command.Release(release), reply);
         } else if (request instanceof DropSpans drop) {
@@ -234,7 +248,10 @@ final class Leader {
                 new Command.RegisterNode(member),
                 Reply.<Register.Result>of(
                         result -> {
-                            liveness.pulse(state.nodes.get(request.nodeId())).onHeard();
+                            // The same entry may have removed it.
+                            if (state.nodes.contains(request.nodeId())) {
+                                liveness.pulse(state.nodes.get(request.nodeId())).onHeard();
+                            }
                             reply.ok(result);
                         },
                         reply::fail));
@@ -299,7 +316,7 @@ final class Leader {
     private StreamSpec withDefaults(StreamSpec spec) {
         int replicas = spec.replicas() > 0
                 ? spec.replicas()
-                : Math.min(DEFAULT_REPLICAS, state.nodes.withRole(Role.BACKUP).size());
+                : Math.min(DEFAULT_REPLICAS, state.nodes.staying(Role.BACKUP).size());
         int minReplicas = spec.minReplicas() > 0 ? spec.minReplicas() : Math.min(DEFAULT_MIN_REPLICAS, replicas);
         RequestChecks.checkMinReplicas(minReplicas, replicas);
         return new StreamSpec(

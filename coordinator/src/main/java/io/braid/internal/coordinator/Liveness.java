@@ -25,7 +25,7 @@ final class Liveness {
     private long lastTickNanos;
 
     /** All that repair asks of a node. */
-    private record Standing(Run run, boolean down, boolean absent, boolean ready, boolean awaited) {}
+    private record Standing(Run run, boolean down, boolean draining, boolean absent, boolean ready, boolean awaited) {}
 
     private static final class Member {
         final Pulse pulse;
@@ -54,6 +54,12 @@ final class Liveness {
     /** Call it after every change of the state, and every tick. Returns the nodes that repair must look at again. */
     List<Node> refresh() {
         List<Node> changed = new ArrayList<>();
+        for (int nodeId : List.copyOf(members.keySet())) {
+            if (!nodes.contains(nodeId)) {
+                requireNonNull(members.remove(nodeId)).pulse.close();
+                changed.add(nodes.get(nodeId));
+            }
+        }
         for (Node node : nodes.all()) {
             Member member = members.get(node.id());
             if (member == null || !member.pulse.run.equals(node.run())) {
@@ -68,7 +74,7 @@ final class Liveness {
                 member.sinceNanos = loop.nanoTime();
             }
             Standing standing =
-                    new Standing(node.run(), node.down, isAbsent(node), isReadyForRepair(node), isAwaited(node));
+                    new Standing(node.run(), node.down, node.draining, isAbsent(node), isReadyForRepair(node), isAwaited(node));
             if (!standing.equals(member.standing)) {
                 member.standing = standing;
                 changed.add(node);

@@ -17,8 +17,6 @@ final class Log {
     static final long MAX_FLOOR = 9000 * AdvanceLog.Losses.OFFSETS_PER_LOSS;
 
     final int id;
-    final Slot slot;
-    final Node home;
     final LaneChanges lanes;
 
     /** The links, by place. */
@@ -30,6 +28,8 @@ final class Log {
     /** The segments of the chain that are not sealed. */
     final NavigableMap<Long, Segment> open = new TreeMap<>();
 
+    Slot slot;
+    Node home;
     Node broker;
     int epoch = 1;
 

@@ -84,7 +84,7 @@ final class Logs {
         segments.dropAll(log);
     }
 
-    /** Spreads the logs of brokers that are down or leaving over the others, as far as there are any. */
+    /** Spreads the logs of brokers that are down, leaving or draining over the others, as far as there are any. */
     void moveStranded() {
         List<Node> brokers = nodes.takingLogs();
         for (Node node : nodes.all()) {
@@ -98,6 +98,7 @@ final class Logs {
                 }
             }
         }
+        Homes.leaveDraining(nodes);
     }
 
     Done moveHome(Command.MoveHome command) {

@@ -22,6 +22,14 @@ final class Membership {
     }
 
     Register.Result register(Register request) {
+        if (nodes.removed().stream()
+                .anyMatch(node -> node.id() == request.nodeId()
+                        && node.registration.directoryId().equals(request.directoryId()))) {
+            throw new Refused(
+                    ErrorCode.WRONG_DIRECTORY,
+                    "Node " + request.nodeId() + " was removed from the cluster. To add it again, start it with an"
+                            + " empty data folder.");
+        }
         if (!nodes.contains(request.nodeId())) {
             return admit(request);
         }
@@ -90,8 +98,10 @@ final class Membership {
             throw new Refused(ErrorCode.LIMIT_EXCEEDED, "A cluster may have " + Nodes.MAX_NODES + " nodes.");
         }
         Node node = new Node(request, 0);
+        // A broker may yet report a sync by the node that had this id before.
+        Register.Loss loss = nodes.wasRemoved(node.id()) ? Register.Loss.ANYTHING : request.loss();
         nodes.put(node);
-        lose(node, request.loss());
+        lose(node, loss);
         onChanged(node);
         return node.watermarks;
     }
@@ -129,7 +139,7 @@ final class Membership {
         }
     }
 
-    private void onChanged(Node node) {
+    void onChanged(Node node) {
         if (node.takesReplicas()) {
             logs.poorlySpread().forEach(Log::retire);
         } else {

@@ -39,6 +39,12 @@ final class Node {
     boolean leaving;
     boolean diskFailing;
 
+    /** Whether an operator wants it emptied. Unlike leaving, this outlasts its run. */
+    boolean draining;
+
+    /** It is then down, draining and without roles, so that a command which still names it gives it nothing. */
+    boolean removed;
+
     /** Whether its disk has only the reserve left. */
     boolean diskFull;
 
@@ -62,11 +68,11 @@ final class Node {
     }
 
     boolean has(Role role) {
-        return registration.roles().contains(role);
+        return !removed && registration.roles().contains(role);
     }
 
     boolean takesLogs() {
-        return has(Role.BROKER) && !down && !leaving;
+        return has(Role.BROKER) && !down && !leaving && !draining;
     }
 
     boolean takesReplicas() {
@@ -75,7 +81,7 @@ final class Node {
 
     /** Whether it takes replicas, or would if it had room. Its reserve is then open to drafts and to full logs. */
     boolean isSoundBackup() {
-        return has(Role.BACKUP) && !down && !leaving && !diskFailing;
+        return has(Role.BACKUP) && !down && !leaving && !draining && !diskFailing;
     }
 
     /** Whether {@code request} claims this node's id for another folder, while the node may be running beside it. */

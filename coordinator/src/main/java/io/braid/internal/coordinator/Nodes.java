@@ -2,6 +2,8 @@ package io.braid.internal.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Role;
@@ -17,12 +19,31 @@ final class Nodes {
 
     private final NavigableMap<Integer, Node> byId = new TreeMap<>();
 
+    /** The latest {@link #MAX_NODES} that were removed, the oldest first. */
+    private final List<Node> removed = new ArrayList<>();
+
     Collection<Node> all() {
         return byId.values();
     }
 
     List<Node> withRole(Role role) {
         return byId.values().stream().filter(node -> node.has(role)).toList();
+    }
+
+    /** Those with the role that are not draining, whether up or down. */
+    List<Node> staying(Role role) {
+        return byId.values().stream()
+                .filter(node -> node.has(role) && !node.draining)
+                .toList();
+    }
+
+    List<Node> removed() {
+        return removed;
+    }
+
+    /** Whether the id was removed, and has not been used again. */
+    boolean wasRemoved(int nodeId) {
+        return !contains(nodeId) && lastRemoved(nodeId) != null;
     }
 
     List<Node> takingLogs() {
@@ -45,9 +66,10 @@ final class Nodes {
         return byId.containsKey(nodeId);
     }
 
-    /** Nodes are never removed, so every id in the state or in a command has one. */
+    /** Every id in the state or in a command has one, though in a command it may be a {@link Node#removed} one. */
     Node get(int nodeId) {
-        return requireNonNull(byId.get(nodeId));
+        Node node = byId.get(nodeId);
+        return node != null ? node : requireNonNull(lastRemoved(nodeId));
     }
 
     List<Node> get(int[] nodeIds) {
@@ -64,7 +86,28 @@ final class Nodes {
     }
 
     void put(Node node) {
-        byId.put(node.id(), node);
+        if (node.removed) {
+            removed.add(node);
+        } else {
+            byId.put(node.id(), node);
+        }
+    }
+
+    void remove(Node node) {
+        byId.remove(node.id());
+        node.removed = true;
+        node.down = true;
+        if (removed.size() == MAX_NODES) {
+            removed.remove(0);
+        }
+        put(node);
+    }
+
+    private @Nullable Node lastRemoved(int nodeId) {
+        return removed.stream()
+                .filter(node -> node.id() == nodeId)
+                .reduce((earlier, later) -> later)
+                .orElse(null);
     }
 
     static int[] ids(List<Node> nodes) {

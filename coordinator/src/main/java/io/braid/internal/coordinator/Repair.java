@@ -2,6 +2,7 @@ package io.braid.internal.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.rpc.Connection;
@@ -22,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Brings each sealed segment back to R verified copies. A segment that is short of them has a job, which waits in the
+ * Brings each sealed segment to R verified copies on nodes that are not draining. A segment that is short of them has a job, which waits in the
  * queue of one target, runs, is set aside, or has nothing to do until a node changes.
  */
 final class Repair {
@@ -52,8 +53,8 @@ final class Repair {
     private final Map<Integer, Target> targets = new TreeMap<>();
     private final Unexamined unexamined;
 
-    /** Whether each node was down when its segments were last swept. Its other changes matter only to jobs. */
-    private final Map<Integer, Boolean> sweptAsDown = new TreeMap<>();
+    /** Whether each node was down, and draining, when its segments were last swept. Its other changes matter only to jobs. */
+    private final Map<Integer, List<Boolean>> sweptAs = new TreeMap<>();
 
     private boolean sliceScheduled;
     private long bytesDone;
@@ -96,7 +97,8 @@ final class Repair {
     /** Call it after every change of the state, and every tick. */
     void refresh(List<Node> changedNodes) {
         for (Node node : changedNodes) {
-            if (!Objects.equals(sweptAsDown.put(node.id(), node.down), node.down)) {
+            List<Boolean> standing = List.of(node.down, node.draining);
+            if (!standing.equals(sweptAs.put(node.id(), standing))) {
                 unexamined.addAllOn(node);
             }
             Target target = targets.get(node.id());
@@ -195,7 +197,7 @@ final class Repair {
         Segment segment = state.segments.find(segmentId);
         trimmer.setDue(segmentId, segment != null && segment.hasSurplus());
         runDropper.setDue(segmentId, segment != null && isSpentRun(segment));
-        if (segment == null || !segment.isSealed() || segment.missingCopies() == 0) {
+        if (segment == null || !segment.isSealed() || segment.isSettled()) {
             jobs.remove(segmentId);
             if (jobs.isEmpty()) {
                 bytesDone = 0;
@@ -219,7 +221,7 @@ final class Repair {
         List<Node> candidates = new ArrayList<>(segment.members());
         candidates.removeIf(member -> segment.verified().contains(member) || !liveness.isReadyForRepair(member));
         List<Node> counted = segment.verified().stream()
-                .filter(member -> !liveness.isAbsent(member))
+                .filter(member -> !member.draining && !liveness.isAbsent(member))
                 .toList();
         // When it is a source that fails, every backup would otherwise become a member in turn.
         if (counted.size() < replicas && candidates.size() <= replicas) {
@@ -308,6 +310,11 @@ final class Repair {
         @Override
         public void onShort(Command.Cut found) {
             Segment segment = state.segments.find(segmentId);
+            if (segment != null && segment.missingCopies() == 0) {
+                // This is a drain, and nothing counts as lost until the sources have reported their damage.
+                onFailed(ErrorCode.DAMAGED.because("Its copies end at byte " + found.keptBytes() + "."));
+                return;
+            }
             if (segment != null && segment.isLink()) {
                 shortWarnings.add(
                         "No node that is up has segment " + segmentId + " beyond byte " + found.keptBytes() + ".");

@@ -58,6 +58,7 @@ final class Replicas {
             return segment;
         }
         List<Node> copies = new ArrayList<>(segment.copies());
+        copies.removeIf(node -> node.draining);
         List<Node> kept = new ArrayList<>();
         while (kept.size() < segment.log().slot.replicas()) {
             Node best = Collections.min(

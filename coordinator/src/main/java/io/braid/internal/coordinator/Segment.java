@@ -59,8 +59,13 @@ record Segment(
         return Math.max(0, log.slot.replicas() - copies().size());
     }
 
+    /** Whether it has R copies without those on draining nodes. */
+    boolean isSettled() {
+        return verified.stream().filter(node -> !node.down && !node.draining).count() >= log.slot.replicas();
+    }
+
     boolean hasSurplus() {
-        return missingCopies() == 0 && members.size() > log.slot.replicas();
+        return isSettled() && members.size() > log.slot.replicas();
     }
 
     /** The members, with those first that are most likely to have it. */

@@ -132,7 +132,8 @@ final class Segments {
                             + " bytes, and cannot be sealed at " + seal.length() + ".");
         }
         for (int nodeId : seal.synced()) {
-            if (!nodes.contains(nodeId) || !nodes.get(nodeId).has(Role.BACKUP)) {
+            if (!nodes.wasRemoved(nodeId)
+                    && !(nodes.contains(nodeId) && nodes.get(nodeId).has(Role.BACKUP))) {
                 throw new Refused(ErrorCode.INVALID_REQUEST, "Node " + nodeId + " is not a backup.");
             }
         }
@@ -145,6 +146,9 @@ final class Segments {
         }
         Segment sealed = open.withLength(seal.length());
         for (Node backup : nodes.get(seal.synced())) {
+            if (backup.removed) {
+                continue;
+            }
             // The broker may have heard of the sync before the backup lost its files.
             boolean mayBeLost = open.id() <= backup.watermarks.lostAnythingThrough();
             sealed = mayBeLost ? sealed.withMember(backup) : sealed.withVerified(backup);

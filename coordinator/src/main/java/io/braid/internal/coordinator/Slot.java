@@ -19,6 +19,11 @@ record Slot(int brokerId, int replicas, Durability durability, int index, int mi
         return new Slot(brokerId, spec.replicas(), spec.durability(), index, spec.minReplicas(), expiring);
     }
 
+    /** The slot for a log of the same class in another place. */
+    Slot at(int otherBrokerId, int otherIndex) {
+        return new Slot(otherBrokerId, replicas, durability, otherIndex, minReplicas, expiring);
+    }
+
     boolean isShared() {
         return index != UNSHARED;
     }

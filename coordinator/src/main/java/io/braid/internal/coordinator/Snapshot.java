@@ -50,7 +50,9 @@ final class Snapshot {
             boolean diskFailing,
             Register.Result watermarks,
             boolean diskFull,
-            long drops) {
+            long drops,
+            boolean draining,
+            boolean removed) {
         static NodeRow of(Node node) {
             return new NodeRow(
                     node.registration,
@@ -60,7 +62,9 @@ final class Snapshot {
                     node.diskFailing,
                     node.watermarks,
                     node.diskFull,
-                    node.drops);
+                    node.drops,
+                    node.draining,
+                    node.removed);
         }
 
         Node toNode() {
@@ -71,6 +75,8 @@ final class Snapshot {
             node.watermarks = watermarks;
             node.diskFull = diskFull;
             node.drops = drops;
+            node.draining = draining;
+            node.removed = removed;
             return node;
         }
     }
@@ -183,6 +189,7 @@ final class Snapshot {
         for (Node node : state.nodes.all()) {
             pages.add(NODES, NodeRow.of(node));
         }
+        pages.addAll(NODES, state.nodes.removed().stream().map(NodeRow::of).toList());
         for (Log log : state.logs.all()) {
             pages.add(LOGS, LogRow.of(log));
             for (Segment segment : log.segments()) {

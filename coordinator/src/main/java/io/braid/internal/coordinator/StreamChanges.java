@@ -139,7 +139,7 @@ final class StreamChanges {
                         "A stream named '" + name + "' already exists. Choose another name, or delete it first.");
             }
         }
-        int backups = nodes.withRole(Role.BACKUP).size();
+        int backups = nodes.staying(Role.BACKUP).size();
         if (spec.replicas() > backups) {
             throw new Refused(
                     ErrorCode.NOT_ENOUGH_BACKUPS,

@@ -1,5 +1,8 @@
 package io.braid.internal.coordinator;
 
+import java.util.function.BiConsumer;
+import java.util.Arrays;
+import io.braid.internal.protocol.message.ShedLanes;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Heartbeat;
@@ -32,6 +35,8 @@ final class FakeNode implements Endpoint {
     boolean diskFailing;
     boolean diskFull;
     boolean sendsHeartbeats = true;
+    long[] appendedBytes = {};
+    BiConsumer<ShedLanes, Reply<ShedLanes.Result>> onShed = (shed, reply) -> reply.ok(new ShedLanes.Result(0));
 
     private final SimLoop loop;
     private final Consumer<Heartbeat> toLeader;
@@ -85,7 +90,7 @@ final class FakeNode implements Endpoint {
                 diskFailing,
                 damaged.stream().mapToLong(Long::longValue).toArray(),
                 diskFull,
-                new long[servingLogs.length]);
+                Arrays.copyOf(appendedBytes, servingLogs.length));
     }
 
     @Override
@@ -95,6 +100,8 @@ final class FakeNode implements Endpoint {
             loop.schedule(
                     TimeUnit.MILLISECONDS.toNanos(probe.waitMillis()),
                     () -> reply.to(probe).ok(Done.DONE));
+        } else if (request instanceof ShedLanes shed) {
+            onShed.accept(shed, reply.to(shed));
         } else {
             RestoreReplica restore = (RestoreReplica) request;
             onRestore.accept(new Restoring(this, restore, reply.to(restore)));

@@ -1,5 +1,6 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.ChangeNode;
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
@@ -49,7 +50,11 @@ final class RandomCommands {
     }
 
     private Command aboutNodes() {
-        return switch (random.nextInt(8)) {
+        return switch (random.nextInt(11)) {
+            case 8, 9, 10 -> {
+                int nodeId = random.nextInt(NODES + 2);
+                yield new Command.Drain(new ChangeNode(nodeId, anyOf(List.of(ChangeNode.Action.values()))), nodeId == 0);
+            }
             case 0 -> new Command.MarkDown(anyRun());
             case 1 -> new Command.MarkLeaving(anyRun());
             case 2, 3 ->
@@ -155,7 +160,10 @@ final class RandomCommands {
 
     private Command about(Log log) {
         int epoch = log.epoch - (rarely() ? 1 : 0);
-        return switch (random.nextInt(6)) {
+        Slot slot = log.slot.at(random.nextInt(NODES), random.nextInt(3));
+        return switch (random.nextInt(8)) {
+            case 6 -> new Command.Rehome(log.id, epoch, slot);
+            case 7 -> new Command.OpenLog(slot);
             case 0 -> new Command.RaiseEpoch(log.id, epoch);
             case 1 -> new Command.MoveHome(log.id, epoch);
             default -> {

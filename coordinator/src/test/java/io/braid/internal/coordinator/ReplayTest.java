@@ -104,6 +104,7 @@ class ReplayTest {
                     node.registration, node.watchVersion, node.down, node.leaving, node.diskFailing, node.watermarks));
             fields.add(List.of(node.diskFull, node.drops));
             fields.add(List.of(
+                    node.draining,
                     node.openReplicas,
                     node.segments.keySet(),
                     node.logs.keySet(),

@@ -37,6 +37,7 @@ final class SimGroup {
     /** What the nodes do when they are asked to restore a replica. */
     Consumer<FakeNode.Restoring> onRestore = FakeNode.Restoring::succeed;
 
+    private final boolean autoBalance;
     private final List<Integer> voterIds;
     private final Map<Integer, Voter> voters = new TreeMap<>();
     private final Map<Integer, FakeNode> nodes = new TreeMap<>();
@@ -45,6 +46,11 @@ final class SimGroup {
     private record Voter(Coordinator coordinator, SimLoop loop, SimProcess consensusProcess) {}
 
     SimGroup(long seed, int voterCount) {
+        this(seed, voterCount, false);
+    }
+
+    SimGroup(long seed, int voterCount, boolean autoBalance) {
+        this.autoBalance = autoBalance;
         simulator = new Simulator(seed);
         consensus = new SimConsensus(simulator, voterCount);
         voterIds = IntStream.range(0, voterCount).boxed().toList();
@@ -106,7 +112,7 @@ final class SimGroup {
                 voterIds,
                 Duration.ofSeconds(3),
                 Duration.ofSeconds(REPAIR_DELAY_SECONDS),
-                false);
+                autoBalance);
         Coordinator coordinator =
                 new Coordinator(config, loop, loop, consensus.join(nodeId, consensusProcess.newLoop()));
         coordinator.start();

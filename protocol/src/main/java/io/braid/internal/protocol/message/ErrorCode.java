@@ -30,7 +30,7 @@ public enum ErrorCode {
     NOT_ENOUGH_BACKUPS(25, false),
     /** The coordinator does not know this run of the node, which must register. */
     NOT_REGISTERED(26, false),
-    /** A node with this id and another data folder is up. */
+    /** A node with this id and another data folder is up, or the node with this folder was removed. */
     WRONG_DIRECTORY(27, false),
 
     /** The broker does not serve that log, or not yet. A chunk may have been stored all the same. */
