@@ -93,10 +93,10 @@ final class Catalog {
         return add(newReplica(id, sealed));
     }
 
-    /** Its file is yet to be created. */
-    Replica addEmpty(ReplicaId id) {
+    /** Its file is yet to be created, in space that has been claimed. */
+    Replica addEmpty(ReplicaId id, long claimedBytes) {
         Replica replica = newReplica(id, false);
-        replica.startEmpty();
+        replica.startEmpty(claimedBytes);
         add(replica);
         onOpenReplica.run();
         return replica;

@@ -204,7 +204,11 @@ final class Log {
             if (request.position() != 0) {
                 return id.failure(ErrorCode.REPLICA_CLOSED, "is not on this backup, so it can only start at 0");
             }
-            target = new OpenReplica(storage, writer, storage.catalog().addEmpty(id), false);
+            long fileBytes = (long) FileHeader.BYTES + write.end();
+            if (!storage.space().claim(fileBytes, write.use())) {
+                return storage.space().refusal();
+            }
+            target = new OpenReplica(storage, writer, storage.catalog().addEmpty(id, fileBytes), false);
             open.put(request.segmentId(), target);
         } else if (request.settling()
                 && request.position() == 0

@@ -115,7 +115,8 @@ final class Replica {
         catalog.space().add(fileBytes - countedBytes.getAndSet(fileBytes));
     }
 
-    void startEmpty() {
+    void startEmpty(long claimedBytes) {
+        countedBytes.set(claimedBytes);
         index = new OpenIndex();
         length.set(0);
     }

@@ -25,6 +25,7 @@ final class FakeCoordinator implements Endpoint {
     /** Carries each answer about verdicts to the backup. */
     volatile Executor delivery = Runnable::run;
 
+    volatile Executor listDelivery = Runnable::run;
     volatile boolean reachable = true;
 
     /** In order of their ids. */
@@ -41,7 +42,7 @@ final class FakeCoordinator implements Endpoint {
         } else if (request instanceof ListReplicas list) {
             List<ListReplicas.Sealed> rest =
                     listed.stream().filter(it -> it.segmentId() > list.after()).toList();
-            reply.to(list).ok(new ListReplicas.Result(rest.stream().limit(1).toList(), rest.size() > 1));
+            listDelivery.execute(() -> reply.to(list).ok(new ListReplicas.Result(rest.stream().limit(1).toList(), rest.size() > 1)));
         } else {
             polls.incrementAndGet();
             ResolveReplicas question = (ResolveReplicas) request;

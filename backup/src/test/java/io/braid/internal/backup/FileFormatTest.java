@@ -30,15 +30,15 @@ class FileFormatTest {
         IntStream.range(0, 3)
                 .forEach(entry -> checksums.writeInt(Entry.checksum(segment.entries(), segment.position(entry))));
         ByteBuf summary = Unpooled.buffer().writeLong(5).writeLong(4).writeInt(Segment.PREDECESSOR_LENGTH);
-        summary.writeInt(258).writeInt(new EntryChecksum().of(checksums, 0, 12));
+        summary.writeInt(258).writeInt(new EntryChecksum().of(checksums, 0, 12)).writeInt(2);
         ByteBuf index = Unpooled.buffer();
-        index.writeLong(1).writeLong(1).writeLong(0).writeInt(145).writeInt(113);
-        index.writeLong(2).writeLong(1).writeLong(0).writeInt(32).writeInt(113);
+        index.writeLong(1).writeLong(1).writeLong(0).writeLong(1000).writeInt(0).writeInt(145).writeInt(113);
+        index.writeLong(2).writeLong(1).writeLong(0).writeLong(1000).writeInt(0).writeInt(32).writeInt(113);
 
         ByteBuf expected = header("BRAIDREP").writeBytes(segment.entries());
-        Sections.write(expected, 1, true, summary);
         Sections.write(expected, 2, true, index);
-        expected.writeInt(258).writeCharSequence("BRAIDEND", StandardCharsets.US_ASCII);
+        Sections.write(expected, 1, true, summary);
+        expected.writeInt(2).writeInt(258).writeCharSequence("BRAIDEND", StandardCharsets.US_ASCII);
 
         assertThat(rig.contents("3-5.sealed")).isEqualTo(expected);
     }
@@ -111,8 +111,8 @@ class FileFormatTest {
 
     private void addSection(boolean mandatory) throws IOException {
         rig.edit("3-5.sealed", bytes -> {
-            ByteBuf footer = bytes.copy(bytes.writerIndex() - 12, 12);
-            Sections.write(bytes.writerIndex(bytes.writerIndex() - 12), 99, mandatory, Unpooled.copyInt(1));
+            ByteBuf footer = bytes.copy(bytes.writerIndex() - 16, 16);
+            Sections.write(bytes.writerIndex(bytes.writerIndex() - 16), 99, mandatory, Unpooled.copyInt(1));
             bytes.writeBytes(footer);
         });
         rig.restart();

@@ -41,7 +41,7 @@ class FullDiskTest {
         rig.decide(dropped, 0);
         rig.runSeconds(3);
 
-        assertThat(rig.backup.diskFailing()).isTrue();
+        assertThat(rig.backup.diskFull()).isTrue();
         assertThat(rig.files()).containsExactly(segment.file(false));
         assertThat(rig.values(segment.readLane(0, 2))).containsExactly("a");
         assertThat(rig.fencedLength(segment)).isEqualTo(segment.position(2));
@@ -63,6 +63,7 @@ class FullDiskTest {
         assertThat(rig.append(next, 0, 2).failure().message()).contains(RunMarker.NAME);
 
         rig.runSeconds(2);
+        rig.until("room", () -> !rig.backup.diskFull());
         rig.store(next);
         rig.losePower();
         assertThat(rig.backup.loss()).isEqualTo(Register.Loss.UNSYNCED);

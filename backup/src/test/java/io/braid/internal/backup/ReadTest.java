@@ -1,5 +1,10 @@
 package io.braid.internal.backup;
 
+import java.util.Arrays;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.message.ReadRanges;
+import io.braid.internal.protocol.batch.TestChunks;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.Limits;
@@ -55,6 +60,56 @@ class ReadTest {
 
         assertThat(rig.values(segment.readLane())).containsExactly("a", "b", "c", "d", "e");
         assertThat(rig.simDisk.reads()).isEqualTo(2);
+    }
+
+    @Test
+    void rangesComeInTheOrderAskedAndAdjacentOnesTakeOneRead() {
+        Segment segment = rig.store(Segment.of(5, "a", "b", "c", "d", "e"));
+
+        ByteBuf read = rig.call(ranges(segment, 4, 6, 1, 2, 2, 3)).payload();
+
+        assertThat(TestChunks.values(read)).containsExactly("d", "e", "a", "b");
+        assertThat(rig.simDisk.reads()).isEqualTo(2);
+    }
+
+    @Test
+    void rangesFailAsAWholeWhenOneIsMissingOrDamaged() {
+        Segment segment = rig.store(Segment.of(5, "a", "b", "c")).chunk(1, "unsent");
+        assertThat(rig.call(ranges(segment, 1, 2, 4, 5)).failure().error()).isEqualTo(ErrorCode.DAMAGED);
+        assertThat(rig.backup.damagedSegments()).isEmpty();
+
+        rig.simDisk.flipBit(segment.file(false), FileHeader.BYTES + segment.position(4) - 1L, 0);
+
+        assertThat(rig.call(ranges(segment, 1, 2, 2, 4)).failure().message()).contains("position " + segment.position(3));
+        assertThat(rig.backup.damagedSegments()).containsExactly(5);
+    }
+
+    @Test
+    void impossibleRangesAreRefused() {
+        rig.store(Segment.of(5, "a"));
+        int[][] pairs = {{-1, 32}, {0, 0}, {0, -32}, {Integer.MAX_VALUE, 32}};
+        for (int[] pair : pairs) {
+            ReadRanges request = new ReadRanges(Segment.LOG, 5, new int[] {pair[0]}, new int[] {pair[1]});
+            assertThat(rig.call(request).failure().error()).isEqualTo(ErrorCode.INVALID_REQUEST);
+        }
+        ReadRanges uneven = new ReadRanges(Segment.LOG, 5, new int[2], new int[] {32});
+        ReadRanges large = new ReadRanges(Segment.LOG, 5, new int[2], new int[] {32, Limits.MAX_READ_BYTES});
+
+        assertThat(rig.call(uneven).failure().error()).isEqualTo(ErrorCode.INVALID_REQUEST);
+        assertThat(rig.call(large).failure().error()).isEqualTo(ErrorCode.LIMIT_EXCEEDED);
+    }
+
+    @Test
+    void whatAWriterWaitsForGoesBeforeQueuedReads() {
+        List<Loop> loop = List.of(rig.newLoop());
+        Readers readers = new Readers(new BackupThreads(loop, loop.get(0), loop, loop.get(0)));
+        List<String> order = new ArrayList<>();
+
+        readers.execute(0, reader -> order.add("read"));
+        readers.executeFirst(reader -> order.add("load"));
+        rig.runSeconds(1);
+
+        assertThat(order).containsExactly("load", "read");
     }
 
     @Test
@@ -128,6 +183,15 @@ class ReadTest {
         assertThat(rig.values(segment.readLane())).containsExactly("a");
     }
 
+    /** Each pair of {@code bounds} is a first entry and the one after the last. */
+    private static ReadRanges ranges(Segment segment, int... bounds) {
+        int[] positions = new int[bounds.length / 2];
+        int[] lengths = new int[positions.length];
+        Arrays.setAll(positions, i -> segment.position(bounds[2 * i]));
+        Arrays.setAll(lengths, i -> segment.position(bounds[2 * i + 1]) - positions[i]);
+        return new ReadRanges(segment.logId, segment.id, positions, lengths);
+    }
+
     private void checkReadLane(Segment segment, Random random, int lanes) {
         int entries = 1 + random.nextInt(segment.count());
         int span = 1 + 2 * segment.count() / lanes;
@@ -138,7 +202,7 @@ class ReadTest {
                 random.nextInt(lanes + 1),
                 random.nextInt(span),
                 random.nextInt(5 * span),
- 0,
+ random.nextInt(1 + span / 3),
                 random.nextInt(2000));
         ByteBuf expected = Unpooled.buffer();
         int skipped = 0;
@@ -148,7 +212,7 @@ class ReadTest {
                 continue;
             }
             if (Chunk.nextOffset(chunk, 0) <= request.offset()
-                    || Chunk.highestTimestamp(chunk, 0) < request.timestamp()) {
+                    || Chunk.highestTimestamp(chunk, 0) < request.timestamp() || Chunk.group(chunk, 0) < request.group()) {
                 skipped++;
             } else if (expected.isReadable() && expected.readableBytes() + chunk.readableBytes() > request.maxBytes()) {
                 break;

@@ -1,5 +1,8 @@
 package io.braid.internal.backup;
 
+import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.Pointer;
+
 import io.braid.internal.protocol.batch.TestChunks;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
@@ -41,10 +44,19 @@ final class Segment {
         return segment;
     }
 
-    /** Its timestamp is ten times its first offset. */
+    /** Its timestamp is ten times its first offset, its broker time 1000 more, and its group a third of that offset. */
     Segment chunk(long laneId, String... values) {
         long offset = nextOffsets.merge(laneId, (long) values.length, Long::sum) - values.length;
-        bytes.writeBytes(TestChunks.stored(laneId, offset, 10 * offset, values));
+        ByteBuf chunk = TestChunks.stored(laneId, offset, 10 * offset, values);
+        Chunk.stamp(chunk, 0, (int) (offset / 3), 1000 + 10 * offset, 10 * offset);
+        new EntryChecksum().seal(chunk, 0);
+        bytes.writeBytes(chunk);
+        positions.add(bytes.writerIndex());
+        return this;
+    }
+
+    Segment pointer(Pointer pointer) {
+        pointer.write(bytes, new EntryChecksum());
         positions.add(bytes.writerIndex());
         return this;
     }

@@ -119,6 +119,8 @@ class NodeSettingsTest {
             node.cores=0                       | node.cores (from --set) is wrong. '0' is out of range. Use a value
             node.id=one                        | 'one' is not a whole number
             segment.size=2MiB                  | from 4KiB to 1MiB
+            balance.auto=yes                   | 'yes' is not a flag. Write true or false.
+            disk.limit=0                       | from 1MiB to 1024TiB
             sync.window=5                      | with a unit
             sync.window=11s                    | from 1ms to 10000ms
             node.cores=4 segment.memory=3MiB   | Raise it to 4 MiB
