@@ -47,8 +47,17 @@ public final class Backup implements AutoCloseable {
         Health health = new Health(threads);
         Space space = new Space(config, disk, threads.syncer());
         Losses losses = new Losses(disk, config.bootId(), threads.syncer(), health);
-        Storage storage =
-                new Storage(config, disk, threads, new Catalog(disk, space), space, new Readers(threads), health, losses, writtenBytes, new AtomicLong());
+        Storage storage = new Storage(
+                config,
+                disk,
+                threads,
+                new Catalog(disk, space),
+                space,
+                new Readers(threads),
+                health,
+                losses,
+                writtenBytes,
+                new AtomicLong());
         Logs logs = new Logs(storage);
         try {
             logs.open();

@@ -13,7 +13,13 @@ import java.time.Duration;
  * @param diskLimitBytes the most that the replicas may take, or 0 for no limit but the device's
  */
 public record BackupConfig(
-        int nodeId, Duration syncWindow, String bootId, long repairBytesPerSecond, Duration scrubInterval, int virtualSegmentBytes, long diskLimitBytes) {
+        int nodeId,
+        Duration syncWindow,
+        String bootId,
+        long repairBytesPerSecond,
+        Duration scrubInterval,
+        int virtualSegmentBytes,
+        long diskLimitBytes) {
     private static final int USUAL_SEGMENT_BYTES = 64 << 20;
 
     public BackupConfig {
@@ -29,7 +35,13 @@ public record BackupConfig(
         }
     }
 
-    public BackupConfig(int nodeId, Duration syncWindow, String bootId, long repairBytesPerSecond, Duration scrubInterval, long diskLimitBytes) {
+    public BackupConfig(
+            int nodeId,
+            Duration syncWindow,
+            String bootId,
+            long repairBytesPerSecond,
+            Duration scrubInterval,
+            long diskLimitBytes) {
         this(nodeId, syncWindow, bootId, repairBytesPerSecond, scrubInterval, USUAL_SEGMENT_BYTES, diskLimitBytes);
     }
 }

@@ -1,20 +1,19 @@
 package io.braid.internal.backup;
 
-import io.braid.internal.protocol.entry.Entry;
-import io.braid.internal.protocol.message.ListRows;
-import io.braid.internal.protocol.message.ReadRanges;
-import io.braid.internal.protocol.entry.Rows;
-
 import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.entry.Rows;
 import io.braid.internal.protocol.message.AwaitSync;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fence;
+import io.braid.internal.protocol.message.ListRows;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.ReadEntries;
 import io.braid.internal.protocol.message.ReadLane;
+import io.braid.internal.protocol.message.ReadRanges;
 import io.braid.internal.protocol.message.Replicate;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.RestoreReplica;
@@ -85,7 +84,11 @@ final class BackupEndpoint implements Endpoint {
         } else if (request instanceof ListRows list) {
             if (isValid(list.limit() >= 0 && list.from() >= 0, request, reply)) {
                 ReplicaId id = new ReplicaId(list.logId(), list.segmentId());
-                read(id, ListRows.PAGE_ROWS * Rows.BYTES, reply.to(list), (source, answer) -> source.listRows(list, answer));
+                read(
+                        id,
+                        ListRows.PAGE_ROWS * Rows.BYTES,
+                        reply.to(list),
+                        (source, answer) -> source.listRows(list, answer));
             }
         } else if (request instanceof ReadRanges read) {
             readRanges(read, reply.to(read));
@@ -191,7 +194,10 @@ final class BackupEndpoint implements Endpoint {
             reads.giveBack(bytes);
             outcome.run();
         }));
-        storage.readers().execute(readTurn++, reader -> read.accept(new Reads(storage.catalog(), id, reader.allocator()), answer));
+        storage.readers()
+                .execute(
+                        readTurn++,
+                        reader -> read.accept(new Reads(storage.catalog(), id, reader.allocator()), answer));
     }
 
     private static boolean isValid(boolean inRange, Request<?> request, Reply<?> reply) {

@@ -1,8 +1,7 @@
 package io.braid.internal.backup;
 
-import java.util.ArrayList;
-
 import io.braid.internal.protocol.message.Failure;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,9 @@
 package io.braid.internal.backup;
 
-import io.braid.internal.protocol.entry.Pointer;
-
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.entry.Pointer;
 import io.braid.internal.protocol.entry.SegmentStart;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -120,7 +119,8 @@ final class Entries {
 
     private static boolean isPointer(ByteBuf buffer, int entry) {
         return Entry.type(buffer, entry) == Entry.POINTER
-                && Entry.length(buffer, entry) - Entry.headerLength(buffer, entry) >= Pointer.BYTES - Entry.HEADER_BYTES;
+                && Entry.length(buffer, entry) - Entry.headerLength(buffer, entry)
+                        >= Pointer.BYTES - Entry.HEADER_BYTES;
     }
 
     private void add(ByteBuf buffer, int entry, int limit, EntryChecksum checksum) {

@@ -1,7 +1,6 @@
 package io.braid.internal.backup;
 
 import io.braid.internal.protocol.runtime.Loop;
-import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -34,8 +33,7 @@ final class Health {
         for (StallWatch watch : writes) {
             stalled |= watch.isStalled();
         }
-        return stalled
-                || (pauseNanos > 0 && clock.nanoTime() - lastErrorNanos < pauseNanos);
+        return stalled || (pauseNanos > 0 && clock.nanoTime() - lastErrorNanos < pauseNanos);
     }
 
     /** A write or sync has failed. The pause doubles when that happens again soon after the last pause has ended. */

@@ -1,15 +1,14 @@
 package io.braid.internal.backup;
 
-import java.util.ArrayList;
-import io.netty.buffer.ByteBuf;
-import java.util.List;
-import io.braid.internal.protocol.wire.MalformedException;
 import io.braid.internal.protocol.entry.Rows;
+import io.braid.internal.protocol.wire.MalformedException;
 import io.braid.internal.protocol.wire.Sections;
-import io.netty.buffer.Unpooled;
-
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * One reader's way through the pages of a sealed index. They form a tree whose shape follows from the number of rows.

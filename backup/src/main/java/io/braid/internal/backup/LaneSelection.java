@@ -2,7 +2,6 @@ package io.braid.internal.backup;
 
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.ReadLane;
-import org.agrona.collections.IntArrayList;
 
 /** The chunks or pointers that answer one {@link ReadLane}. */
 final class LaneSelection {
@@ -23,7 +22,9 @@ final class LaneSelection {
     /** Whether a chunk counts, and comes before those asked for. Along a lane this turns false once and for all. */
     boolean skips(long nextOffset, long highestTimestamp, int group, int end) {
         return end <= request.limit()
-                && (nextOffset <= request.offset() || highestTimestamp < request.timestamp() || group < request.group());
+                && (nextOffset <= request.offset()
+                        || highestTimestamp < request.timestamp()
+                        || group < request.group());
     }
 
     void skip(int chunks) {

@@ -1,16 +1,15 @@
 package io.braid.internal.backup;
 
-import java.util.Arrays;
-import io.netty.buffer.ByteBuf;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.ListRows;
-import org.jspecify.annotations.Nullable;
-import io.netty.buffer.Unpooled;
-
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import org.agrona.collections.Long2LongHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The index of a replica that may still grow: a row for each entry, and through the rows a chain for each lane. The
@@ -141,7 +140,8 @@ final class OpenIndex implements ReplicaIndex {
                 }
             }
         }
-        long[] laneIds = heads.stream().mapToLong(row -> get(row, LANE_ID)).sorted().toArray();
+        long[] laneIds =
+                heads.stream().mapToLong(row -> get(row, LANE_ID)).sorted().toArray();
         int[] sortedHeads = new int[laneIds.length];
         heads.stream().forEach(row -> sortedHeads[Arrays.binarySearch(laneIds, get(row, LANE_ID))] = row);
         int[] sorted = new int[indexed.cardinality()];

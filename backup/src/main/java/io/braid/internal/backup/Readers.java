@@ -1,10 +1,9 @@
 package io.braid.internal.backup;
 
-import java.util.function.Consumer;
 import io.braid.internal.protocol.runtime.Loop;
-
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 
 /** The readers' loops, on which what a writer waits for goes before all queued reads. Any thread may use it. */
 final class Readers {

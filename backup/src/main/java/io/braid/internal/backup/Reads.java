@@ -1,19 +1,18 @@
 package io.braid.internal.backup;
 
-import io.braid.internal.protocol.entry.Entry;
-import io.braid.internal.protocol.message.ListRows;
-import io.braid.internal.protocol.wire.MalformedException;
-import io.braid.internal.protocol.message.ReadRanges;
-import io.braid.internal.protocol.entry.Rows;
-
 import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.entry.Rows;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.ListRows;
 import io.braid.internal.protocol.message.ReadEntries;
 import io.braid.internal.protocol.message.ReadLane;
+import io.braid.internal.protocol.message.ReadRanges;
 import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.wire.MalformedException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.io.IOException;

@@ -1,7 +1,5 @@
 package io.braid.internal.backup;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.entry.SegmentStart;
@@ -11,6 +9,7 @@ import io.braid.internal.protocol.wire.MalformedException;
 import io.netty.buffer.ByteBufAllocator;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,7 +79,8 @@ final class Replica {
     }
 
     /** Scans the entries in place of an index that has a damaged page. For readers only. */
-    ReplicaIndex rebuild(ReplicaIndex damaged, MalformedException cause, ByteBufAllocator allocator) throws IOException {
+    ReplicaIndex rebuild(ReplicaIndex damaged, MalformedException cause, ByteBufAllocator allocator)
+            throws IOException {
         reportIndex(cause);
         synchronized (this) {
             ReplicaIndex current = index;

@@ -1,8 +1,7 @@
 package io.braid.internal.backup;
 
-import io.netty.buffer.ByteBuf;
 import io.braid.internal.protocol.message.ListRows;
-
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.io.IOException;
 

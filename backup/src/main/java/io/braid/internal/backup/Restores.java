@@ -1,7 +1,5 @@
 package io.braid.internal.backup;
 
-import java.util.concurrent.ConcurrentHashMap;
-
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.RestoreReplica;
 import io.braid.internal.protocol.rpc.Reply;
@@ -10,11 +8,11 @@ import io.micrometer.core.instrument.Counter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 

@@ -1,10 +1,9 @@
 package io.braid.internal.backup;
 
 import io.netty.buffer.ByteBuf;
-import org.agrona.collections.IntArrayList;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.agrona.collections.IntArrayList;
 
 /** Ranges of a replica's entries that are read into one buffer. Adjacent ones form a run, which takes one file read. */
 final class Runs {
@@ -34,7 +33,9 @@ final class Runs {
         ByteBuffer target = out.nioBuffer(0, bytes).slice();
         target.limit(0);
         for (int run = 0; run < positions.size() && !target.hasRemaining(); run++) {
-            file.read((long) FileHeader.BYTES + positions.getInt(run), target.limit(target.limit() + lengths.getInt(run)));
+            file.read(
+                    (long) FileHeader.BYTES + positions.getInt(run),
+                    target.limit(target.limit() + lengths.getInt(run)));
         }
         out.writerIndex(target.position());
     }

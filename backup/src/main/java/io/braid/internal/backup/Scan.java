@@ -9,7 +9,6 @@ import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.entry.SegmentStart;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import io.braid.internal.protocol.wire.MalformedException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;

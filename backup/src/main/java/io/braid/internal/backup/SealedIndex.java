@@ -1,12 +1,11 @@
 package io.braid.internal.backup;
 
-import io.netty.buffer.ByteBuf;
-import io.braid.internal.protocol.message.ListRows;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.entry.Rows;
-
+import io.braid.internal.protocol.message.ListRows;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The index of a sealed replica. Each search reads the {@link IndexPages} that it needs from the file, so the operating
@@ -48,7 +47,8 @@ final class SealedIndex implements ReplicaIndex {
             for (int rank = wanted; rank < rows; rank++) {
                 ByteBuf page = pages.pageOf(rank);
                 int row = IndexPages.rowOf(rank);
-                if (Rows.laneId(page, row) != laneId || !selection.take(Rows.position(page, row), Rows.length(page, row))) {
+                if (Rows.laneId(page, row) != laneId
+                        || !selection.take(Rows.position(page, row), Rows.length(page, row))) {
                     return;
                 }
             }
@@ -82,7 +82,8 @@ final class SealedIndex implements ReplicaIndex {
         return new IndexPages(
                 rows,
                 bytes == null
-                        ? (offset, count, out) -> Ranges.read(file, (long) FileHeader.BYTES + length + offset, count, out)
+                        ? (offset, count, out) ->
+                                Ranges.read(file, (long) FileHeader.BYTES + length + offset, count, out)
                         : (offset, count, out) -> out.writeBytes(bytes, offset, count),
                 allocator);
     }

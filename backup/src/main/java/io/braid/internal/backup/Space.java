@@ -1,16 +1,15 @@
 package io.braid.internal.backup;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
+import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.runtime.Loop;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.braid.internal.protocol.runtime.Loop;
-import java.util.concurrent.TimeUnit;
-
-import io.braid.internal.protocol.Units;
-import java.io.IOException;
 
 /**
  * Counts the bytes of the replicas' files, and decides who may add to them. The last part of the limit, and of the
@@ -104,7 +103,8 @@ final class Space {
 
     Failure refusal() {
         return ErrorCode.DISK_FULL.because("Backup " + config.nodeId() + " is full: it has "
-                + Units.formatBytes(freeBytes()) + " left " + (limit.equals(nearest()) ? "of disk.limit" : "on its device")
+                + Units.formatBytes(freeBytes()) + " left "
+                + (limit.equals(nearest()) ? "of disk.limit" : "on its device")
                 + ", and keeps a reserve of " + Units.formatBytes(nearest().reserveBytes) + ".");
     }
 

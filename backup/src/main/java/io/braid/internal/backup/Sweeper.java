@@ -1,8 +1,8 @@
 package io.braid.internal.backup;
 
 import io.braid.internal.protocol.runtime.Loop;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has dropped replicas deleted soon, by asking the coordinator about every one that the backup knows. It touches no

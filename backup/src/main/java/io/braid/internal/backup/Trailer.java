@@ -1,13 +1,12 @@
 package io.braid.internal.backup;
 
-import io.netty.buffer.ByteBuf;
-import io.braid.internal.protocol.wire.MalformedException;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.wire.Sections;
 import io.braid.internal.protocol.entry.SegmentStart;
+import io.braid.internal.protocol.wire.MalformedException;
+import io.braid.internal.protocol.wire.Sections;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What follows the entries of a sealed replica: the {@link IndexPages}, {@link Sections}, and a footer of the index's
@@ -64,7 +63,8 @@ record Trailer(Summary summary, ByteBuf pages) {
             throw new MalformedException("its footer is missing or wrong");
         }
         ByteBuf bytes = Ranges.read(file, position, (int) sectionBytes, Unpooled.buffer((int) sectionBytes));
-        ByteBuf body = Sections.only(UnknownFormatException.sections(id.fileName(true), bytes, SUMMARY_TAG), SUMMARY_TAG);
+        ByteBuf body =
+                Sections.only(UnknownFormatException.sections(id.fileName(true), bytes, SUMMARY_TAG), SUMMARY_TAG);
         if (!body.isReadable(SUMMARY_BYTES)) {
             throw new MalformedException("a section has the wrong length");
         }

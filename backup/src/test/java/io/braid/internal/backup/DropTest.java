@@ -1,17 +1,16 @@
 package io.braid.internal.backup;
 
-import io.braid.internal.protocol.sim.Outcome;
-import io.braid.internal.protocol.message.ReadLane;
-
-import java.util.ArrayList;
-import java.time.Duration;
-import io.braid.internal.protocol.message.ErrorCode;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.ReadLane;
+import io.braid.internal.protocol.sim.Outcome;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class DropTest {
     private final SimRig rig = new SimRig();
@@ -133,7 +132,9 @@ class DropTest {
         assertThat(rig.files()).containsExactly(Segment.LOG + ".fence");
 
         rig.losePower();
-        assertThat(rig.call(abandoned.write(1, 0, true, true), abandoned.entries()).failure().error())
+        assertThat(rig.call(abandoned.write(1, 0, true, true), abandoned.entries())
+                        .failure()
+                        .error())
                 .isEqualTo(ErrorCode.FENCED);
         assertThat(rig.append(dropped, 0, 2).failure().error()).isEqualTo(ErrorCode.FENCED);
     }

@@ -42,7 +42,8 @@ final class FakeCoordinator implements Endpoint {
         } else if (request instanceof ListReplicas list) {
             List<ListReplicas.Sealed> rest =
                     listed.stream().filter(it -> it.segmentId() > list.after()).toList();
-            listDelivery.execute(() -> reply.to(list).ok(new ListReplicas.Result(rest.stream().limit(1).toList(), rest.size() > 1)));
+            listDelivery.execute(() -> reply.to(list)
+                    .ok(new ListReplicas.Result(rest.stream().limit(1).toList(), rest.size() > 1)));
         } else {
             polls.incrementAndGet();
             ResolveReplicas question = (ResolveReplicas) request;

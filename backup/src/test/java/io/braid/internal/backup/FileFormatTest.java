@@ -32,8 +32,20 @@ class FileFormatTest {
         ByteBuf summary = Unpooled.buffer().writeLong(5).writeLong(4).writeInt(Segment.PREDECESSOR_LENGTH);
         summary.writeInt(258).writeInt(new EntryChecksum().of(checksums, 0, 12)).writeInt(2);
         ByteBuf index = Unpooled.buffer();
-        index.writeLong(1).writeLong(1).writeLong(0).writeLong(1000).writeInt(0).writeInt(145).writeInt(113);
-        index.writeLong(2).writeLong(1).writeLong(0).writeLong(1000).writeInt(0).writeInt(32).writeInt(113);
+        index.writeLong(1)
+                .writeLong(1)
+                .writeLong(0)
+                .writeLong(1000)
+                .writeInt(0)
+                .writeInt(145)
+                .writeInt(113);
+        index.writeLong(2)
+                .writeLong(1)
+                .writeLong(0)
+                .writeLong(1000)
+                .writeInt(0)
+                .writeInt(32)
+                .writeInt(113);
 
         ByteBuf expected = header("BRAIDREP").writeBytes(segment.entries());
         Sections.write(expected, 2, true, index);

@@ -1,23 +1,22 @@
 package io.braid.internal.backup;
 
-import io.netty.buffer.ByteBuf;
-import io.braid.internal.protocol.entry.Chunk;
-import java.util.Comparator;
-import io.braid.internal.protocol.entry.Entry;
-import io.braid.internal.protocol.message.ErrorCode;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.braid.internal.protocol.message.ListRows;
-import io.braid.internal.protocol.sim.Outcome;
-import io.braid.internal.protocol.entry.Pointer;
-import io.braid.internal.protocol.message.ReadLane;
-import io.braid.internal.protocol.entry.Rows;
-import org.junit.jupiter.api.Test;
-import io.netty.buffer.Unpooled;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.entry.Pointer;
+import io.braid.internal.protocol.entry.Rows;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.ListRows;
+import io.braid.internal.protocol.message.ReadLane;
+import io.braid.internal.protocol.sim.Outcome;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class IndexTest {
     private static final int LANES = 128;
@@ -37,9 +36,13 @@ class IndexTest {
             }
         }
         assertThat(rig.meter("damaged")).isZero();
-        assertThat(rig.call(new ListRows(Segment.LOG, 5, segment.length() + 1, 0)).failure().error())
+        assertThat(rig.call(new ListRows(Segment.LOG, 5, segment.length() + 1, 0))
+                        .failure()
+                        .error())
                 .isEqualTo(ErrorCode.DAMAGED);
-        assertThat(rig.call(new ListRows(Segment.LOG, 5, segment.length(), Integer.MAX_VALUE)).payload().isReadable())
+        assertThat(rig.call(new ListRows(Segment.LOG, 5, segment.length(), Integer.MAX_VALUE))
+                        .payload()
+                        .isReadable())
                 .isFalse();
     }
 
@@ -117,7 +120,8 @@ class IndexTest {
         ByteBuf rows = Unpooled.buffer();
         Outcome<ListRows.Result> page;
         do {
-            page = rig.call(new ListRows(Segment.LOG, segment.id, segment.position(entries), rows.writerIndex() / Rows.BYTES));
+            page = rig.call(
+                    new ListRows(Segment.LOG, segment.id, segment.position(entries), rows.writerIndex() / Rows.BYTES));
             assertThat(page.payload().readableBytes()).isLessThanOrEqualTo(ListRows.PAGE_ROWS * Rows.BYTES);
             rows.writeBytes(page.payload());
         } while (page.response().more());

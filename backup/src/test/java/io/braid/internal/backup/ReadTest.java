@@ -1,25 +1,24 @@
 package io.braid.internal.backup;
 
-import java.util.Arrays;
-import io.braid.internal.protocol.runtime.Loop;
-import io.braid.internal.protocol.message.ReadRanges;
-import io.braid.internal.protocol.batch.TestChunks;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.batch.TestChunks;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.ReadEntries;
 import io.braid.internal.protocol.message.ReadLane;
+import io.braid.internal.protocol.message.ReadRanges;
 import io.braid.internal.protocol.message.Replicate;
+import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.sim.Outcome;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -80,7 +79,8 @@ class ReadTest {
 
         rig.simDisk.flipBit(segment.file(false), FileHeader.BYTES + segment.position(4) - 1L, 0);
 
-        assertThat(rig.call(ranges(segment, 1, 2, 2, 4)).failure().message()).contains("position " + segment.position(3));
+        assertThat(rig.call(ranges(segment, 1, 2, 2, 4)).failure().message())
+                .contains("position " + segment.position(3));
         assertThat(rig.backup.damagedSegments()).containsExactly(5);
     }
 
@@ -202,7 +202,7 @@ class ReadTest {
                 random.nextInt(lanes + 1),
                 random.nextInt(span),
                 random.nextInt(5 * span),
- random.nextInt(1 + span / 3),
+                random.nextInt(1 + span / 3),
                 random.nextInt(2000));
         ByteBuf expected = Unpooled.buffer();
         int skipped = 0;
@@ -212,7 +212,8 @@ class ReadTest {
                 continue;
             }
             if (Chunk.nextOffset(chunk, 0) <= request.offset()
-                    || Chunk.highestTimestamp(chunk, 0) < request.timestamp() || Chunk.group(chunk, 0) < request.group()) {
+                    || Chunk.highestTimestamp(chunk, 0) < request.timestamp()
+                    || Chunk.group(chunk, 0) < request.group()) {
                 skipped++;
             } else if (expected.isReadable() && expected.readableBytes() + chunk.readableBytes() > request.maxBytes()) {
                 break;

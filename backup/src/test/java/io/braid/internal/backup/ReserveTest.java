@@ -1,16 +1,15 @@
 package io.braid.internal.backup;
 
-import io.braid.internal.protocol.message.Done;
-import io.braid.internal.protocol.entry.Entry;
-import io.braid.internal.protocol.message.ErrorCode;
-import java.util.List;
-import io.braid.internal.protocol.sim.Outcome;
-import io.braid.internal.protocol.entry.SegmentStart;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.entry.SegmentStart;
+import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.sim.Outcome;
 import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -35,7 +34,9 @@ class ReserveTest {
 
         assertThat(warned).isTrue();
         assertThat(rig.backup.freeBytes()).isBetween(BYTES / 2L - 1000, BYTES / 2L);
-        assertThat(rig.append(filling, filling.count() - 1, filling.count()).failure().error())
+        assertThat(rig.append(filling, filling.count() - 1, filling.count())
+                        .failure()
+                        .error())
                 .isEqualTo(ErrorCode.DISK_FULL);
         assertThat(rig.append(Segment.of(7, "a"), 0, 2).failure().error()).isEqualTo(ErrorCode.DISK_FULL);
         assertThat(rig.restore(wanted).failure().error()).isEqualTo(ErrorCode.DISK_FULL);
@@ -88,7 +89,9 @@ class ReserveTest {
         Segment filling = bounded(true);
         appendChunk(filling).response();
         int rest = (int) rig.backup.freeBytes() - FileHeader.BYTES - SegmentStart.BYTES - Entry.HEADER_BYTES;
-        assertThat(rig.settle(new Segment(Segment.LOG, 7).checkpoint(rest + 1), 0, 2).failure().error())
+        assertThat(rig.settle(new Segment(Segment.LOG, 7).checkpoint(rest + 1), 0, 2)
+                        .failure()
+                        .error())
                 .isEqualTo(ErrorCode.DISK_FULL);
         Segment large = rig.store(new Segment(Segment.LOG, 7).checkpoint(rest));
 

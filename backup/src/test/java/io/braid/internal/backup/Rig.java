@@ -90,7 +90,10 @@ abstract class Rig implements AutoCloseable {
                 new BackupThreads(List.of(newLoop(), newLoop()), newSyncer(), List.of(newLoop(), newLoop()), newLoop());
         try {
             backup = Backup.open(
-                    new BackupConfig(0, WINDOW, bootId, repairBytesPerSecond, scrubInterval, diskLimitBytes), disk, threads, meters);
+                    new BackupConfig(0, WINDOW, bootId, repairBytesPerSecond, scrubInterval, diskLimitBytes),
+                    disk,
+                    threads,
+                    meters);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,11 +1,10 @@
 package io.braid.internal.backup;
 
-import io.braid.internal.protocol.entry.Chunk;
-import io.braid.internal.protocol.entry.Pointer;
-
 import io.braid.internal.protocol.batch.TestChunks;
+import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.entry.Pointer;
 import io.braid.internal.protocol.entry.SegmentStart;
 import io.braid.internal.protocol.message.Fence;
 import io.braid.internal.protocol.message.ReadEntries;

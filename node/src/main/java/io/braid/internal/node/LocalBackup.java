@@ -1,12 +1,11 @@
 package io.braid.internal.node;
 
-import io.braid.internal.protocol.message.ListRows;
-import io.braid.internal.protocol.message.ReadRanges;
-
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.ListRows;
 import io.braid.internal.protocol.message.ReadEntries;
 import io.braid.internal.protocol.message.ReadLane;
+import io.braid.internal.protocol.message.ReadRanges;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
@@ -42,7 +41,10 @@ final class LocalBackup implements Endpoint {
 
     @Override
     public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
-        boolean read = request instanceof ReadLane || request instanceof ReadEntries || request instanceof ReadRanges || request instanceof ListRows;
+        boolean read = request instanceof ReadLane
+                || request instanceof ReadEntries
+                || request instanceof ReadRanges
+                || request instanceof ListRows;
         if (read && heldReads > 0) {
             payload.release();
             loop.execute(() -> reply.fail(overdue()));

@@ -44,7 +44,12 @@ final class LocalVoter implements AutoCloseable {
         this.consensus = new RatisConsensus(config, station.loop(), onFatal);
         Coordinator service = new Coordinator(
                 new CoordinatorConfig(
-                        clusterId, settings.nodeId(), voterIds, settings.failureTimeout(), settings.repairDelay(), settings.autoBalance()),
+                        clusterId,
+                        settings.nodeId(),
+                        voterIds,
+                        settings.failureTimeout(),
+                        settings.repairDelay(),
+                        settings.autoBalance()),
                 station.loop(),
                 station.network(),
                 consensus);

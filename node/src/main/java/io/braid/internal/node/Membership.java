@@ -37,14 +37,14 @@ final class Membership {
             Register register,
             Supplier<Heartbeat> heartbeat,
             Runnable onBackInTouch,
- Consumer<Heartbeat.Result> onResult,
+            Consumer<Heartbeat.Result> onResult,
             Consumer<String> onRefused) {
         this.loop = loop;
         this.coordinator = coordinator;
         this.register = register;
         this.heartbeat = heartbeat;
         this.onBackInTouch = onBackInTouch;
- this.onResult = onResult;
+        this.onResult = onResult;
         this.onRefused = onRefused;
         this.backoff = new Backoff(loop, 20, 200);
     }
@@ -103,7 +103,7 @@ final class Membership {
     }
 
     private void onAnswered(Heartbeat.Result result) {
- onResult.accept(result);
+        onResult.accept(result);
         if (loop.nanoTime() - answeredNanos > OUT_OF_TOUCH_NANOS) {
             onBackInTouch.run();
         }

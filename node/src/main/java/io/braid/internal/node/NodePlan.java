@@ -46,13 +46,17 @@ public record NodePlan(
                         settings.virtualSegmentBytes(),
                         settings.checkpointIntervalBytes(),
                         settings.failureTimeout().multipliedBy(2).dividedBy(3),
- settings.cleanerInterval(), settings.cleanerDeadline(), settings.cleanerBytesPerSecond()),
+                        settings.cleanerInterval(),
+                        settings.cleanerDeadline(),
+                        settings.cleanerBytesPerSecond()),
                 new BackupConfig(
                         settings.nodeId(),
                         settings.syncWindow(),
                         bootId(),
                         settings.repairBytesPerSecond(),
-                        settings.scrubInterval(), settings.virtualSegmentBytes(), settings.diskLimitBytes()));
+                        settings.scrubInterval(),
+                        settings.virtualSegmentBytes(),
+                        settings.diskLimitBytes()));
     }
 
     /** Names this boot of the machine. Where the system does not say, every unclean stop counts as a power failure. */

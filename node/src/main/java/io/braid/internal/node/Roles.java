@@ -1,7 +1,5 @@
 package io.braid.internal.node;
 
-import java.util.Map;
-
 import io.braid.internal.backup.Backup;
 import io.braid.internal.broker.Broker;
 import io.braid.internal.coordinator.Coordinator;
@@ -20,6 +18,7 @@ import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -222,10 +221,12 @@ public final class Roles {
                 plan.nodeId(),
                 incarnation,
                 freeBytes(),
-serving.keySet().stream().mapToInt(Integer::intValue).toArray(),
+                serving.keySet().stream().mapToInt(Integer::intValue).toArray(),
                 metrics,
                 backup != null && backup.diskFailing(),
-                backup == null ? new long[0] : backup.damagedSegments(), backup != null && backup.diskFull(), serving.values().stream().mapToLong(Long::longValue).toArray());
+                backup == null ? new long[0] : backup.damagedSegments(),
+                backup != null && backup.diskFull(),
+                serving.values().stream().mapToLong(Long::longValue).toArray());
     }
 
     private long freeBytes() {

@@ -161,7 +161,9 @@ final class Settings {
             "1TiB",
             "Bytes per second that a step of cleaning or indexing reads and writes.");
     static final Setting<Boolean> BALANCE_AUTO = Setting.flag(
-            "balance.auto", true, "Whether logs and lanes move by themselves to even out load. Set it on the coordinators.");
+            "balance.auto",
+            true,
+            "Whether logs and lanes move by themselves to even out load. Set it on the coordinators.");
 
     static final List<Setting<?>> ALL = List.of(
             NODE_ID,
