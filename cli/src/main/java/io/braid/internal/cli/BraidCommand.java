@@ -6,6 +6,7 @@ import io.braid.internal.cli.demo.DemoCommand;
 import io.braid.internal.cli.inspect.InspectCommand;
 import io.braid.internal.cli.local.LocalCommand;
 import io.braid.internal.cli.node.NodeCommand;
+import io.braid.internal.cli.object.ObjectCommand;
 import io.braid.internal.cli.perf.PerfCommand;
 import io.braid.internal.cli.records.ConsumeCommand;
 import io.braid.internal.cli.records.ProduceCommand;
@@ -39,6 +40,7 @@ final class BraidCommand {
             Map.entry("stream", StreamCommand.class),
             Map.entry("produce", ProduceCommand.class),
             Map.entry("consume", ConsumeCommand.class),
+            Map.entry("object", ObjectCommand.class),
             Map.entry("cluster", ClusterCommand.class),
             Map.entry("inspect", InspectCommand.class),
             Map.entry("perf", PerfCommand.class));

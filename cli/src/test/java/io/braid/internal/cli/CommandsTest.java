@@ -49,7 +49,8 @@ class CommandsTest {
                 .containsExactly("1", "1");
         assertThat(braid("stream list admin- --json").succeeds().json().findValuesAsText("name"))
                 .containsExactly("admin-a", "admin-b");
-        assertThat(braid("stream list").succeeds().text()).containsPattern("admin-b +2 +3 +2 +1 +fsync +1 +1 KiB");
+        assertThat(braid("stream list").succeeds().text()).containsPattern("admin-b +2 +2 +none +open +0 B +never");
+        assertThat(braid("stream describe admin-b").succeeds().text()).containsPattern("3 +1 +fsync +1 +1 KiB");
         assertThat(braid("stream describe admin-a --json").succeeds().json().get("lanes"))
                 .hasSize(6);
 

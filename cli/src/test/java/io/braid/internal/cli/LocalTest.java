@@ -74,6 +74,41 @@ class LocalTest {
     }
 
     @Test
+    void aClusterGoesOnAndResumesWithoutANodeThatWasDrainedAndRemoved() throws Exception {
+        byte[] content = Samples.lines(1 << 20);
+        Process first = awaitReady(local("--nodes", "2", "--port", "0"));
+        String servers = " --servers " + nodes().get(0).get("address").asText();
+        braid("stream create kept --replicas 1 --streamlets 4" + servers).succeeds();
+        braid(content, "produce kept" + servers).succeeds();
+        List<String> lines = braid("consume kept --to-end" + servers)
+                .succeeds()
+                .text()
+                .lines()
+                .sorted()
+                .toList();
+
+        braid("cluster remove 1" + servers).fails(1, "drain");
+        braid("cluster drain 1 --no-wait" + servers).succeeds();
+        braid("cluster drain 1 --cancel" + servers).succeeds();
+        assertThat(braid("cluster rebalance" + servers).succeeds().text()).startsWith("Moved");
+        assertThat(braid("cluster drain 1" + servers).succeeds().text()).contains("Node 1 is empty");
+        assertThat(braid("cluster status" + servers).succeeds().text()).contains("up,drained");
+        braid("cluster remove 1" + servers).succeeds();
+        await().atMost(PATIENCE).until(() -> output(first).contains("Node 1 has been removed"));
+        first.destroy();
+        first.waitFor();
+
+        assertThat(output(awaitReady(local()))).contains("Node 1 has been removed", "ready: 1 node");
+        assertThat(nodes().findValuesAsText("id")).containsExactly("0");
+        assertThat(braid("consume kept --to-end" + servers)
+                        .succeeds()
+                        .text()
+                        .lines()
+                        .sorted())
+                .isEqualTo(lines);
+    }
+
+    @Test
     void aNodeThatCannotStartStopsTheRestAndIsQuoted() throws Exception {
         Files.createDirectories(folder());
         Files.writeString(folder().resolve("node-1"), "a file where the folder should be");

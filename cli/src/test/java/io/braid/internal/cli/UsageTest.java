@@ -33,6 +33,19 @@ class UsageTest {
             consume s --from yesterday                   | -N for the last N records
             consume s --from 2031-13-01                  | not a place to start
             consume s --max -1                           | --max must be 0 or more
+            consume                                      | either a STREAM or --pattern
+            consume --pattern *a                         | not a regular expression
+            consume --pattern a.* --from 5               | need a STREAM
+            consume s --range 5..2                       | not a range
+            consume s --range 5                          | not a range
+            consume s --range 1..2 --from latest         | not both
+            stream create s --retention 0                | For no limit, write none
+            stream alter s --retention-size big          | 'big' is not a size
+            stream alter s                               | Give --streamlets
+            stream trim s                                | --before
+            stream list --limit -1                       | --limit must be 0 or more
+            cluster drain                                | NODE
+            object put name                              | FILE
             node --set segment.memroy=1GiB               | Did you mean 'segment.memory'?
             node --config absent.properties              | does not exist
             """)
@@ -66,6 +79,15 @@ class UsageTest {
                 "stream list",
                 "stream describe",
                 "stream delete",
+                "stream alter",
+                "stream trim",
+                "stream seal",
+                "stream groups",
+                "object put",
+                "object get",
+                "cluster drain",
+                "cluster remove",
+                "cluster rebalance",
                 "produce",
                 "consume",
                 "cluster status",

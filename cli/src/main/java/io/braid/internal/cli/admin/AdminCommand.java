@@ -2,34 +2,46 @@ package io.braid.internal.cli.admin;
 
 import io.braid.client.Admin;
 import io.braid.client.Braid;
-import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.ServersOption;
 import io.braid.internal.cli.terminal.Output;
 import io.braid.internal.cli.terminal.Terminal;
-import java.util.Collection;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** A command that connects, asks the cluster, and prints the answer. */
 abstract class AdminCommand implements Runnable {
     @Mixin
     ServersOption cluster = new ServersOption();
 
+    @Spec
+    CommandSpec command = CommandSpec.create();
+
+    final Terminal terminal;
     final Output out;
 
     AdminCommand(Terminal terminal) {
+        this.terminal = terminal;
         out = terminal.out();
     }
 
     @Override
     public void run() {
+        prepare();
         try (Braid braid = Braid.connect(cluster.servers())) {
             run(braid.admin());
         }
     }
 
+    /** Checks and reads what needs no cluster. */
+    void prepare() {}
+
     abstract void run(Admin admin);
 
-    static String streams(Collection<String> names) {
-        return names.size() == 1 ? "stream " + names.iterator().next() : Words.count(names.size(), "stream");
+    void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new ParameterException(command.commandLine(), otherwise);
+        }
     }
 }

@@ -5,29 +5,25 @@ import io.braid.client.Durability;
 import io.braid.client.StreamConfig;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.Converters;
-import io.braid.internal.cli.options.StreamName;
 import io.braid.internal.cli.terminal.Terminal;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import io.braid.internal.protocol.Limits;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
-@Command(name = "create", header = "Create streams: all of them, or none.", sortOptions = false)
+@Command(
+        name = "create",
+        header = "Create streams.",
+        description = "Names go in batches of up to 10,000, and each is created whole or not at all.",
+        sortOptions = false)
 final class CreateCommand extends AdminCommand {
-    @Spec
-    CommandSpec command = CommandSpec.create();
+    @Mixin
+    StreamNames names = new StreamNames();
 
-    @Parameters(
-            arity = "1..*",
-            paramLabel = "NAME",
-            converter = StreamName.class,
-            description = "Up to 249 ASCII letters, digits, '.', '_' and '-'.")
-    Set<String> names = new LinkedHashSet<>();
+    @Mixin
+    RetentionOptions retention = new RetentionOptions();
 
     private StreamConfig config = StreamConfig.defaults();
 
@@ -101,10 +97,24 @@ final class CreateCommand extends AdminCommand {
     }
 
     @Override
+    void prepare() {
+        config = retention.applyTo(config);
+        names.read(terminal);
+    }
+
+    @Override
     void run(Admin admin) {
-        StreamConfig created = admin.createStreams(names, config).get(0).config();
-        out.println("Created " + streams(names) + " with " + Words.count(created.streamlets(), "streamlet") + " and "
-                + Words.count(created.replicas(), "replica") + ".");
+        long lanes = (long) config.streamlets() * config.activeGroups();
+        int batchSize = (int) Math.max(1, Math.min(Limits.MAX_NAMES_PER_REQUEST, Limits.MAX_LANES_PER_REQUEST / lanes));
+        // Later batches get the defaults that the cluster chose for the first.
+        names.inBatches(
+                terminal,
+                batchSize,
+                "created",
+                batch -> config = admin.createStreams(batch, config).get(0).config());
+        String shape = " with " + Words.count(config.streamlets(), "streamlet") + " and "
+                + Words.count(config.replicas(), "replica");
+        out.println("Created " + names + (config.replicas() == 0 ? "" : shape) + ".");
     }
 
     private void change(Supplier<StreamConfig> changed) {

@@ -2,12 +2,13 @@ package io.braid.internal.cli.admin;
 
 import io.braid.client.Admin;
 import io.braid.client.Position;
-import io.braid.client.Start;
 import io.braid.client.StreamInfo;
+import io.braid.client.StreamUsage;
 import io.braid.internal.cli.format.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.options.StreamName;
+import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Terminal;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "describe",
-        header = "Show a stream's configuration, and the offsets at which each lane starts and ends.")
+        header = "Show a stream's configuration, what it holds, and where each lane starts and ends.")
 final class DescribeCommand extends AdminCommand {
     @Parameters(paramLabel = "NAME", converter = StreamName.class, description = "The stream to describe.")
     String name = "";
@@ -32,8 +33,14 @@ final class DescribeCommand extends AdminCommand {
     @Override
     void run(Admin admin) {
         StreamInfo stream = admin.describeStream(name);
-        List<Position> starts = admin.findPositions(name, Start.earliest());
-        List<Position> ends = admin.findPositions(name, Start.latest());
+        StreamUsage usage = admin.usage(List.of(name)).get(name);
+        if (usage == null) {
+            throw new CommandException("Stream '" + name + "' has just been deleted.");
+        }
+        List<Position> starts = usage.startPositions();
+        List<Position> ends = usage.endPositions();
+        Table summary = StreamListing.table();
+        StreamListing.addRow(summary, stream, usage);
         Table table = new Table().row("STREAMLET", "LANE", "START", "END");
         List<Json> lanes = new ArrayList<>();
         for (int i = 0; i < starts.size(); i++) {
@@ -48,7 +55,7 @@ final class DescribeCommand extends AdminCommand {
         }
         out.println(
                 json.isWanted()
-                        ? Json.format(StreamListing.json(stream).with("lanes", lanes))
-                        : StreamListing.table(List.of(stream)) + "\n\n" + table);
+                        ? Json.format(StreamListing.json(stream, usage).with("lanes", lanes))
+                        : summary + "\n\n" + StreamListing.details(stream.config()) + "\n\n" + table);
     }
 }

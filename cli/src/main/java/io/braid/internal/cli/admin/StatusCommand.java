@@ -53,21 +53,42 @@ final class StatusCommand extends AdminCommand {
     }
 
     private static String text(ClusterStatus status) {
-        Table nodes = new Table().row("NODE", "ADDRESS", "STATE", "ROLES", "RACK", "VIRTUAL LOGS", "FREE DISK");
+        Table nodes = new Table()
+                .row(
+                        "NODE",
+                        "ADDRESS",
+                        "STATE",
+                        "ROLES",
+                        "RACK",
+                        "VIRTUAL LOGS",
+                        "LANES",
+                        "WRITES",
+                        "REPLICAS",
+                        "FREE DISK");
         for (NodeStatus node : status.nodes()) {
             nodes.row(
                     node.id(),
                     node.address(),
-                    node.isUp() ? "up" : "down",
+                    (node.isUp() ? "up" : "down") + drain(node),
                     String.join(",", node.roles()),
                     node.rack().isEmpty() ? "-" : node.rack(),
                     node.virtualLogs(),
+                    node.lanes(),
+                    Units.formatBytes(node.bytesPerSecond()) + "/s",
+                    node.replicas(),
                     node.roles().contains("backup") ? Units.formatBytes(node.freeBytes()) : "-");
         }
         return "Cluster " + status.clusterId() + " is " + (status.isHealthy() ? "healthy" : "not healthy") + ". It has "
                 + Words.count(status.streams(), "stream") + " in " + Words.count(status.virtualLogs(), "virtual log")
                 + ", and node " + status.leaderId() + " leads.\n\n" + nodes + text(status.repair())
                 + notices(status.notices());
+    }
+
+    private static String drain(NodeStatus node) {
+        if (!node.isDraining()) {
+            return "";
+        }
+        return node.virtualLogs() == 0 && node.replicas() == 0 ? ",drained" : ",draining";
     }
 
     private static String text(RepairProgress repair) {
@@ -110,6 +131,10 @@ final class StatusCommand extends AdminCommand {
                 .with("roles", node.roles())
                 .with("rack", node.rack())
                 .with("virtual_logs", node.virtualLogs())
+                .with("lanes", node.lanes())
+                .with("bytes_per_s", node.bytesPerSecond())
+                .with("replicas", node.replicas())
+                .with("draining", node.isDraining())
                 .with("free_bytes", node.freeBytes())
                 .with("metrics", node.metrics());
     }

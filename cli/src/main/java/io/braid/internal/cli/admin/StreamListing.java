@@ -1,18 +1,25 @@
 package io.braid.internal.cli.admin;
 
+import io.braid.client.Position;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
+import io.braid.client.StreamUsage;
 import io.braid.internal.cli.format.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.protocol.Units;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/** How list and describe show a stream's configuration. */
+/** How commands show a stream. Its usage is null when its brokers have not told it. */
 final class StreamListing {
     private StreamListing() {}
 
-    static Json json(StreamInfo stream) {
+    static Json json(StreamInfo stream, @Nullable StreamUsage usage) {
         StreamConfig config = stream.config();
         return new Json()
                 .with("name", stream.name())
@@ -23,33 +30,78 @@ final class StreamListing {
                 .with("min_replicas", config.minReplicas())
                 .with("durability", durability(config))
                 .with("virtual_logs", config.virtualLogs())
-                .with("max_record_bytes", config.maxRecordBytes());
+                .with("max_record_bytes", config.maxRecordBytes())
+                .with("retention_ms", config.retention().map(Duration::toMillis).orElse(null))
+                .with(
+                        "retention_bytes",
+                        config.retentionBytes().isPresent()
+                                ? config.retentionBytes().getAsLong()
+                                : null)
+                .with("sealed", stream.isSealed())
+                .with("stored_bytes", usage == null ? null : usage.storedBytes())
+                .with(
+                        "last_write_ms",
+                        usage == null
+                                ? null
+                                : usage.lastWrite().map(Instant::toEpochMilli).orElse(null));
     }
 
-    static Table table(List<StreamInfo> streams) {
-        Table table = new Table()
+    /** The heading for {@link #addRow}. */
+    static Table table() {
+        return new Table().row("NAME", "STREAMLETS", "REPLICAS", "RETENTION", "STATE", "STORED", "LAST WRITE");
+    }
+
+    static void addRow(Table table, StreamInfo stream, @Nullable StreamUsage usage) {
+        StreamConfig config = stream.config();
+        table.row(
+                stream.name(),
+                config.streamlets(),
+                config.replicas(),
+                retention(config),
+                stream.isSealed() ? "sealed" : "open",
+                usage == null ? "?" : Units.formatBytes(usage.storedBytes()),
+                usage == null
+                        ? "?"
+                        : usage.lastWrite()
+                                .map(time ->
+                                        time.truncatedTo(ChronoUnit.SECONDS).toString())
+                                .orElse("never"));
+    }
+
+    /** What a row leaves out. */
+    static Table details(StreamConfig config) {
+        return new Table()
+                .row("ACTIVE GROUPS", "MIN REPLICAS", "DURABILITY", "VIRTUAL LOGS", "MAX RECORD")
                 .row(
-                        "NAME",
-                        "STREAMLETS",
-                        "ACTIVE GROUPS",
-                        "REPLICAS",
-                        "MIN REPLICAS",
-                        "DURABILITY",
-                        "VIRTUAL LOGS",
-                        "MAX RECORD");
-        for (StreamInfo stream : streams) {
-            StreamConfig config = stream.config();
-            table.row(
-                    stream.name(),
-                    config.streamlets(),
-                    config.activeGroups(),
-                    config.replicas(),
-                    config.minReplicas(),
-                    durability(config),
-                    config.virtualLogs() == 0 ? "shared" : config.virtualLogs(),
-                    Units.formatBytes(config.maxRecordBytes()));
-        }
+                        config.activeGroups(),
+                        config.minReplicas(),
+                        durability(config),
+                        config.virtualLogs() == 0 ? "shared" : config.virtualLogs(),
+                        Units.formatBytes(config.maxRecordBytes()));
+    }
+
+    static Table offsets(String heading, List<Position> positions) {
+        Table table = new Table().row("STREAMLET", "LANE", heading);
+        positions.forEach(position -> table.row(position.streamlet(), position.lane(), position.offset()));
         return table;
+    }
+
+    static String retention(StreamConfig config) {
+        List<String> limits = new ArrayList<>();
+        config.retention().ifPresent(age -> limits.add(time(age)));
+        config.retentionBytes().ifPresent(bytes -> limits.add(Units.formatBytes(bytes)));
+        return limits.isEmpty() ? "none" : String.join(" or ", limits);
+    }
+
+    /** In the largest unit that gives a whole number. */
+    private static String time(Duration time) {
+        for (String unit : List.of("d", "h", "m", "s")) {
+            long unitMillis = Units.parseDuration("1" + unit).toMillis();
+            if (time.toMillis() % unitMillis == 0) {
+                return time.toMillis() / unitMillis + unit;
+            }
+        }
+        return time.toMillis() + "ms";
     }
 
     private static String durability(StreamConfig config) {

@@ -8,13 +8,16 @@ import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A JSON object whose fields keep their order. It spares each command the start-up time of an ObjectMapper. */
 public final class Json {
-    private final Map<String, Object> fields = new LinkedHashMap<>();
+    private static final JsonFactory FACTORY = new JsonFactory();
 
-    /** {@code value} is a string, a whole number, a boolean, or a list, map or {@code Json} of those. */
-    public Json with(String name, Object value) {
+    private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+
+    /** {@code value} is a string, a whole number, a boolean, null, or a list, map or {@code Json} of those. */
+    public Json with(String name, @Nullable Object value) {
         fields.put(name, value);
         return this;
     }
@@ -22,7 +25,7 @@ public final class Json {
     /** Indented text, with no newline at its end. */
     public static String format(Object value) {
         StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().createGenerator(text).useDefaultPrettyPrinter()) {
+        try (JsonGenerator json = FACTORY.createGenerator(text).useDefaultPrettyPrinter()) {
             write(json, value);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -30,7 +33,7 @@ public final class Json {
         return text.toString();
     }
 
-    private static void write(JsonGenerator json, Object value) throws IOException {
+    private static void write(JsonGenerator json, @Nullable Object value) throws IOException {
         if (value instanceof Json object) {
             write(json, object.fields);
         } else if (value instanceof Map<?, ?> map) {

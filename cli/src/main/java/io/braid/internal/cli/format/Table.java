@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Rows of text in aligned columns. */
 public final class Table {
@@ -12,21 +11,27 @@ public final class Table {
 
     private final List<List<String>> rows = new ArrayList<>();
 
+    private int[] widths = new int[0];
+
     /** Every row has as many cells as the first. */
     public Table row(Object... cells) {
-        rows.add(Arrays.stream(cells).map(String::valueOf).toList());
+        List<String> row = Arrays.stream(cells).map(String::valueOf).toList();
+        rows.add(row);
+        widths = Arrays.copyOf(widths, cells.length);
+        Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
         return this;
+    }
+
+    /** Returns the rows so far and forgets them. Later rows line up with them, unless they need more room. */
+    public String takeRows() {
+        String text = toString();
+        rows.clear();
+        return text;
     }
 
     /** The rows, with no newline after the last. */
     @Override
     public String toString() {
-        int[] widths = IntStream.range(0, rows.get(0).size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElseThrow())
-                .toArray();
         return rows.stream().map(row -> line(row, widths)).collect(Collectors.joining("\n"));
     }
 

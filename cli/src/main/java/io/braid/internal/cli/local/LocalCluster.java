@@ -7,6 +7,7 @@ import io.braid.client.NodeStatus;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Terminal;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import java.util.function.Supplier;
 final class LocalCluster {
     private static final long POLL_MILLIS = 50;
     private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration REMOVAL_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration NOTICE_INTERVAL = Duration.ofSeconds(20);
 
     /** Well above the few seconds for which a node tries to hand its logs over, plus the time to sync its disk. */
@@ -54,11 +56,16 @@ final class LocalCluster {
         }
     }
 
+    /** How many nodes were started and have not been removed. */
+    int size() {
+        return nodes.size();
+    }
+
     /** Reports each node that ends, until none is left. */
     void watch() throws InterruptedException {
         for (int left = nodes.size(); left > 0; left--) {
             NodeProcess node = ended.take();
-            if (!stopping) {
+            if (!stopping && !forgetIfRemoved(node)) {
                 terminal.err()
                         .println("Node " + node.id() + " has stopped, and is not restarted. " + node.lastWords()
                                 + " Its command in " + folder.clusterFile() + " starts it again.");
@@ -89,7 +96,7 @@ final class LocalCluster {
         long lastNoticeNanos = System.nanoTime();
         for (List<String> left = obstacles.get(); !left.isEmpty(); left = obstacles.get()) {
             NodeProcess failed = ended.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
-            if (failed != null) {
+            if (failed != null && !forgetIfRemoved(failed)) {
                 throw new CommandException("Node " + failed.id() + " could not start. " + failed.lastWords());
             }
             if (System.nanoTime() - lastNoticeNanos > NOTICE_INTERVAL.toNanos()) {
@@ -97,6 +104,24 @@ final class LocalCluster {
                 terminal.err().println("Still waiting. " + String.join(" ", left));
             }
         }
+    }
+
+    /** The cluster knows every node that has ever joined it, until an operator removes one. */
+    private boolean forgetIfRemoved(NodeProcess node) {
+        if (stopping || layout.roles(node.id()).contains("coordinator") || !Files.exists(folder.clusterFile())) {
+            return false;
+        }
+        try (Braid braid = Braid.connect(layout.servers(), REMOVAL_TIMEOUT)) {
+            ClusterStatus status = braid.admin().withTimeout(REMOVAL_TIMEOUT).clusterStatus();
+            if (status.nodes().stream().anyMatch(known -> known.id() == node.id())) {
+                return false;
+            }
+        } catch (BraidException noAnswer) {
+            return false;
+        }
+        nodes.remove(node);
+        terminal.err().println("Node " + node.id() + " has been removed from the cluster, which goes on without it.");
+        return true;
     }
 
     private List<String> problems(Braid braid) {

@@ -106,7 +106,7 @@ public final class LocalCommand implements Callable<Integer> {
             try (ExitHook stop = new ExitHook(cluster::stop)) {
                 cluster.start(settings);
                 terminal.out()
-                        .println(NodeCommand.READY + ": " + Words.count(layout.processes(), "node") + " at "
+                        .println(NodeCommand.READY + ": " + Words.count(cluster.size(), "node") + " at "
                                 + layout.servers() + " with data in " + directory);
                 cluster.watch();
             }

@@ -3,6 +3,8 @@ package io.braid.internal.cli.options;
 import io.braid.internal.protocol.Units;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -28,6 +30,19 @@ public final class Converters {
                 throw new TypeConversionException("'" + text + "' is too large.");
             }
             return (int) bytes;
+        }
+    }
+
+    /** A regular expression for stream names. */
+    public static final class Regex implements ITypeConverter<Pattern> {
+        @Override
+        public Pattern convert(String text) {
+            try {
+                return Pattern.compile(text);
+            } catch (PatternSyntaxException e) {
+                throw new TypeConversionException("'" + text + "' is not a regular expression (" + e.getDescription()
+                        + "). Write one that matches whole names, such as 'clicks-.*'.");
+            }
         }
     }
 

@@ -59,11 +59,21 @@ public final class Load implements AutoCloseable {
     }
 
     public Measurement measure(Duration duration) throws InterruptedException {
+        return measure(() -> {}, duration);
+    }
+
+    /** Looks at the load for as long as {@code work} takes on this thread. */
+    public Measurement measureDuring(Runnable work) throws InterruptedException {
+        return measure(work, Duration.ZERO);
+    }
+
+    private Measurement measure(Runnable work, Duration duration) throws InterruptedException {
         meters.ackLatency.reset();
         meters.endToEndLatency.reset();
         long acknowledgedBefore = meters.acknowledged.sum();
         long readBefore = meters.read.sum();
         long startNanos = System.nanoTime();
+        work.run();
         watchForCrash(duration);
         return new Measurement(
                 Duration.ofNanos(System.nanoTime() - startNanos),

@@ -38,7 +38,12 @@ public record Workload(
 
     private static final int OUTSTANDING_CHUNKS_PER_LANE = 8;
     private static final long MIN_BUFFER_BYTES = 8L << 20;
-    private static final long MAX_BUFFER_BYTES = 256L << 20;
+    private static final long AMPLE_BUFFER_BYTES = 256L << 20;
+
+    /** With very many lanes, a buffer grows past the ample size so that one chunk can fill while another is sent. */
+    private static final int FEWEST_CHUNKS_PER_LANE = 6;
+
+    private static final long MAX_BUFFER_BYTES = 640L << 20;
     private static final int BATCH_HEADER_BYTES = 61;
     private static final int RECORD_FRAMING_BYTES = 10;
 
@@ -61,7 +66,10 @@ public record Workload(
 
     /** The memory that each producer should be given. */
     public long bufferBytes() {
-        long wanted = (long) BUFFERED_CHUNKS_PER_LANE * lanes() * fullChunkBytes();
+        long roundBytes = (long) lanes() * fullChunkBytes();
+        long wanted = Math.max(
+                FEWEST_CHUNKS_PER_LANE * roundBytes,
+                Math.min(BUFFERED_CHUNKS_PER_LANE * roundBytes, AMPLE_BUFFER_BYTES));
         return Math.max(MIN_BUFFER_BYTES, Math.min(wanted, MAX_BUFFER_BYTES));
     }
 

@@ -1,38 +1,34 @@
 package io.braid.internal.cli.records;
 
+import io.braid.client.BehindStartException;
 import io.braid.client.Braid;
 import io.braid.client.Consumer;
 import io.braid.client.DataLostException;
 import io.braid.client.RecordHandler;
 import io.braid.client.RecordView;
-import io.braid.client.Start;
-import io.braid.client.StreamInfo;
-import io.braid.client.StreamLane;
 import io.braid.internal.cli.format.JsonRecordWriter;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.ServersOption;
-import io.braid.internal.cli.options.StreamName;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Output;
 import io.braid.internal.cli.terminal.Terminal;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Prints a stream's records. */
 @Command(
         name = "consume",
         header = "Print a stream's records, and wait for more.",
-        description = "Records are in order within each lane. Lanes are interleaved.",
+        description =
+                "Records are in order within each lane. Lanes are interleaved. It ends by itself at the end of a sealed stream.",
         sortOptions = false)
 public final class ConsumeCommand implements Runnable {
     private static final Duration IDLE_WAIT = Duration.ofMillis(250);
@@ -40,30 +36,14 @@ public final class ConsumeCommand implements Runnable {
     @Spec
     CommandSpec command = CommandSpec.create();
 
-    @Parameters(paramLabel = "STREAM", converter = StreamName.class, description = "The stream to read.")
-    String stream = "";
-
-    @Option(
-            names = "--from",
-            paramLabel = "START",
-            converter = StartConverter.class,
-            description = "earliest (the default), latest, an OFFSET in one lane, -N for each lane's"
-                    + " last N records, a time such as 2031-05-04T12:00:00Z, or an age such as 15m.")
-    Start from = Start.earliest();
+    @Mixin
+    Selection selection = new Selection();
 
     @Option(names = "--to-end", description = "Stop at what is now the end of the stream.")
     boolean toEnd;
 
     @Option(names = "--max", paramLabel = "N", description = "Stop after N records.")
     long max = Long.MAX_VALUE;
-
-    @Option(names = "--streamlet", paramLabel = "S", description = "Read only this streamlet. The first is 0.")
-    @Nullable
-    Integer streamlet;
-
-    @Option(names = "--lane", paramLabel = "L", description = "Read only this lane of each streamlet. The first is 0.")
-    @Nullable
-    Integer lane;
 
     @Mixin
     FormatOptions text = new FormatOptions();
@@ -86,6 +66,7 @@ public final class ConsumeCommand implements Runnable {
         if (max < 0) {
             throw new ParameterException(command.commandLine(), "--max must be 0 or more, but is " + max + ".");
         }
+        selection.check();
         try {
             read(printer());
         } catch (Output.ClosedException e) {
@@ -102,12 +83,11 @@ public final class ConsumeCommand implements Runnable {
     }
 
     private void read(RecordHandler printer) {
-        try (Braid braid = Braid.connect(cluster.servers())) {
-            StreamInfo info = braid.admin().describeStream(stream);
-            try (Consumer consumer =
-                    braid.consumer().lanes(chosenLanes(info)).from(from).build()) {
-                print(consumer, toEnd ? new Ends(consumer, info.config()) : null, printer);
-            }
+        try (Braid braid = Braid.connect(cluster.servers());
+                Consumer consumer = selection.open(braid)) {
+            print(consumer, toEnd ? new Ends(consumer) : null, printer);
+        } catch (BehindStartException e) {
+            throw new CommandException(e.getMessage() + " With --reset earliest, consume skips such records.");
         } finally {
             out.flush();
         }
@@ -121,7 +101,7 @@ public final class ConsumeCommand implements Runnable {
             }
         };
         boolean idle = false;
-        while (printed < max && (ends == null || !ends.areReached())) {
+        while (printed < max && !consumer.hasEnded() && (ends == null || !ends.areReached())) {
             if (idle) {
                 out.flush();
                 out.checkOpen();
@@ -157,25 +137,5 @@ public final class ConsumeCommand implements Runnable {
             out.write(value);
         }
         out.write('\n');
-    }
-
-    private List<StreamLane> chosenLanes(StreamInfo info) {
-        List<StreamLane> lanes = info.lanes().stream()
-                .filter(each ->
-                        (streamlet == null || each.streamlet() == streamlet) && (lane == null || each.lane() == lane))
-                .toList();
-        int lastLane = info.config().activeGroups() - 1;
-        String choices = "--streamlet from 0 to " + (info.config().streamlets() - 1)
-                + (lastLane == 0 && lane == null ? "." : " and --lane from 0 to " + lastLane + ".");
-        if (lanes.isEmpty()) {
-            throw new ParameterException(
-                    command.commandLine(), "Stream '" + stream + "' has no such lane. Use " + choices);
-        }
-        if (lanes.size() > 1 && from.kind() == Start.Kind.OFFSET) {
-            throw new ParameterException(
-                    command.commandLine(),
-                    "An offset needs one lane, because each lane counts its own. Choose it with " + choices);
-        }
-        return lanes;
     }
 }

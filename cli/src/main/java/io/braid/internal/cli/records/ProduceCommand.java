@@ -1,11 +1,13 @@
 package io.braid.internal.cli.records;
 
+import io.braid.client.Admin;
 import io.braid.client.Braid;
 import io.braid.client.BraidException;
 import io.braid.client.Compression;
 import io.braid.client.OutgoingRecord;
 import io.braid.client.Producer;
 import io.braid.client.SendException;
+import io.braid.client.StreamInfo;
 import io.braid.internal.cli.format.JsonRecordReader;
 import io.braid.internal.cli.format.LineReader;
 import io.braid.internal.cli.format.TextInput;
@@ -35,11 +37,18 @@ import picocli.CommandLine.Parameters;
 public final class ProduceCommand implements Runnable {
     private static final Duration GRACE_WHEN_INTERRUPTED = Duration.ofSeconds(3);
 
-    @Parameters(index = "0", paramLabel = "STREAM", converter = StreamName.class, description = "A stream that exists.")
+    @Parameters(
+            index = "0",
+            paramLabel = "STREAM",
+            converter = StreamName.class,
+            description = "The stream to write to.")
     String stream = "";
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "FILE", description = "The default, or -, is standard input.")
     String file = "-";
+
+    @Option(names = "--create", description = "Create the stream, with the defaults, if it does not exist.")
+    boolean create;
 
     @Mixin
     FormatOptions text = new FormatOptions();
@@ -74,8 +83,8 @@ public final class ProduceCommand implements Runnable {
         try (InputStream in = file.equals("-") ? terminal.in() : TextInput.open(Path.of(file));
                 Braid braid = Braid.connect(cluster.servers());
                 Progress progress = new Progress(terminal, receipts::summary)) {
-            RecordLimit limit = new RecordLimit(
-                    braid.admin().describeStream(stream).config().maxRecordBytes());
+            RecordLimit limit =
+                    new RecordLimit(findStream(braid.admin()).config().maxRecordBytes());
             Producer producer = braid.producer().compression(compression).build();
             // The producer closes first, so the hook also covers the wait for the last acknowledgements.
             try (ExitHook interruption = new ExitHook(() -> reportIfInterrupted(producer));
@@ -90,6 +99,18 @@ public final class ProduceCommand implements Runnable {
             }
         } catch (IOException e) {
             throw CommandException.of("read " + inputName(), e);
+        }
+    }
+
+    /** The stream is made before any line is sent, because its record limit is needed to read them. */
+    private StreamInfo findStream(Admin admin) {
+        try {
+            return create ? admin.createStream(stream) : admin.describeStream(stream);
+        } catch (BraidException e) {
+            if (e.reason() != BraidException.Reason.STREAM_EXISTS) {
+                throw e;
+            }
+            return admin.describeStream(stream);
         }
     }
 

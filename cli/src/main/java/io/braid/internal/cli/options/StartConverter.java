@@ -1,4 +1,4 @@
-package io.braid.internal.cli.records;
+package io.braid.internal.cli.options;
 
 import io.braid.client.Start;
 import io.braid.internal.protocol.Units;
@@ -14,8 +14,8 @@ import java.util.Locale;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads the value of {@code --from}. */
-final class StartConverter implements ITypeConverter<Start> {
+/** Reads a place in a lane, such as the value of {@code --from}. */
+public final class StartConverter implements ITypeConverter<Start> {
     @Override
     public Start convert(String typed) {
         String text = typed.strip().toUpperCase(Locale.ROOT);

@@ -1,0 +1,118 @@
+package io.braid.internal.cli.object;
+
+import io.braid.client.Braid;
+import io.braid.client.Consumer;
+import io.braid.client.RecordHandler;
+import io.braid.client.RecordView;
+import io.braid.client.Start;
+import io.braid.client.StreamInfo;
+import io.braid.client.StreamLane;
+import io.braid.internal.cli.format.Words;
+import io.braid.internal.cli.terminal.CommandException;
+import io.braid.internal.cli.terminal.Output;
+import io.braid.internal.cli.terminal.Progress;
+import io.braid.internal.cli.terminal.Terminal;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a stream that has proved to be a whole object. */
+final class ObjectReader {
+    private static final long BUFFER_BYTES = 16 << 20;
+    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final ByteBuffer PART_KEY = Manifest.bytes(Manifest.PART_KEY);
+
+    private final Braid braid;
+    private final String name;
+    private final long parts;
+    private final Manifest manifest;
+
+    /** Throws a sentence that says what the stream is instead, before any part is read. */
+    ObjectReader(Braid braid, String name) {
+        this.braid = braid;
+        this.name = name;
+        StreamInfo stream = braid.admin().describeStream(name);
+        if (stream.lanes().size() != 1) {
+            throw ordinary();
+        }
+        long start = braid.admin().findPositions(name, Start.earliest()).get(0).offset();
+        long end = braid.admin().findPositions(name, Start.latest()).get(0).offset();
+        parts = end - 1;
+        AtomicReference<@Nullable Manifest> last = new AtomicReference<>();
+        if (start < end) {
+            read(parts, end, record -> last.set(PART_KEY.equals(record.key()) ? null : manifest(record)));
+        }
+        if (start > 0) {
+            throw new CommandException("Stream '" + name + "' has lost its first " + Words.count(start, "record")
+                    + " to a trim or to retention, so it is not a whole object.");
+        }
+        String fix = "remove it with 'braid stream delete " + name + "', and put it again.";
+        if (!stream.isSealed()) {
+            throw new CommandException("Stream '" + name + "' is not sealed, so it is not a whole object. If a put"
+                    + " of it is running, wait for that. If one was interrupted, " + fix);
+        }
+        Manifest found = last.get();
+        if (found == null) {
+            throw new CommandException("Stream '" + name + "' was sealed before an object's last record was"
+                    + " written, so it is half-written. You can " + fix);
+        }
+        manifest = found;
+    }
+
+    /** Hands each part to {@code sink}, and throws at the end unless they match the manifest. */
+    void copy(Terminal terminal, Output sink) {
+        Tally tally = new Tally();
+        try (Progress progress = new Progress(terminal, () -> tally.progress(manifest.length()))) {
+            read(0, parts, record -> {
+                ByteBuffer part = record.value();
+                if (part == null || !PART_KEY.equals(record.key())) {
+                    throw damaged("the record at offset " + record.offset() + " is not a part");
+                }
+                tally.add(part);
+                sink.write(part);
+            });
+            sink.flush();
+        }
+        Manifest found = tally.finish();
+        if (!found.equals(manifest)) {
+            throw damaged("it should have %d bytes with SHA-256 %s, but has %d with %s"
+                    .formatted(manifest.length(), manifest.sha256(), found.length(), found.sha256()));
+        }
+    }
+
+    private void read(long first, long end, RecordHandler handler) {
+        try (Consumer consumer = braid.consumer()
+                .streams(name)
+                .from(Start.offset(first))
+                .bufferBytes(BUFFER_BYTES)
+                .build()) {
+            StreamLane lane = consumer.lanes().get(0);
+            while (consumer.position(lane) < end) {
+                consumer.poll(POLL, 1, handler);
+            }
+        }
+    }
+
+    private Manifest manifest(RecordView record) {
+        if (!Manifest.bytes(Manifest.KEY).equals(record.key())) {
+            throw ordinary();
+        }
+        Manifest parsed = Manifest.parse(record.value());
+        if (parsed == null) {
+            throw new CommandException("The last record of object '" + name
+                    + "' is not one that this release can read. A later release may have written it.");
+        }
+        return parsed;
+    }
+
+    private CommandException ordinary() {
+        return new CommandException(
+                "'" + name + "' is an ordinary stream, not an object. Read it with 'braid consume " + name + "'.");
+    }
+
+    private CommandException damaged(String how) {
+        return new CommandException(
+                "Object '" + name + "' is not what was put: " + how + ". Did something else write to it?");
+    }
+}
