@@ -2,6 +2,11 @@ package io.braid.internal.bench;
 
 import io.braid.internal.bench.cluster.BraidCluster;
 import io.braid.internal.bench.cluster.KafkaCluster;
+import io.braid.internal.bench.scale.Elastic;
+import io.braid.internal.bench.scale.LargeObject;
+import io.braid.internal.bench.scale.LongHistory;
+import io.braid.internal.bench.scale.Million;
+import io.braid.internal.bench.scale.Retention;
 import io.braid.internal.cli.options.Converters;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -82,6 +87,11 @@ public final class BenchCommand implements Callable<Integer> {
                 .addSubcommand(new ChaosCommand(root))
                 .addSubcommand(new FailoverCommand(root))
                 .addSubcommand(new RepairCommand(root))
+                .addSubcommand(new ScaleCommand(root, new Million()))
+                .addSubcommand(new ScaleCommand(root, new LongHistory()))
+                .addSubcommand(new ScaleCommand(root, new Retention()))
+                .addSubcommand(new ScaleCommand(root, new Elastic()))
+                .addSubcommand(new ScaleCommand(root, new LargeObject()))
                 .registerConverter(Duration.class, new Converters.Time())
                 .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
                     commandLine.getErr().println(failure.getMessage() == null ? failure : failure.getMessage());
@@ -96,6 +106,11 @@ public final class BenchCommand implements Callable<Integer> {
         }
         List<Scenario> scenarios = Scenario.named(names);
         List<Contender> contenders = contenders();
+        for (Scenario scenario : scenarios) {
+            if (contenders.stream().noneMatch(contender -> scenario.runsOn(contender.name()))) {
+                throw new IllegalArgumentException(scenario.name() + " runs only on Braid.");
+            }
+        }
         Plan plan = plan();
         Disk disk = new Disk(Files.createDirectories(common.workFolder(projectRoot)));
         disk.requireRoomFor(plan.loadPerRun());
@@ -105,7 +120,9 @@ public final class BenchCommand implements Callable<Integer> {
             for (Contender contender : contenders) {
                 try (Trial trial = new Trial(contender, plan, disk)) {
                     for (Scenario scenario : scenarios) {
-                        report.add(trial.measure(scenario));
+                        if (scenario.runsOn(contender.name())) {
+                            report.add(trial.measure(scenario));
+                        }
                     }
                 }
             }

@@ -45,7 +45,8 @@ abstract class FaultCommand implements Callable<Integer> {
         }
         List<String> violations = run();
         violations.forEach(violation -> print("VIOLATION " + violation));
-        print((violations.isEmpty() ? "Passed. The logs are in " : "FAILED. The logs and data are in ") + folder());
+        print((violations.isEmpty() ? "Passed. The logs are in " : "FAILED. The logs, and any data kept, are in ")
+                + folder());
         return violations.isEmpty() ? 0 : 1;
     }
 

@@ -52,6 +52,10 @@ final class Report {
             ratio(bySystem)
                     .ifPresent(ratio ->
                             table.append(String.format(Locale.ROOT, "%-17s %-6s %10.2fx%n", scenario, "ratio", ratio)));
+            percentOfBase(scenario)
+                    .ifPresent(percent -> notes.add("%s has %s%% of the rate of %s. The target is %d%%."
+                            .formatted(
+                                    scenario, whole(percent), Scenario.BASE, Scenario.TARGET_PERCENT.get(scenario))));
         });
         notes.add("Medians of %d run(s) of %d s, on %d cores."
                 .formatted(plan.runs(), plan.duration().toSeconds(), cores()));
@@ -76,6 +80,7 @@ final class Report {
         byScenario.forEach((scenario, bySystem) -> {
             ObjectNode node = scenarios.putObject(scenario);
             ratio(bySystem).ifPresent(ratio -> node.put("ratio", ratio));
+            percentOfBase(scenario).ifPresent(percent -> node.put("percent_of_many_small", percent));
             bySystem.forEach((system, result) -> node.putObject(system)
                     .putPOJO("acked_per_s", result.spread(Run::ackedPerS))
                     .putPOJO("read_per_s", result.spread(Run::readPerS))
@@ -86,6 +91,17 @@ final class Report {
         });
         Files.createDirectories(file.getParent());
         mapper.writerWithDefaultPrettyPrinter().writeValue(file.toFile(), root);
+    }
+
+    private OptionalDouble percentOfBase(String scenario) {
+        Result own = byScenario.getOrDefault(scenario, Map.of()).get(Contender.BRAID);
+        Result base = byScenario.getOrDefault(Scenario.BASE, Map.of()).get(Contender.BRAID);
+        if (own == null || base == null || !Scenario.TARGET_PERCENT.containsKey(scenario)) {
+            return OptionalDouble.empty();
+        }
+        return OptionalDouble.of(100
+                * own.spread(Run::ackedPerS).median()
+                / base.spread(Run::ackedPerS).median());
     }
 
     private static String row(Result result) {

@@ -4,6 +4,7 @@ import io.braid.internal.cli.perf.Workload;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
@@ -12,8 +13,15 @@ record Scenario(String name, int streams, int streamlets, int chunkKib, int prod
     /** Measured on a bare relay instead of on Kafka and Braid. */
     static final String CEILING = "ceiling";
 
+    static final String BASE = "many-small";
+
+    /** The scenarios that only Braid runs, with the percentage of {@link #BASE}'s rate that each should reach. */
+    static final Map<String, Integer> TARGET_PERCENT = Map.of("many-10k", 80, "many-100k", 50);
+
     static final List<Scenario> ALL = List.of(
-            new Scenario("many-small", 512, 1, 1, 4, 0, false),
+            new Scenario(BASE, 512, 1, 1, 4, 0, false),
+            new Scenario("many-10k", 10_000, 1, 1, 4, 0, false),
+            new Scenario("many-100k", 100_000, 1, 1, 4, 0, false),
             new Scenario("many-small-tail", 512, 1, 1, 4, 4, false),
             new Scenario("many-small-fsync", 512, 1, 1, 4, 0, true),
             new Scenario("many-clients", 128, 1, 16, 16, 0, false),
@@ -30,6 +38,10 @@ record Scenario(String name, int streams, int streamlets, int chunkKib, int prod
                 .filter(name -> !name.equals(CEILING))
                 .map(Scenario::named)
                 .toList();
+    }
+
+    boolean runsOn(String system) {
+        return system.equals(Contender.BRAID) || !TARGET_PERCENT.containsKey(name);
     }
 
     Workload workload() {

@@ -40,7 +40,7 @@ class BenchCommandTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-                    many-smal                   | Choose from many-small, many-small-tail
+                    many-smal                   | Choose from many-small, many-10k
                     few-large --only pulsar     | --only takes kafka or braid
                     few-large --runs 0          | --runs must be from 1
                     few-large --duration 20     | with a unit
@@ -53,6 +53,12 @@ class BenchCommandTest {
                     failover --cases kill       | kill-non-voter, kill-follower
                     failover --preload 2TB      | up to 1TB
                     repair --preload 1          | from 1MB
+                    many-10k --only kafka       | runs only on Braid
+                    million --streams 1         | --streams must be from 100
+                    history --size 1MB          | --size must be from 100MB
+                    retention --retention 10ms  | --retention must be from 1s
+                    elastic --preload 1         | --preload must be from 10MB
+                    object --size 1TB           | --size must be from 0 to 20GB
                     """)
     void refusesWrongUsageBeforeStartingAnything(String arguments, String message) {
         assertThat(run(arguments)).isEqualTo(2);
@@ -74,9 +80,10 @@ class BenchCommandTest {
     }
 
     @Test
-    void givesEveryProducerTwentyChunksOfBufferPerLane() {
+    void givesEveryProducerTwentyChunksOfBufferPerLaneOrSixWhenLanesAreVeryMany() {
         assertThat(Scenario.ALL).extracting(Scenario::workload).allSatisfy(workload -> {
-            assertThat(workload.bufferBytes()).isEqualTo(20L * workload.lanes() * workload.chunkBytes());
+            long chunks = workload.lanes() < 100_000 ? 20 : 6;
+            assertThat(workload.bufferBytes()).isEqualTo(chunks * workload.lanes() * workload.chunkBytes());
         });
     }
 

@@ -48,6 +48,13 @@ public final class BraidCluster implements Cluster {
         return nodes;
     }
 
+    /** Starts one more node by hand, with the settings of the last. */
+    public BraidNode addNode() throws IOException {
+        BraidNode node = new BraidNode(nodes.get(nodes.size() - 1), nodes.size());
+        nodes.add(node);
+        return node;
+    }
+
     public String addresses() {
         return nodes.stream().map(node -> node.address().toString()).collect(Collectors.joining(","));
     }
@@ -64,6 +71,6 @@ public final class BraidCluster implements Cluster {
 
     @Override
     public void awaitDeletion(Lanes lanes) {
-        // Deleting a stream changes only metadata; its bytes stay until the cluster's folder goes.
+        // The cleaner frees the disk in the background, which is part of what a run measures.
     }
 }

@@ -1,6 +1,7 @@
 package io.braid.internal.bench.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.braid.internal.node.FreePorts;
 import io.braid.internal.protocol.runtime.Address;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /** One node of {@code cluster.json}, through all the processes that run it in turn. */
 public final class BraidNode {
@@ -34,6 +37,20 @@ public final class BraidNode {
         process = ProcessHandle.of(description.required("pid").asLong())
                 .orElseThrow(() -> new IOException("A Braid node has died; see " + log + "."));
         group.adopt(process);
+    }
+
+    /** Starts a node with the settings of {@code model}, which is no voter, on a port and in a folder of its own. */
+    BraidNode(BraidNode model, int id) throws IOException {
+        group = model.group;
+        this.id = id;
+        address = new Address(model.address.host(), FreePorts.pick(1).get(0));
+        folder = model.folder.resolveSibling("node-" + id);
+        log = group.log("node-" + id);
+        voter = false;
+        command.addAll(model.command);
+        Map.of("node.id=", id, "data.dir=", folder, "listen=", address, "advertise=", address)
+                .forEach((key, value) -> command.replaceAll(word -> word.startsWith(key) ? key + value : word));
+        process = group.launch(command, Redirect.appendTo(log.toFile())).toHandle();
     }
 
     public int id() {
@@ -84,6 +101,22 @@ public final class BraidNode {
                     .lines()
                     .anyMatch(line -> line.startsWith("ready"));
         }
+    }
+
+    /** The bytes of its heap that a full collection leaves. */
+    public long liveHeapBytes() throws IOException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        Process histogram = new ProcessBuilder(jcmd, String.valueOf(process.pid()), "GC.class_histogram")
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(histogram.getInputStream().readAllBytes(), StandardCharsets.ISO_8859_1);
+        Files.writeString(group.log("node-" + id + "-heap"), output);
+        return Pattern.compile("(?m)^Total +\\d+ +(\\d+)")
+                .matcher(output)
+                .results()
+                .mapToLong(total -> Long.parseLong(total.group(1)))
+                .findFirst()
+                .orElseThrow(() -> new IOException("jcmd did not measure the heap of " + this + ": " + output));
     }
 
     public void pause() throws IOException {

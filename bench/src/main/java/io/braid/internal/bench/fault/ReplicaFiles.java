@@ -13,8 +13,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
-/** Damages a node's replica files. The node may be running, and renaming or deleting them meanwhile. */
-final class ReplicaFiles {
+/** Lists and damages a node's replica files. The node may be running, and renaming or deleting them meanwhile. */
+public final class ReplicaFiles {
     private static final int MOST_FILES = 6;
 
     interface Damage {
@@ -23,7 +23,7 @@ final class ReplicaFiles {
 
     private ReplicaFiles() {}
 
-    static long bytes(BraidNode node) {
+    public static long bytes(BraidNode node) {
         return list(node).stream().mapToLong(File::length).sum();
     }
 
@@ -65,7 +65,7 @@ final class ReplicaFiles {
         }
     }
 
-    private static List<File> list(BraidNode node) {
+    public static List<File> list(BraidNode node) {
         File[] files = node.replicaFolder()
                 .toFile()
                 .listFiles((folder, name) -> name.endsWith(".open") || name.endsWith(".sealed"));

@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A Braid cluster to break. Each wait fails at once when a node exits by itself. For one thread. */
-final class Testbed implements AutoCloseable {
+public final class Testbed implements AutoCloseable {
     private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(3);
     private static final long STATUS_PAUSE_MILLIS = 150;
 
@@ -37,7 +37,8 @@ final class Testbed implements AutoCloseable {
     private final Map<BraidNode, Proxy> proxies = new HashMap<>();
 
     /** The nodes run from this JVM's class path, which a build during a long run does not change. */
-    Testbed(ProcessGroup group, String javaOptions, List<String> settings) throws IOException, InterruptedException {
+    public Testbed(ProcessGroup group, String javaOptions, List<String> settings)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of("env", "BRAID_JAVA_OPTS=" + javaOptions));
         command.addAll(ProcessGroup.java(
                 List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
@@ -47,11 +48,11 @@ final class Testbed implements AutoCloseable {
         braid = Braid.connect(cluster.addresses(), Duration.ofSeconds(30));
     }
 
-    BraidCluster cluster() {
+    public BraidCluster cluster() {
         return cluster;
     }
 
-    List<BraidNode> nodes() {
+    public List<BraidNode> nodes() {
         return cluster.nodes();
     }
 
@@ -67,20 +68,46 @@ final class Testbed implements AutoCloseable {
         restart(nodes());
     }
 
+    /** Starts one more node, which is no voter, and returns when it has joined. */
+    public BraidNode addNode() throws IOException, InterruptedException {
+        BraidNode node = cluster.addNode();
+        awaitJoined(node);
+        return node;
+    }
+
+    /** Removes a drained node from the cluster, and waits for its process to stop by itself. */
+    public void remove(BraidNode node) throws IOException, InterruptedException {
+        braid.admin().removeNode(node.id());
+        stop(List.of(node), process -> {});
+    }
+
+    /** Each node's heap after a full collection, by id. */
+    public long[] liveHeapBytes() throws IOException {
+        long[] heaps = new long[nodes().size()];
+        for (BraidNode node : nodes()) {
+            heaps[node.id()] = node.liveHeapBytes();
+        }
+        return heaps;
+    }
+
+    public Braid braid() {
+        return braid;
+    }
+
     Proxy proxy(BraidNode node) {
         return requireNonNull(proxies.get(node), "a proxy");
     }
 
-    void kill(List<BraidNode> nodes) throws IOException, InterruptedException {
+    public void kill(List<BraidNode> nodes) throws IOException, InterruptedException {
         stop(nodes, ProcessHandle::destroyForcibly);
     }
 
-    void terminate(List<BraidNode> nodes) throws IOException, InterruptedException {
+    public void terminate(List<BraidNode> nodes) throws IOException, InterruptedException {
         stop(nodes, ProcessHandle::destroy);
     }
 
     /** Returns when each has joined the cluster. */
-    void restart(List<BraidNode> nodes) throws IOException, InterruptedException {
+    public void restart(List<BraidNode> nodes) throws IOException, InterruptedException {
         for (BraidNode node : nodes) {
             if (proxies.containsKey(node)) {
                 proxy(node).open();
@@ -89,16 +116,16 @@ final class Testbed implements AutoCloseable {
             stopped.remove(node);
         }
         for (BraidNode node : nodes) {
-            awaitNone(node + " to join", () -> Waiting.unless(node.isReady(), "See " + node.log() + "."));
+            awaitJoined(node);
         }
     }
 
-    ClusterStatus awaitHealthy() throws IOException, InterruptedException {
+    public ClusterStatus awaitHealthy() throws IOException, InterruptedException {
         return awaitStatus("the cluster to heal", Testbed::problems);
     }
 
     /** Returns the first status that has no obstacles. No run destroys every copy, so a notice of loss fails it. */
-    ClusterStatus awaitStatus(String what, Function<ClusterStatus, List<String>> obstacles)
+    public ClusterStatus awaitStatus(String what, Function<ClusterStatus, List<String>> obstacles)
             throws IOException, InterruptedException {
         AtomicReference<ClusterStatus> last = new AtomicReference<>();
         awaitNone(what, () -> {
@@ -120,12 +147,12 @@ final class Testbed implements AutoCloseable {
     static List<String> problems(ClusterStatus status) {
         long up = status.nodes().stream().filter(NodeStatus::isUp).count();
         return status.isHealthy()
-                ? Waiting.unless(up == Cluster.BROKERS, "Only " + up + " nodes are up.")
+                ? Waiting.unless(up >= Cluster.BROKERS, "Only " + up + " nodes are up.")
                 : status.problems();
     }
 
     /** Returns when all that has been sent so far is acknowledged and read, or at the first violation. */
-    void awaitDelivery(Traffic traffic) throws IOException, InterruptedException {
+    public void awaitDelivery(Traffic traffic) throws IOException, InterruptedException {
         History history = traffic.history();
         History.Mark mark = history.mark();
         awaitNone(
@@ -133,7 +160,7 @@ final class Testbed implements AutoCloseable {
                 () -> history.violations().isEmpty() ? traffic.outstanding(mark) : List.of());
     }
 
-    void awaitNone(String what, Waiting.Obstacles obstacles) throws IOException, InterruptedException {
+    public void awaitNone(String what, Waiting.Obstacles obstacles) throws IOException, InterruptedException {
         Waiting.until(what, () -> {
             for (BraidNode node : nodes()) {
                 if (!stopped.contains(node) && !node.process().isAlive()) {
@@ -150,6 +177,10 @@ final class Testbed implements AutoCloseable {
         for (Proxy proxy : proxies.values()) {
             proxy.close();
         }
+    }
+
+    private void awaitJoined(BraidNode node) throws IOException, InterruptedException {
+        awaitNone(node + " to join", () -> Waiting.unless(node.isReady(), "See " + node.log() + "."));
     }
 
     private void stop(List<BraidNode> nodes, Consumer<ProcessHandle> signal) throws IOException, InterruptedException {

@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Passes one producer's load on to a cluster, and times each record from its send to its outcome. */
-final class TimedTarget implements LoadTarget {
+public final class TimedTarget implements LoadTarget {
     private final LoadTarget target;
     private final List<ArrayDeque<Long>> pendingNanosByLane = new ArrayList<>();
     private long completed;
     private long longestWaitNanos;
 
-    TimedTarget(LoadTarget target) {
+    public TimedTarget(LoadTarget target) {
         this.target = target;
     }
 
@@ -26,7 +26,7 @@ final class TimedTarget implements LoadTarget {
     }
 
     /** Waits for the records sent so far, and returns the longest wait since the last call. */
-    double takeLongestWaitSeconds() throws IOException, InterruptedException {
+    public double takeLongestWaitSeconds() throws IOException, InterruptedException {
         long nowNanos = System.nanoTime();
         Waiting.until("acknowledgements", () -> {
             long lanes = lanesWaitingSince(nowNanos);

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Waits for things that must come about in a cluster that works. */
-final class Waiting {
+public final class Waiting {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final long POLL_MILLIS = 50;
 
     /** What still stands in the way, a sentence each. */
-    interface Obstacles {
+    public interface Obstacles {
         List<String> get() throws IOException, InterruptedException;
     }
 
@@ -28,11 +28,11 @@ final class Waiting {
         }
     }
 
-    static List<String> unless(boolean condition, String obstacle) {
+    public static List<String> unless(boolean condition, String obstacle) {
         return condition ? List.of() : List.of(obstacle);
     }
 
-    static double secondsSince(long startNanos) {
+    public static double secondsSince(long startNanos) {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) / 1e3;
     }
 }
