@@ -226,7 +226,8 @@ final class BalancePlan {
             while (slots.contains(piece.slot)
                     && piece.weight >= HOT_BYTES_PER_SECOND
                     && piece.weight > share * (1 + 2 * slack / level)) {
-                double lightest = slots.stream().mapToDouble(bin::weightOf).min().orElse(0);
+                double lightest =
+                        slots.stream().mapToDouble(bin::weightOf).min().orElse(0);
                 if (!shed(bin, piece, bin, Math.min(piece.weight - share, share - lightest))) {
                     break;
                 }

@@ -2,12 +2,12 @@ package io.braid.internal.coordinator;
 
 import io.braid.internal.coordinator.BalancePlan.Outlier;
 import io.braid.internal.coordinator.Planner.Tolerance;
-import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Rebalance;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -113,7 +113,10 @@ final class Balancer implements Mover.Listener {
     @Override
     public void onMoved(Move move, int lanes) {
         if (move.isWhole()) {
-            LOG.info("Log {} has a new home on node {}.", move.log().id, move.target().brokerId());
+            LOG.info(
+                    "Log {} has a new home on node {}.",
+                    move.log().id,
+                    move.target().brokerId());
             movedLogs++;
         } else {
             planner.onShed(move, lanes);
@@ -191,8 +194,8 @@ final class Balancer implements Mover.Listener {
             finish(roundFailure);
         } else {
             // Aiming closer than is needed leaves room for the error in the measurements.
-            List<Move> moves = planner.plan(new Tolerance(enough.fraction() / 2, Math.max(0.5, enough.lanes() / 2)))
-                    .moves;
+            List<Move> moves =
+                    planner.plan(new Tolerance(enough.fraction() / 2, Math.max(0.5, enough.lanes() / 2))).moves;
             roundFailure = null;
             lastRoundNanos = loop.nanoTime();
             planner.onStarted(moves);

@@ -1,8 +1,8 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.ChangeNode;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
+import io.braid.internal.protocol.message.ChangeNode;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.CommitIndex;
 import io.braid.internal.protocol.message.CreateStreams;

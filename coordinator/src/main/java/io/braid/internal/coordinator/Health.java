@@ -109,7 +109,9 @@ final class Health {
                     node.logs.size(),
                     liveness.freeBytes(node),
                     heartbeat == null ? List.of() : heartbeat.metrics(),
-                    node.logs.values().stream().mapToLong(log -> log.lanes.count).sum(),
+                    node.logs.values().stream()
+                            .mapToLong(log -> log.lanes.count)
+                            .sum(),
                     node.segments.size(),
                     loads.bytesPerSecond(node),
                     node.draining));

@@ -55,7 +55,9 @@ final class Homes {
         return broker.homeLogs.size() < Node.MAX_LOGS;
     }
 
-    /** A shared log takes the first free index from {@code firstIndex}. One beyond the broker's own gets no new lanes. */
+    /**
+     * A shared log takes the first free index from {@code firstIndex}. One beyond the broker's own gets no new lanes.
+     */
     private static void settle(Log log, Node home, int firstIndex) {
         log.home.homeLogs.remove(log.id);
         log.home.sharedLogs.remove(log.slot);

@@ -1,10 +1,9 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.ChangeNode;
-import io.braid.internal.protocol.message.Rebalance;
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
+import io.braid.internal.protocol.message.ChangeNode;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.CommitIndex;
 import io.braid.internal.protocol.message.CreateStreams;
@@ -24,6 +23,7 @@ import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.NewDraft;
 import io.braid.internal.protocol.message.NewProducer;
+import io.braid.internal.protocol.message.Rebalance;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.ReleaseLanes;
 import io.braid.internal.protocol.message.Request;
@@ -250,7 +250,8 @@ final class Leader {
                         result -> {
                             // The same entry may have removed it.
                             if (state.nodes.contains(request.nodeId())) {
-                                liveness.pulse(state.nodes.get(request.nodeId())).onHeard();
+                                liveness.pulse(state.nodes.get(request.nodeId()))
+                                        .onHeard();
                             }
                             reply.ok(result);
                         },

@@ -73,8 +73,8 @@ final class Liveness {
                 member.down = node.down;
                 member.sinceNanos = loop.nanoTime();
             }
-            Standing standing =
-                    new Standing(node.run(), node.down, node.draining, isAbsent(node), isReadyForRepair(node), isAwaited(node));
+            Standing standing = new Standing(
+                    node.run(), node.down, node.draining, isAbsent(node), isReadyForRepair(node), isAwaited(node));
             if (!standing.equals(member.standing)) {
                 member.standing = standing;
                 changed.add(node);

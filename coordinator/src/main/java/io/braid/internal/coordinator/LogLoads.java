@@ -1,7 +1,7 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.ShedLanes;
 import io.braid.internal.protocol.rpc.Connection;
 import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -119,7 +119,8 @@ final class Mover {
                     ? state.logs.find(move.log().id)
                     : state.nodes.get(move.target().brokerId()).sharedLogs.get(move.target());
             if (target == null || loop.nanoTime() - startNanos > TimeUnit.SECONDS.toNanos(SERVE_SECONDS)) {
-                fail(ErrorCode.UNAVAILABLE.because("The new log is gone, or was not served in " + SERVE_SECONDS + " s."));
+                fail(ErrorCode.UNAVAILABLE.because(
+                        "The new log is gone, or was not served in " + SERVE_SECONDS + " s."));
             } else if (liveness.isServed(target) && move.isWhole()) {
                 succeed(0);
             } else if (liveness.isServed(target)) {

@@ -2,16 +2,16 @@ package io.braid.internal.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Role;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The registered nodes, in order of id. */
 final class Nodes {

@@ -2,8 +2,8 @@ package io.braid.internal.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.rpc.Connection;
 import io.braid.internal.protocol.runtime.Backoff;
@@ -14,7 +14,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
@@ -23,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Brings each sealed segment to R verified copies on nodes that are not draining. A segment that is short of them has a job, which waits in the
- * queue of one target, runs, is set aside, or has nothing to do until a node changes.
+ * Brings each sealed segment to R verified copies on nodes that are not draining. A segment that is short of them has a
+ * job, which waits in the queue of one target, runs, is set aside, or has nothing to do until a node changes.
  */
 final class Repair {
     static final String EXAMINING = "The leader is still counting the copies of sealed segments.";
@@ -53,7 +52,10 @@ final class Repair {
     private final Map<Integer, Target> targets = new TreeMap<>();
     private final Unexamined unexamined;
 
-    /** Whether each node was down, and draining, when its segments were last swept. Its other changes matter only to jobs. */
+    /**
+     * Whether each node was down, and draining, when its segments were last swept. Its other changes matter only to
+     * jobs.
+     */
     private final Map<Integer, List<Boolean>> sweptAs = new TreeMap<>();
 
     private boolean sliceScheduled;

@@ -46,7 +46,12 @@ class BalanceTest {
         cluster.run(25);
         assertThat(cluster.sharesByNode()).allMatch(share -> share >= 17 && share <= 23, "near a fifth");
         assertThat(cluster.group.watch(4).logs().size()).isGreaterThanOrEqualTo(sharedLogs);
-        assertThat(cluster.group.ask(Requests.lookup("s")).streams().get(0).earlier().size())
+        assertThat(cluster.group
+                        .ask(Requests.lookup("s"))
+                        .streams()
+                        .get(0)
+                        .earlier()
+                        .size())
                 .isLessThan(70);
         cluster.run(20);
         assertRests(cluster, 300);

@@ -93,7 +93,9 @@ final class BusyBrokers {
         long[] bytes = new long[brokerIds.last() + 1];
         IntStream.range(0, brokers.size()).forEach(lane -> bytes[brokers.get(lane)] += traffic.applyAsLong(lane));
         long total = Arrays.stream(bytes).sum();
-        return Arrays.stream(bytes).mapToObj(own -> Math.round(100.0 * own / total)).toList();
+        return Arrays.stream(bytes)
+                .mapToObj(own -> Math.round(100.0 * own / total))
+                .toList();
     }
 
     private void writeForASecond(int nodeId, int[] logIds) {
@@ -122,11 +124,16 @@ final class BusyBrokers {
             reply.fail(ErrorCode.UNAVAILABLE.because("The broker is busy."));
             return;
         }
-        LookupStreams.StreamRoute route = group.ask(Requests.lookup("s")).streams().get(0);
+        LookupStreams.StreamRoute route =
+                group.ask(Requests.lookup("s")).streams().get(0);
         int[] lanes = lanesIn(route.logIds(), shed.logId()).toArray();
         IntToLongFunction weight = shed.byTraffic() ? traffic : lane -> 1;
         long wanted = Arrays.stream(lanes).mapToLong(weight).sum() * shed.permille() / 1000;
-        long quiet = Arrays.stream(lanes).filter(lane -> weight.applyAsLong(lane) == 0).count() * shed.permille() / 1000;
+        long quiet = Arrays.stream(lanes)
+                        .filter(lane -> weight.applyAsLong(lane) == 0)
+                        .count()
+                * shed.permille()
+                / 1000;
         List<LaneHandover> chosen = new ArrayList<>();
         for (int lane : lanes) {
             boolean wasThere = route.earlier().stream()
@@ -140,7 +147,8 @@ final class BusyBrokers {
         if (!chosen.isEmpty()) {
             group.ask(new ReleaseLanes(shed.logId(), shed.epoch(), sheds.size(), shed.targetLogId(), chosen));
         }
-        reply.ok(new ShedLanes.Result(lanes.length - (int) lanesIn(group.logsOf("s"), shed.logId()).count()));
+        reply.ok(new ShedLanes.Result(
+                lanes.length - (int) lanesIn(group.logsOf("s"), shed.logId()).count()));
     }
 
     private static IntStream lanesIn(int[] logIds, int logId) {

@@ -1,8 +1,5 @@
 package io.braid.internal.coordinator;
 
-import java.util.function.BiConsumer;
-import java.util.Arrays;
-import io.braid.internal.protocol.message.ShedLanes;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Heartbeat;
@@ -12,16 +9,19 @@ import io.braid.internal.protocol.message.Probe;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.RestoreReplica;
+import io.braid.internal.protocol.message.ShedLanes;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.SimProcess;
 import io.braid.internal.protocol.sim.Simulator;
 import io.netty.buffer.ByteBuf;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** A node's process as a coordinator sees it: it answers probes, restores as the test says, and sends heartbeats. */

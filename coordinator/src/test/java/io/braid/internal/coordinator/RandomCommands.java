@@ -1,9 +1,9 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.ChangeNode;
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
+import io.braid.internal.protocol.message.ChangeNode;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.CommitIndex;
 import io.braid.internal.protocol.message.CreateStreams;
@@ -53,7 +53,8 @@ final class RandomCommands {
         return switch (random.nextInt(11)) {
             case 8, 9, 10 -> {
                 int nodeId = random.nextInt(NODES + 2);
-                yield new Command.Drain(new ChangeNode(nodeId, anyOf(List.of(ChangeNode.Action.values()))), nodeId == 0);
+                yield new Command.Drain(
+                        new ChangeNode(nodeId, anyOf(List.of(ChangeNode.Action.values()))), nodeId == 0);
             }
             case 0 -> new Command.MarkDown(anyRun());
             case 1 -> new Command.MarkLeaving(anyRun());
