@@ -15,6 +15,9 @@ final class Span implements LaneChanges.Change {
     final long firstOffset;
     final int priorLosses;
 
+    /** That at which it began. */
+    final long firstVersion;
+
     long endOffset = ListLanes.Span.OPEN;
 
     /** That of its latest change. */
@@ -27,13 +30,14 @@ final class Span implements LaneChanges.Change {
     @Nullable
     LaneHandover arrival;
 
-    Span(PlacedStream stream, int index, Log log, long firstOffset, int priorLosses, long version) {
+    Span(PlacedStream stream, int index, Log log, long firstOffset, int priorLosses, long firstVersion) {
         this.stream = stream;
         this.index = index;
         this.log = log;
         this.firstOffset = firstOffset;
         this.priorLosses = priorLosses;
-        this.version = version;
+        this.firstVersion = firstVersion;
+        this.version = firstVersion;
     }
 
     long laneId() {

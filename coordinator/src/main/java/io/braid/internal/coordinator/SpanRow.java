@@ -13,6 +13,7 @@ record SpanRow(
         long firstOffset,
         long endOffset,
         int priorLosses,
+        long firstVersion,
         long version,
         List<LaneHandover> arrival) {
     static SpanRow of(Span span) {
@@ -22,13 +23,16 @@ record SpanRow(
                 span.firstOffset,
                 span.endOffset,
                 span.priorLosses,
+                span.firstVersion,
                 span.version,
                 span.arrival == null ? List.of() : List.of(span.arrival));
     }
 
     Span toSpan(ClusterState state) {
         PlacedStream stream = requireNonNull(state.streams.find(LaneId.streamId(laneId)));
-        Span span = new Span(stream, LaneId.index(laneId), state.logs.get(logId), firstOffset, priorLosses, version);
+        Span span =
+                new Span(stream, LaneId.index(laneId), state.logs.get(logId), firstOffset, priorLosses, firstVersion);
+        span.version = version;
         span.endOffset = endOffset;
         span.arrival = arrival.isEmpty() ? null : arrival.get(0);
         return span;

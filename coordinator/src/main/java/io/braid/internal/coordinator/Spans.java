@@ -37,10 +37,10 @@ final class Spans {
         Log log = logs.owned(request.logId(), request.epoch());
         Map<Integer, LongStream.Builder> removedByLog = new TreeMap<>();
         for (long laneId : request.before()) {
-            drop(laneId, log, false, removedByLog);
+            drop(laneId, log, request.lanesVersion(), false, removedByLog);
         }
         for (long laneId : request.through()) {
-            drop(laneId, log, true, removedByLog);
+            drop(laneId, log, request.lanesVersion(), true, removedByLog);
         }
         removedByLog.forEach((logId, laneIds) -> logs.get(logId)
                 .removeLanes(++counters.lastLanesVersion, laneIds.build().toArray(), true));
@@ -76,12 +76,13 @@ final class Spans {
         target.broker.watchVersion++;
     }
 
-    private void drop(long laneId, Log log, boolean through, Map<Integer, LongStream.Builder> removedByLog) {
+    private void drop(
+            long laneId, Log log, long seenVersion, boolean through, Map<Integer, LongStream.Builder> removedByLog) {
         PlacedStream stream = streams.find(LaneId.streamId(laneId));
         List<Span> spans = stream == null ? List.of() : stream.spansOf(LaneId.index(laneId));
         int own = spans.stream().map(span -> span.log).toList().indexOf(log);
         int dropped = through ? own + 1 : own;
-        if (dropped <= 0 || dropped == spans.size()) {
+        if (dropped <= 0 || dropped == spans.size() || spans.get(own).firstVersion > seenVersion) {
             return;
         }
         for (Span span : spans.subList(0, dropped)) {

@@ -130,8 +130,12 @@ final class RandomCommands {
         } else if (kind == 1 && !stream.spans().isEmpty()) {
             Span span = anyOf(stream.spans());
             long[] laneIds = {span.laneId()};
-            return new Command.RemoveSpans(
-                    new DropSpans(span.log.id, span.log.epoch, laneIds, rarely() ? laneIds : new long[0]));
+            return new Command.RemoveSpans(new DropSpans(
+                    span.log.id,
+                    span.log.epoch,
+                    laneIds,
+                    rarely() ? laneIds : new long[0],
+                    span.log.lanes.version - random.nextInt(2)));
         }
         List<Log> fit =
                 logs.stream().filter(other -> other.slot.tradesWith(log.slot)).toList();

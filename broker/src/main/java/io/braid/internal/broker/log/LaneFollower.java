@@ -76,7 +76,7 @@ public final class LaneFollower {
             then.run();
         } else {
             tenure.insist(
-                    new DropSpans(tenure.logId(), tenure.epoch(), ids(before), ids(through)),
+                    new DropSpans(tenure.logId(), tenure.epoch(), ids(before), ids(through), version),
                     dropped -> reach(dropped.lanesVersion(), then));
         }
     }

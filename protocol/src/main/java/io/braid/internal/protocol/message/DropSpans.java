@@ -6,8 +6,11 @@ package io.braid.internal.protocol.message;
  *
  * @param before lanes whose spans before the one in this log go
  * @param through lanes whose span in this log, which has ended, goes too
+ * @param lanesVersion how far the broker has followed {@link ListLanes}. A span that this log got later is passed over,
+ *     so that a late copy cannot take the history of a lane that has left and returned.
  */
-public record DropSpans(int logId, int epoch, long[] before, long[] through) implements Request<DropSpans.Result> {
+public record DropSpans(int logId, int epoch, long[] before, long[] through, long lanesVersion)
+        implements Request<DropSpans.Result> {
     /** {@link ListLanes} up to {@code lanesVersion} shows the outcome. */
     public record Result(long lanesVersion) {}
 }
