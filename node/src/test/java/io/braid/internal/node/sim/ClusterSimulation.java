@@ -35,7 +35,7 @@ final class ClusterSimulation {
         cluster = new SimCluster(simulator, SimLayout.random(random));
         Hazard drawn = Hazard.values()[random.nextInt(Hazard.values().length)];
         hazard = drawn.fewestCopies() > cluster.layout.backups() ? Hazard.CRASHES : drawn;
-        history = new History(hazard == Hazard.DISASTER);
+        history = new History(simulator, hazard == Hazard.DISASTER);
     }
 
     Hazard hazard() {
@@ -44,18 +44,21 @@ final class ClusterSimulation {
 
     /** Returns a fingerprint of the run. */
     long run() {
-        List<String> streams = createStreams();
+        List<String> written = createStreams();
+ List<String> streams = written.stream().filter(name -> !name.equals(History.DOOMED)).toList();
         List<BraidClient> clients =
                 Stream.generate(this::connect).limit(random.nextInt(1, 4)).toList();
         SimConsumer tailing = new SimConsumer(cluster, history, connect(), streams, false);
         SimConsumer restless = new SimConsumer(cluster, history, connect(), streams, true);
         List<SimProducer> producers = IntStream.range(0, clients.size())
-                .mapToObj(id -> new SimProducer(simulator, history, id, clients.get(id), streams))
+                .mapToObj(id -> new SimProducer(simulator, history, id, clients.get(id), written))
                 .toList();
         checkBudgets();
 
+        Operator operator = new Operator(cluster, history, written);
         Faults faults = new Faults(cluster, hazard);
         simulator.runFor(TIME_UNDER_FAULTS);
+        operator.stop();
         faults.stop();
         simulator.runFor(Duration.ofSeconds(1));
         producers.forEach(SimProducer::stop);
@@ -71,7 +74,11 @@ final class ClusterSimulation {
         heal();
         new SimConsumer(cluster, history, connect(), streams, false).finish();
         if (!history.isLossAllowed()) {
+            simulator.runFor(SimLayout.CLEANER_DEADLINE.multipliedBy(2));
             heal();
+            if (written.contains(History.DOOMED) && !cluster.has(History.DOOMED)) {
+                replicasByStreamId.remove(written.indexOf(History.DOOMED) + 1L);
+            }
             new ReplicaAudit(cluster).check(replicasByStreamId);
         }
         return 31 * simulator.events() + history.fingerprint();
@@ -92,21 +99,27 @@ final class ClusterSimulation {
     private List<String> createStreams() {
         BraidClient client = connect();
         List<String> streams =
-                IntStream.range(0, random.nextInt(1, 6)).mapToObj(i -> "s" + i).toList();
+                IntStream.range(0, random.nextInt(1, 7)).mapToObj(i -> i == 1 ? History.DOOMED : "s" + i).toList();
+        StreamConfig shared = drawCopies();
         for (String stream : streams) {
-            int replicas = random.nextInt(hazard.fewestCopies(), cluster.layout.backups() + 1);
-            boolean fsync = hazard == Hazard.POWER_LOSS || random.nextInt(3) == 0;
-            StreamConfig config = StreamConfig.defaults()
+            // Lanes move only between logs of one class, and leave garbage only in logs that they share.
+            StreamConfig config = (random.nextInt(3) == 0 ? drawCopies() : shared)
                     .withStreamlets(random.nextInt(1, 3))
                     .withActiveGroups(random.nextInt(1, 3))
-                    .withReplicas(replicas)
-                    .withMinReplicas(random.nextInt(hazard.fewestCopies(), Math.min(replicas, 3) + 1))
-                    .withDurability(fsync ? Durability.FSYNC : Durability.REPLICATED)
                     .withVirtualLogs(random.nextInt(4) == 0 ? 1 : 0);
             cluster.await("a stream", client.admin().createStreamsAsync(List.of(stream), config));
-            replicasByStreamId.put(replicasByStreamId.size() + 1L, replicas);
+            replicasByStreamId.put(replicasByStreamId.size() + 1L, config.replicas().orElseThrow());
         }
         return streams;
+    }
+
+    private StreamConfig drawCopies() {
+        int replicas = random.nextInt(hazard.fewestCopies(), cluster.layout.backups() + 1);
+        boolean fsync = hazard == Hazard.POWER_LOSS || random.nextInt(3) == 0;
+        return StreamConfig.defaults()
+                    .withReplicas(replicas)
+                    .withMinReplicas(random.nextInt(hazard.fewestCopies(), Math.min(replicas, 3) + 1))
+                    .withDurability(fsync ? Durability.FSYNC : Durability.REPLICATED);
     }
 
     private BraidClient connect() {

@@ -1,5 +1,8 @@
 package io.braid.internal.node.sim;
 
+import io.braid.internal.protocol.sim.Simulator;
+import io.braid.client.StreamLane;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.client.Position;
@@ -31,13 +34,23 @@ final class History {
         }
     }
 
+    /** A stream that no consumer reads, and that may be deleted. */
+    static final String DOOMED = "doomed";
+
+    private final Simulator simulator;
     private final boolean lossAllowed;
+    private final Map<Sent, Long> sentMillis = new HashMap<>();
+    private final Map<StreamLane, Long> ends = new HashMap<>();
+    private final Map<StreamLane, Long> trims = new HashMap<>();
+    private final Map<String, Long> shortestRetentionMillis = new HashMap<>();
+    private final Set<String> ended = new HashSet<>();
     private final Map<Position, Sent> byPosition = new HashMap<>();
     private final Map<Sent, Position> byRecord = new HashMap<>();
     private final Set<Sent> neverStored = new HashSet<>();
 
     /** Where loss is allowed, a record whose acknowledgement was lost with it may be stored again. */
-    History(boolean lossAllowed) {
+    History(Simulator simulator, boolean lossAllowed) {
+ this.simulator = simulator;
         this.lossAllowed = lossAllowed;
     }
 
@@ -45,8 +58,54 @@ final class History {
         return lossAllowed;
     }
 
+    void onSending(Sent record) {
+        sentMillis.put(record, simulator.currentTimeMillis());
+    }
+
+    void onTrimming(StreamLane lane, long offset) {
+        trims.merge(lane, offset, Math::max);
+    }
+
+    /** 0 lets any record go, and a negative time none. */
+    void onRetaining(String stream, long millis) {
+        if (millis >= 0) {
+            shortestRetentionMillis.merge(stream, millis, Math::min);
+        }
+    }
+
+    /** The stream may be sealed or deleted from now on. */
+    void onEnding(String stream) {
+        ended.add(stream);
+    }
+
+    boolean mayHaveEnded(String stream) {
+        return ended.contains(stream);
+    }
+
+    /** The offset after the last record that anyone knows of. */
+    long end(StreamLane lane) {
+        return ends.getOrDefault(lane, 0L);
+    }
+
+    /** A reader was told that the lane starts here, so nothing before may be due to it. */
+    void observeStart(Position start) {
+        long trimmed = trims.getOrDefault(start.streamLane(), 0L);
+        Long retention = shortestRetentionMillis.get(start.stream());
+        if (start.offset() <= trimmed || lossAllowed) {
+            return;
+        }
+        assertThat(retention).as("the retention that let %s start there", start).isNotNull();
+        Sent last = byPosition.get(start.streamLane().at(start.offset() - 1));
+        if (last != null) {
+            assertThat(simulator.currentTimeMillis() - sentMillis.get(last))
+                    .as("the age of the record before %s", start)
+                    .isGreaterThanOrEqualTo(retention);
+        }
+    }
+
     /** A producer was told this position, or a consumer saw the record there. */
     void observe(Sent record, Position position) {
+        ends.merge(position.streamLane(), position.offset() + 1, Math::max);
         Sent other = byPosition.putIfAbsent(position, record);
         if (other != null && !other.equals(record)) {
             throw new AssertionError(position + " names both " + other + " and " + record);

@@ -49,6 +49,9 @@ final class ReplicaAudit {
             for (int entry = 0; entry < entries.writerIndex(); entry += Entry.length(entries, entry)) {
                 if (Entry.type(entries, entry) == Entry.CHUNK) {
                     long laneId = Chunk.laneId(entries, entry);
+                    if (!replicasByStreamId.containsKey(LaneId.streamId(laneId))) {
+                        throw new AssertionError("Segment " + segmentId + " still has a deleted stream's chunk");
+                    }
                     if (held.size() < replicasByStreamId.get(LaneId.streamId(laneId))) {
                         throw new AssertionError("Segment " + segmentId + " has only " + held.size() + " copies");
                     }

@@ -151,6 +151,10 @@ final class SimCluster {
         return lanes;
     }
 
+    boolean has(String stream) {
+        return !insist(runningNode(), new LookupStreams(List.of(stream))).response().streams().isEmpty();
+    }
+
     void killAll() {
         nodes.forEach(node -> node.process().kill());
     }

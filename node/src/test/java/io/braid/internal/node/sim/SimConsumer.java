@@ -50,7 +50,7 @@ final class SimConsumer {
     void finish() {
         restless = false;
         Map<StreamLane, Long> ends = new HashMap<>();
-        history.positions().forEach(known -> ends.merge(known.streamLane(), known.offset() + 1, Math::max));
+        history.positions().stream().filter(known -> !known.stream().equals(History.DOOMED)).forEach(known -> ends.merge(known.streamLane(), known.offset() + 1, Math::max));
         simulator.runUntilPolled(
                 "a consumer reads every record",
                 () -> ends.entrySet().stream()

@@ -17,6 +17,8 @@ final class SimLayout {
     static final Duration FAILURE_TIMEOUT = Duration.ofSeconds(3);
     static final Duration REPAIR_DELAY = Duration.ofSeconds(2);
     static final Duration SCRUB_INTERVAL = Duration.ofSeconds(8);
+    static final Duration CLEANER_INTERVAL = Duration.ofMillis(250);
+    static final Duration CLEANER_DEADLINE = Duration.ofSeconds(4);
     static final int RESPONSE_MEMORY_BYTES = 64 << 10;
 
     int brokers = 3;
@@ -27,6 +29,8 @@ final class SimLayout {
     /** How many racks the nodes go round. With none, they name no rack. */
     int racks;
 
+    long diskLimitBytes;
+    boolean autoBalance = true;
     int cores = 1;
     int sharedLogs = 1;
     int segmentMemoryBytes = 64 << 10;
@@ -94,7 +98,7 @@ final class SimLayout {
                         RESPONSE_MEMORY_BYTES,
                         virtualSegmentBytes,
                         checkpointIntervalBytes,
-                        FAILURE_TIMEOUT.multipliedBy(2).dividedBy(3)),
-                new BackupConfig(nodeId, Duration.ofMillis(200), bootId, 64 << 20, SCRUB_INTERVAL));
+                        FAILURE_TIMEOUT.multipliedBy(2).dividedBy(3), CLEANER_INTERVAL, CLEANER_DEADLINE, 64 << 20),
+                new BackupConfig(nodeId, Duration.ofMillis(200), bootId, 64 << 20, SCRUB_INTERVAL, diskLimitBytes));
     }
 }

@@ -205,7 +205,7 @@ final class SimNode {
                         id(),
                         plan.voterIds(),
                         SimLayout.FAILURE_TIMEOUT,
-                        SimLayout.REPAIR_DELAY),
+                        SimLayout.REPAIR_DELAY, layout.autoBalance),
                 loop,
                 loop,
                 consensus.join(id(), loop));

@@ -64,6 +64,7 @@ final class SimProducer {
 
     private void send(String stream, Random random) {
         History.Sent record = new History.Sent(id, sent);
+        history.onSending(record);
         OutgoingRecord outgoing = OutgoingRecord.of(record.value());
         producer.trySend(
                         stream,
@@ -73,7 +74,7 @@ final class SimProducer {
                     future.handle((position, failure) -> {
                                 if (failure == null) {
                                     history.observe(record, position);
-                                } else if (!(impatient || history.isLossAllowed())
+                                } else if (!(impatient || history.isLossAllowed() || history.mayHaveEnded(stream))
                                         || !(failure instanceof SendException refusal)) {
                                     throw new AssertionError("Failed to send " + record + ": " + failure, failure);
                                 } else if (!refusal.mayHaveBeenStored()) {
