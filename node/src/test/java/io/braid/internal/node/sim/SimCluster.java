@@ -1,5 +1,9 @@
 package io.braid.internal.node.sim;
 
+import io.braid.internal.protocol.message.AlterStream;
+import io.braid.internal.protocol.message.DeleteStreams;
+import java.util.stream.Stream;
+
 import io.braid.internal.coordinator.SimConsensus;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.LaneId;
@@ -153,6 +157,25 @@ final class SimCluster {
 
     boolean has(String stream) {
         return !insist(runningNode(), new LookupStreams(List.of(stream))).response().streams().isEmpty();
+    }
+
+    void alter(String name, long retentionMillis, long retentionBytes, boolean seal) {
+        long streamId = LaneId.streamId(lanesOf(name).get(0).laneId());
+        insist(0, new AlterStream(name, streamId, AlterStream.KEEP, retentionMillis, retentionBytes, seal)).response();
+        simulator.runFor(Duration.ofMillis(100));
+    }
+
+    void delete(String name) {
+        insist(0, new DeleteStreams(simulator.random().nextLong(), List.of(name))).response();
+    }
+
+    /** The content of each file on any disk, a character to a byte. */
+    Stream<String> files() {
+        return nodes.stream().flatMap(SimNode::files);
+    }
+
+    long diskBytes() {
+        return files().mapToLong(String::length).sum();
     }
 
     void killAll() {

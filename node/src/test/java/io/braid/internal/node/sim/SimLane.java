@@ -1,5 +1,8 @@
 package io.braid.internal.node.sim;
 
+import io.braid.internal.protocol.message.DescribeLanes;
+import io.braid.internal.protocol.message.TrimLanes;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.batch.TestChunks;
@@ -101,6 +104,19 @@ record SimLane(SimCluster cluster, long laneId, int logId, int brokerId) {
 
     List<String> read(long offset) {
         return TestChunks.values(readChunks(offset));
+    }
+
+    DescribeLanes.Result describe() {
+        return cluster.insist(brokerId, new DescribeLanes(logId, new long[] {laneId})).response();
+    }
+
+    FindOffsets.Result trim(long offset) {
+        return cluster.insist(brokerId, new TrimLanes(logId, new long[] {laneId}, new long[] {offset})).response();
+    }
+
+    /** Why a read from {@code offset} brings nothing. */
+    Fetch.LaneFailure failureAt(long offset) {
+        return fetch(offset, 1000).in(cluster.simulator).response().failures().get(0);
     }
 
     Outcome<FindOffsets.Result> find(long timestamp) {

@@ -20,7 +20,10 @@ import io.braid.internal.protocol.sim.SimProcess;
 import io.braid.internal.protocol.sim.Simulator;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.braid.internal.backup.DiskFile;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -115,6 +118,18 @@ final class SimNode {
 
     void unstall() {
         diskLoops.keySet().forEach(loop -> loop.setStalled(false));
+    }
+
+    Stream<String> files() {
+        return disk.list().stream().map(name -> {
+            try (DiskFile file = disk.open(name)) {
+                ByteBuffer bytes = ByteBuffer.allocate((int) file.size());
+                file.read(0, bytes);
+                return new String(bytes.array(), StandardCharsets.ISO_8859_1);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     String oldestSealedFile() {
