@@ -1,5 +1,7 @@
 package io.braid.internal.node.sim;
 
+import io.braid.client.BehindStartException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.client.BraidException;
@@ -54,7 +56,7 @@ final class SimConsumer {
         simulator.runUntilPolled(
                 "a consumer reads every record",
                 () -> ends.entrySet().stream()
-                        .allMatch(end -> nextOffsets.getOrDefault(end.getKey(), 0L) >= end.getValue()));
+                        .allMatch(end -> nextOffset(end.getKey()) >= end.getValue()));
         closed = true;
         consumer.close();
         for (Gap gap : history.isLossAllowed() ? List.<Gap>of() : gaps) {
@@ -64,6 +66,15 @@ final class SimConsumer {
                             && known.offset() >= gap.from
                             && known.offset() < gap.to);
         }
+    }
+
+    /** A lane of which nothing has been read follows its start without a word. */
+    private long nextOffset(StreamLane lane) {
+        if (nextOffsets.containsKey(lane) || !consumer.lanes().contains(lane)) {
+            return nextOffsets.getOrDefault(lane, 0L);
+        }
+        history.observeStart(lane.at(consumer.position(lane)));
+        return consumer.position(lane);
     }
 
     private void poll() {
@@ -76,6 +87,11 @@ final class SimConsumer {
         } catch (DataLostException e) {
             gaps.add(new Gap(e.lane(), e.firstLostOffset(), e.resumeOffset()));
             advance(e.lane().at(e.firstLostOffset()), e.resumeOffset());
+        } catch (BehindStartException e) {
+            Position start = e.lane().at(e.startOffset());
+            history.observeStart(start);
+            advance(e.lane().at(e.offset()), start.offset());
+            consumer.seek(start);
         } catch (BraidException e) {
             if (e.reason() != BraidException.Reason.DAMAGED || !history.isLossAllowed()) {
                 throw e;
@@ -106,7 +122,9 @@ final class SimConsumer {
 
     private void advance(Position from, long nextOffset) {
         Long expected = nextOffsets.put(from.streamLane(), nextOffset);
-        if (from.offset() != (expected == null ? 0 : expected)) {
+        if (expected == null) {
+            history.observeStart(from);
+        } else if (from.offset() != expected) {
             throw new AssertionError("Got " + from + " instead of offset " + expected);
         }
     }
