@@ -45,7 +45,8 @@ final class ClusterSimulation {
     /** Returns a fingerprint of the run. */
     long run() {
         List<String> written = createStreams();
- List<String> streams = written.stream().filter(name -> !name.equals(History.DOOMED)).toList();
+        List<String> streams =
+                written.stream().filter(name -> !name.equals(History.DOOMED)).toList();
         List<BraidClient> clients =
                 Stream.generate(this::connect).limit(random.nextInt(1, 4)).toList();
         SimConsumer tailing = new SimConsumer(cluster, history, connect(), streams, false);
@@ -98,8 +99,9 @@ final class ClusterSimulation {
 
     private List<String> createStreams() {
         BraidClient client = connect();
-        List<String> streams =
-                IntStream.range(0, random.nextInt(1, 7)).mapToObj(i -> i == 1 ? History.DOOMED : "s" + i).toList();
+        List<String> streams = IntStream.range(0, random.nextInt(1, 7))
+                .mapToObj(i -> i == 1 ? History.DOOMED : "s" + i)
+                .toList();
         StreamConfig shared = drawCopies();
         for (String stream : streams) {
             // Lanes move only between logs of one class, and leave garbage only in logs that they share.
@@ -108,7 +110,7 @@ final class ClusterSimulation {
                     .withActiveGroups(random.nextInt(1, 3))
                     .withVirtualLogs(random.nextInt(4) == 0 ? 1 : 0);
             cluster.await("a stream", client.admin().createStreamsAsync(List.of(stream), config));
-            replicasByStreamId.put(replicasByStreamId.size() + 1L, config.replicas().orElseThrow());
+            replicasByStreamId.put(replicasByStreamId.size() + 1L, config.replicas());
         }
         return streams;
     }
@@ -117,9 +119,9 @@ final class ClusterSimulation {
         int replicas = random.nextInt(hazard.fewestCopies(), cluster.layout.backups() + 1);
         boolean fsync = hazard == Hazard.POWER_LOSS || random.nextInt(3) == 0;
         return StreamConfig.defaults()
-                    .withReplicas(replicas)
-                    .withMinReplicas(random.nextInt(hazard.fewestCopies(), Math.min(replicas, 3) + 1))
-                    .withDurability(fsync ? Durability.FSYNC : Durability.REPLICATED);
+                .withReplicas(replicas)
+                .withMinReplicas(random.nextInt(hazard.fewestCopies(), Math.min(replicas, 3) + 1))
+                .withDurability(fsync ? Durability.FSYNC : Durability.REPLICATED);
     }
 
     private BraidClient connect() {

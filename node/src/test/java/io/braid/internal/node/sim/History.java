@@ -1,11 +1,10 @@
 package io.braid.internal.node.sim;
 
-import io.braid.internal.protocol.sim.Simulator;
-import io.braid.client.StreamLane;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.client.Position;
+import io.braid.client.StreamLane;
+import io.braid.internal.protocol.sim.Simulator;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -50,7 +49,7 @@ final class History {
 
     /** Where loss is allowed, a record whose acknowledgement was lost with it may be stored again. */
     History(Simulator simulator, boolean lossAllowed) {
- this.simulator = simulator;
+        this.simulator = simulator;
         this.lossAllowed = lossAllowed;
     }
 

@@ -1,17 +1,18 @@
 package io.braid.internal.node.sim;
 
-import io.braid.internal.protocol.message.AdvanceLog;
-import java.time.Duration;
-import io.braid.internal.protocol.rpc.Endpoint;
-import io.braid.internal.protocol.message.ErrorCode;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.braid.internal.protocol.message.LookupStreams;
-import io.braid.internal.protocol.sim.Outcome;
-import io.braid.internal.protocol.message.ShedLanes;
-import org.junit.jupiter.api.Test;
-import io.braid.internal.protocol.batch.TestChunks;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.internal.protocol.batch.TestChunks;
+import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.LookupStreams;
+import io.braid.internal.protocol.message.ShedLanes;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.sim.Outcome;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** A lane that has ten records in one log, and then goes on in another broker's. */
 class MovingLanesTest {
@@ -34,7 +35,8 @@ class MovingLanesTest {
         assertThat(after.read(10)).containsExactly("next");
         assertThat(after.failureAt(9).failure().error()).isEqualTo(ErrorCode.LANE_MOVED);
         assertThat(before.failureAt(10).failure().error()).isEqualTo(ErrorCode.LANE_MOVED);
-        assertThat(TestChunks.values(before.fetch(0, 1000).in(cluster.simulator).payload())).isEqualTo(values);
+        assertThat(TestChunks.values(before.fetch(0, 1000).in(cluster.simulator).payload()))
+                .isEqualTo(values);
     }
 
     @Test
@@ -92,7 +94,8 @@ class MovingLanesTest {
 
     private void assertOldSpanGoes() {
         cluster.simulator.runFor(SimLayout.CLEANER_DEADLINE.multipliedBy(2));
-        LookupStreams.Result routes = cluster.insist(0, new LookupStreams(List.of("s"))).response();
+        LookupStreams.Result routes =
+                cluster.insist(0, new LookupStreams(List.of("s"))).response();
         assertThat(routes.streams().get(0).earlier()).isEmpty();
         assertThat(cluster.files()).noneMatch(file -> file.contains(values.get(0)));
     }

@@ -1,25 +1,25 @@
 package io.braid.internal.node.sim;
 
-import io.braid.internal.protocol.message.AlterStream;
-import java.util.ArrayList;
-import io.braid.internal.protocol.message.ChangeNode;
-import io.braid.internal.protocol.rpc.Connection;
-import java.util.function.Consumer;
-import io.braid.internal.protocol.message.DeleteStreams;
-import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.client.StreamLane;
 import io.braid.internal.protocol.entry.LaneId;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import io.braid.internal.protocol.message.AlterStream;
+import io.braid.internal.protocol.message.ChangeNode;
+import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.LookupStreams;
-import java.util.Random;
 import io.braid.internal.protocol.message.Rebalance;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.ShedLanes;
-import java.util.stream.Stream;
 import io.braid.internal.protocol.message.StreamEntry;
-import io.braid.client.StreamLane;
 import io.braid.internal.protocol.message.TrimLanes;
+import io.braid.internal.protocol.rpc.Connection;
+import io.braid.internal.protocol.rpc.Endpoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Trims, alters, seals, deletes, drains and moves lanes at random times, without waiting for the outcome. */
 final class Operator {
@@ -39,7 +39,9 @@ final class Operator {
         this.random = cluster.simulator.random();
         this.history = history;
         this.streams = streams;
-        this.nodes = cluster.nodes.stream().map(node -> cluster.connect(node.id(), true)).toList();
+        this.nodes = cluster.nodes.stream()
+                .map(node -> cluster.connect(node.id(), true))
+                .toList();
         Stream.<Consumer<LookupStreams.Result>>of(
                         this::trim, this::trim, this::shed, this::shed, this::alter, this::end, routes -> drain())
                 .filter(kind -> random.nextBoolean())
@@ -55,11 +57,14 @@ final class Operator {
 
     private void act() {
         if (!stopped) {
-            leader().call(new LookupStreams(streams), routes -> {
-                if (!stopped && !routes.streams().isEmpty()) {
-                    any(kinds).accept(routes);
-                }
-            }, failure -> {});
+            leader().call(
+                            new LookupStreams(streams),
+                            routes -> {
+                                if (!stopped && !routes.streams().isEmpty()) {
+                                    any(kinds).accept(routes);
+                                }
+                            },
+                            failure -> {});
             cluster.simulator.after(random.nextLong(800_000_000L), this::act);
         }
     }
@@ -80,7 +85,9 @@ final class Operator {
         send(broker(routes, logId), new TrimLanes(logId, laneIds, new long[] {offset}));
     }
 
-    /** The coordinator refuses a target of another class. The broker takes one epoch, so all that are likely are tried. */
+    /**
+     * The coordinator refuses a target of another class. The broker takes one epoch, so all that are likely are tried.
+     */
     private void shed(LookupStreams.Result routes) {
         int logId = any(routes.logs()).logId();
         int targetLogId = any(routes.logs()).logId();
@@ -88,13 +95,16 @@ final class Operator {
         int permille = random.nextInt(300, 1001);
         boolean byTraffic = random.nextBoolean();
         for (int epoch = 1; epoch < 20; epoch++) {
-            broker(routes, logId).call(new ShedLanes(logId, epoch, targetLogId, permille, byTraffic), shed -> {}, failure -> {});
+            broker(routes, logId)
+                    .call(new ShedLanes(logId, epoch, targetLogId, permille, byTraffic), shed -> {}, failure -> {});
         }
     }
 
     private void alter(LookupStreams.Result routes) {
         StreamEntry stream = any(routes.streams()).stream();
-        int streamlets = stream.spec().activeGroups() == 1 && random.nextBoolean() ? stream.spec().streamlets() + 1 : AlterStream.KEEP;
+        int streamlets = stream.spec().activeGroups() == 1 && random.nextBoolean()
+                ? stream.spec().streamlets() + 1
+                : AlterStream.KEEP;
         long millis = random.nextInt(3) == 0 ? random.nextLong(1000, 4000) : AlterStream.KEEP;
         long bytes = random.nextInt(6) == 0 ? 4096L << random.nextInt(4) : AlterStream.KEEP;
         history.onRetaining(stream.name(), bytes > 0 ? 0 : millis);
@@ -115,11 +125,13 @@ final class Operator {
 
     private void drain() {
         int nodeId = random.nextInt(nodes.size());
-        send(leader(), switch (random.nextInt(3)) {
-            case 0 -> new ChangeNode(nodeId, ChangeNode.Action.DRAIN);
-            case 1 -> new ChangeNode(nodeId, ChangeNode.Action.RESUME);
-            default -> new Rebalance();
-        });
+        send(
+                leader(),
+                switch (random.nextInt(3)) {
+                    case 0 -> new ChangeNode(nodeId, ChangeNode.Action.DRAIN);
+                    case 1 -> new ChangeNode(nodeId, ChangeNode.Action.RESUME);
+                    default -> new Rebalance();
+                });
     }
 
     private void send(Endpoint to, Request<?> request) {
@@ -132,7 +144,11 @@ final class Operator {
     }
 
     private Endpoint broker(LookupStreams.Result routes, int logId) {
-        return nodes.get(routes.logs().stream().filter(log -> log.logId() == logId).findAny().orElseThrow().brokerId());
+        return nodes.get(routes.logs().stream()
+                .filter(log -> log.logId() == logId)
+                .findAny()
+                .orElseThrow()
+                .brokerId());
     }
 
     private <T> T any(List<T> some) {

@@ -1,15 +1,16 @@
 package io.braid.internal.node.sim;
 
-import io.braid.internal.protocol.message.AlterStream;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import io.braid.internal.protocol.message.DescribeLanes;
-import java.time.Duration;
-import io.braid.internal.protocol.message.ErrorCode;
-import java.util.List;
-import io.braid.internal.protocol.message.Produce;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.internal.protocol.message.AlterStream;
+import io.braid.internal.protocol.message.DescribeLanes;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Produce;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Two streams in one log, on one broker with three backups of its own. */
 class RetentionTest {
@@ -121,10 +122,13 @@ class RetentionTest {
             if (sequence % 20 == 0 && sequence < 800) {
                 kept.store(kept.chunk(slow++, "slow"));
             }
-            result = busy.send(busy.chunk(sequence, PADDING)).in(cluster.simulator).response();
+            result = busy.send(busy.chunk(sequence, PADDING))
+                    .in(cluster.simulator)
+                    .response();
             sequence += result.refusals().isEmpty() ? 1 : 0;
             cluster.simulator.runFor(Duration.ofMillis(5));
-        } while (result.refusals().stream().noneMatch(refusal -> refusal.failure().is(ErrorCode.DISK_FULL)));
+        } while (result.refusals().stream()
+                .noneMatch(refusal -> refusal.failure().is(ErrorCode.DISK_FULL)));
         assertThat(cluster.diskBytes()).isBetween(3L << 19, 3L << 20);
         assertThat(cluster.status().problems()).isNotEmpty();
         assertThat(busy.trim(1).offsets()).containsExactly(1);

@@ -1,13 +1,11 @@
 package io.braid.internal.node.sim;
 
-import io.braid.internal.protocol.message.AlterStream;
-import io.braid.internal.protocol.message.DeleteStreams;
-import java.util.stream.Stream;
-
 import io.braid.internal.coordinator.SimConsensus;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Durability;
 import io.braid.internal.protocol.message.FindOffsets;
@@ -28,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A whole cluster on one thread, and a caller that speaks its protocol directly. */
 final class SimCluster {
@@ -156,17 +155,22 @@ final class SimCluster {
     }
 
     boolean has(String stream) {
-        return !insist(runningNode(), new LookupStreams(List.of(stream))).response().streams().isEmpty();
+        return !insist(runningNode(), new LookupStreams(List.of(stream)))
+                .response()
+                .streams()
+                .isEmpty();
     }
 
     void alter(String name, long retentionMillis, long retentionBytes, boolean seal) {
         long streamId = LaneId.streamId(lanesOf(name).get(0).laneId());
-        insist(0, new AlterStream(name, streamId, AlterStream.KEEP, retentionMillis, retentionBytes, seal)).response();
+        insist(0, new AlterStream(name, streamId, AlterStream.KEEP, retentionMillis, retentionBytes, seal))
+                .response();
         simulator.runFor(Duration.ofMillis(100));
     }
 
     void delete(String name) {
-        insist(0, new DeleteStreams(simulator.random().nextLong(), List.of(name))).response();
+        insist(0, new DeleteStreams(simulator.random().nextLong(), List.of(name)))
+                .response();
     }
 
     /** The content of each file on any disk, a character to a byte. */

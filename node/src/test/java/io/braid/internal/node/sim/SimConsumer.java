@@ -1,9 +1,8 @@
 package io.braid.internal.node.sim;
 
-import io.braid.client.BehindStartException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.braid.client.BehindStartException;
 import io.braid.client.BraidException;
 import io.braid.client.Consumer;
 import io.braid.client.DataLostException;
@@ -52,11 +51,12 @@ final class SimConsumer {
     void finish() {
         restless = false;
         Map<StreamLane, Long> ends = new HashMap<>();
-        history.positions().stream().filter(known -> !known.stream().equals(History.DOOMED)).forEach(known -> ends.merge(known.streamLane(), known.offset() + 1, Math::max));
+        history.positions().stream()
+                .filter(known -> !known.stream().equals(History.DOOMED))
+                .forEach(known -> ends.merge(known.streamLane(), known.offset() + 1, Math::max));
         simulator.runUntilPolled(
                 "a consumer reads every record",
-                () -> ends.entrySet().stream()
-                        .allMatch(end -> nextOffset(end.getKey()) >= end.getValue()));
+                () -> ends.entrySet().stream().allMatch(end -> nextOffset(end.getKey()) >= end.getValue()));
         closed = true;
         consumer.close();
         for (Gap gap : history.isLossAllowed() ? List.<Gap>of() : gaps) {

@@ -1,16 +1,15 @@
 package io.braid.internal.node.sim;
 
-import io.braid.internal.protocol.message.DescribeLanes;
-import io.braid.internal.protocol.message.TrimLanes;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.batch.TestChunks;
+import io.braid.internal.protocol.message.DescribeLanes;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.message.Produce;
+import io.braid.internal.protocol.message.TrimLanes;
 import io.braid.internal.protocol.sim.Outcome;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -107,11 +106,13 @@ record SimLane(SimCluster cluster, long laneId, int logId, int brokerId) {
     }
 
     DescribeLanes.Result describe() {
-        return cluster.insist(brokerId, new DescribeLanes(logId, new long[] {laneId})).response();
+        return cluster.insist(brokerId, new DescribeLanes(logId, new long[] {laneId}))
+                .response();
     }
 
     FindOffsets.Result trim(long offset) {
-        return cluster.insist(brokerId, new TrimLanes(logId, new long[] {laneId}, new long[] {offset})).response();
+        return cluster.insist(brokerId, new TrimLanes(logId, new long[] {laneId}, new long[] {offset}))
+                .response();
     }
 
     /** Why a read from {@code offset} brings nothing. */

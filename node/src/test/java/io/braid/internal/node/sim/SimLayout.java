@@ -98,7 +98,17 @@ final class SimLayout {
                         RESPONSE_MEMORY_BYTES,
                         virtualSegmentBytes,
                         checkpointIntervalBytes,
-                        FAILURE_TIMEOUT.multipliedBy(2).dividedBy(3), CLEANER_INTERVAL, CLEANER_DEADLINE, 64 << 20),
-                new BackupConfig(nodeId, Duration.ofMillis(200), bootId, 64 << 20, SCRUB_INTERVAL, diskLimitBytes));
+                        FAILURE_TIMEOUT.multipliedBy(2).dividedBy(3),
+                        CLEANER_INTERVAL,
+                        CLEANER_DEADLINE,
+                        64 << 20),
+                new BackupConfig(
+                        nodeId,
+                        Duration.ofMillis(200),
+                        bootId,
+                        64 << 20,
+                        SCRUB_INTERVAL,
+                        virtualSegmentBytes,
+                        diskLimitBytes));
     }
 }

@@ -3,6 +3,7 @@ package io.braid.internal.node.sim;
 import io.braid.internal.backup.Backup;
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.backup.BackupThreads;
+import io.braid.internal.backup.DiskFile;
 import io.braid.internal.backup.SimDisk;
 import io.braid.internal.coordinator.Coordinator;
 import io.braid.internal.coordinator.CoordinatorConfig;
@@ -20,11 +21,10 @@ import io.braid.internal.protocol.sim.SimProcess;
 import io.braid.internal.protocol.sim.Simulator;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.braid.internal.backup.DiskFile;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -220,7 +220,8 @@ final class SimNode {
                         id(),
                         plan.voterIds(),
                         SimLayout.FAILURE_TIMEOUT,
-                        SimLayout.REPAIR_DELAY, layout.autoBalance),
+                        SimLayout.REPAIR_DELAY,
+                        layout.autoBalance),
                 loop,
                 loop,
                 consensus.join(id(), loop));
@@ -238,7 +239,13 @@ final class SimNode {
                 process.newLoop(DISK_DELAY_NANOS));
         BackupConfig planned = plan.backup();
         BackupConfig config = new BackupConfig(
-                id(), planned.syncWindow(), planned.bootId(), planned.repairBytesPerSecond(), scrubInterval);
+                id(),
+                planned.syncWindow(),
+                planned.bootId(),
+                planned.repairBytesPerSecond(),
+                scrubInterval,
+                planned.virtualSegmentBytes(),
+                planned.diskLimitBytes());
         try {
             return Backup.open(config, disk, threads, meters);
         } catch (IOException e) {
