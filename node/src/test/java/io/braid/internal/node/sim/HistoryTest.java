@@ -17,11 +17,14 @@ import io.braid.internal.protocol.message.ListGroups.Group;
 import io.braid.internal.protocol.message.ShedLanes;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.message.TrimLanes;
+import io.braid.internal.protocol.rpc.Connection;
 import io.braid.internal.protocol.sim.Outcome;
 import io.braid.internal.protocol.sim.Simulator;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -35,6 +38,7 @@ class HistoryTest {
     /** Fills a link of {@link #withTinyLinks} by itself. */
     private static final String LINK = ".".repeat(1200);
 
+    private final Map<Integer, Connection> nodeConnections = new HashMap<>();
     private SimCluster cluster;
     private Simulator simulator;
 
@@ -102,7 +106,7 @@ class HistoryTest {
         ShedLanes shed = new ShedLanes(old.logId(), epoch(old), lanes.get(1 - index).logId(), 1000, false);
 
         simulator.network().block(cluster.nodes.get(0).host(), old.broker().host());
-        Outcome<ShedLanes.Result> moving = Outcome.of(cluster.endpoint(old.brokerId()), shed);
+        Outcome<ShedLanes.Result> moving = Outcome.of(asNode(old.brokerId()), shed);
         simulator.runFor(Duration.ofMillis(200));
         assertEnding(old.fetch(4, 1000), ErrorCode.UNAVAILABLE, 0);
         assertThat(refusal(old, FindOffsets.LATEST)).isEqualTo(ErrorCode.UNAVAILABLE);
@@ -339,12 +343,20 @@ class HistoryTest {
     }
 
     private DescribeLog.Result describe(SimLane lane) {
-        return cluster.insist(0, new DescribeLog(lane.logId(), epoch(lane))).response();
+        return askLeader(new DescribeLog(lane.logId(), epoch(lane))).response();
+    }
+
+    private Outcome<DescribeLog.Result> askLeader(DescribeLog request) {
+        return Outcome.of(asNode(cluster.status().leaderId()), request).in(simulator);
+    }
+
+    private Connection asNode(int nodeId) {
+        return nodeConnections.computeIfAbsent(nodeId, id -> cluster.connect(id, true));
     }
 
     private int epoch(SimLane lane) {
         return IntStream.range(0, 10)
-                .filter(epoch -> cluster.insist(0, new DescribeLog(lane.logId(), epoch)).succeeded())
+                .filter(epoch -> askLeader(new DescribeLog(lane.logId(), epoch)).succeeded())
                 .findFirst()
                 .orElseThrow();
     }
