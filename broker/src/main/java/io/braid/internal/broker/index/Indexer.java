@@ -60,7 +60,8 @@ public final class Indexer implements Chore {
         if (sources.isEmpty()) {
             reply.ok(false);
         } else {
-            new RunWriter(tenure, lanes, sources, this::setAside, Reply.of(run -> add(run, reply), reply::fail)).start();
+            new RunWriter(tenure, lanes, sources, this::setAside, Reply.of(run -> add(run, reply), reply::fail))
+                    .start();
         }
     }
 
@@ -92,8 +93,10 @@ public final class Indexer implements Chore {
         if (run != null) {
             index.discard(run);
         } else {
-            long nanos = INTERVALS_SET_ASIDE * tenure.core().config().cleanerInterval().toNanos();
-            setAsideUntilNanos.put(source.segment().segmentId(), tenure.core().loop().nanoTime() + nanos);
+            long nanos = INTERVALS_SET_ASIDE
+                    * tenure.core().config().cleanerInterval().toNanos();
+            setAsideUntilNanos.put(
+                    source.segment().segmentId(), tenure.core().loop().nanoTime() + nanos);
         }
     }
 

@@ -1,4 +1,6 @@
-/** A log's levelled index: runs of pointers that say in which links a lane has chunks, and the chore that writes them. */
+/**
+ * A log's levelled index: runs of pointers that say in which links a lane has chunks, and the chore that writes them.
+ */
 @NullMarked
 package io.braid.internal.broker.index;
 

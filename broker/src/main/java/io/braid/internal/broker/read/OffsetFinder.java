@@ -42,8 +42,8 @@ public final class OffsetFinder {
     }
 
     /**
-     * A chunk carries the highest timestamp of its whole lane. Where that came from a record before the start, no record
-     * of the chunk need reach it, and the answer is one that passes over none that does.
+     * A chunk carries the highest timestamp of its whole lane. Where that came from a record before the start, no
+     * record of the chunk need reach it, and the answer is one that passes over none that does.
      */
     private static long firstOffsetAt(long timestamp, long startOffset, ByteBuf chunk) {
         RecordReader records = new RecordReader();

@@ -11,7 +11,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
-/** Runs the searches for single chunks that requests need, a few per request at a time, within the read-ahead budget. */
+/**
+ * Runs the searches for single chunks that requests need, a few per request at a time, within the read-ahead budget.
+ */
 final class Seeks {
     private static final int CONCURRENT_SEARCHES = 16;
 

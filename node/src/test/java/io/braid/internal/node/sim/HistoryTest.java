@@ -48,7 +48,10 @@ class HistoryTest {
     void aReaderBelowTheStartIsToldTheStart() {
         SimLane lane = start(layout -> {}, 1).get(0);
         List<String> values = lane.fill(400);
-        assertThat(lane.fetch(1, 0, new long[] {0}, 1000).in(simulator).payload().isReadable())
+        assertThat(lane.fetch(1, 0, new long[] {0}, 1000)
+                        .in(simulator)
+                        .payload()
+                        .isReadable())
                 .isTrue();
         trim(lane, 250);
 
@@ -107,7 +110,10 @@ class HistoryTest {
                 values.add(value);
                 chunks.add(TestChunks.chunk(lane.laneId(), 1, sequence, sequence, 10L * sequence, value));
             }
-            assertThat(any.send(chunks.toArray(ByteBuf[]::new)).in(simulator).response().refusals())
+            assertThat(any.send(chunks.toArray(ByteBuf[]::new))
+                            .in(simulator)
+                            .response()
+                            .refusals())
                     .isEmpty();
         }
         simulator.runUntilPolled("an index", () -> !runs(any, 1).isEmpty());
@@ -121,7 +127,8 @@ class HistoryTest {
         for (int sequence = 0; read.size() < values.size(); sequence++) {
             long[] named = sequence == 0 ? laneIds : new long[0];
             Fetch fetch = new Fetch(any.logId(), 1, sequence, named, new long[named.length], 1 << 20, 1000);
-            List<String> fetched = TestChunks.values(cluster.insist(any.brokerId(), fetch).payload());
+            List<String> fetched =
+                    TestChunks.values(cluster.insist(any.brokerId(), fetch).payload());
             assertThat(fetched).isNotEmpty();
             read.addAll(fetched);
         }
@@ -160,7 +167,8 @@ class HistoryTest {
         SimLane old = lanes.get(index);
         List<String> values = old.fill(3);
         Outcome<Fetch.Result> waiting = old.fetch(3, 10_000);
-        ShedLanes shed = new ShedLanes(old.logId(), epoch(old), lanes.get(1 - index).logId(), 1000, false);
+        ShedLanes shed =
+                new ShedLanes(old.logId(), epoch(old), lanes.get(1 - index).logId(), 1000, false);
 
         simulator.network().block(cluster.nodes.get(0).host(), old.broker().host());
         Outcome<ShedLanes.Result> moving = Outcome.of(asNode(old.brokerId()), shed);
@@ -251,7 +259,8 @@ class HistoryTest {
                     "another run",
                     () -> runs(sparse, lost.level()).stream()
                             .anyMatch(run -> run.lastPlace() == lost.lastPlace()
-                                    && run.segment().segmentId() > lost.segment().segmentId()));
+                                    && run.segment().segmentId()
+                                            > lost.segment().segmentId()));
             assertFinds(sparse, values);
         }
         cluster.awaitHealthy();
@@ -357,7 +366,8 @@ class HistoryTest {
                             .containsExactly(values.get(offset))))
                     .isBetween(1L, 12L);
         }
-        assertThat(readsOf(() -> assertThat(groups(lane, 0, 256).response().groups()).hasSameSizeAs(values)))
+        assertThat(readsOf(() ->
+                        assertThat(groups(lane, 0, 256).response().groups()).hasSameSizeAs(values)))
                 .isLessThan(8L * values.size());
     }
 
@@ -388,7 +398,8 @@ class HistoryTest {
 
     private void trim(SimLane lane, long offset) {
         TrimLanes request = new TrimLanes(lane.logId(), new long[] {lane.laneId()}, new long[] {offset});
-        assertThat(cluster.insist(lane.brokerId(), request).response().offsets()).containsExactly(offset);
+        assertThat(cluster.insist(lane.brokerId(), request).response().offsets())
+                .containsExactly(offset);
     }
 
     private Outcome<ListGroups.Result> groups(SimLane lane, long fromOffset, int limit) {
@@ -397,7 +408,9 @@ class HistoryTest {
     }
 
     private List<IndexRun> runs(SimLane lane, int level) {
-        return describe(lane).index().stream().filter(run -> run.level() == level).toList();
+        return describe(lane).index().stream()
+                .filter(run -> run.level() == level)
+                .toList();
     }
 
     private DescribeLog.Result describe(SimLane lane) {
