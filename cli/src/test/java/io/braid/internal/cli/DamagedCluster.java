@@ -31,7 +31,7 @@ final class DamagedCluster implements Endpoint, AutoCloseable {
     static final long RESUME_OFFSET = 9_000_000_000_000_000_000L;
 
     private static final StreamEntry STREAM =
-            new StreamEntry("s", 1, new StreamSpec(1, 1, 3, Durability.REPLICATED, 0, 1000, 2));
+            new StreamEntry("s", 1, new StreamSpec(1, 1, 3, Durability.REPLICATED, 0, 1000, 2), false);
     private static final long LANE_ID = LaneId.of(1, 0);
 
     private final NettyLoop loop = NettyLoop.forSockets("damaged-cluster", Throwable::printStackTrace);
@@ -74,7 +74,7 @@ final class DamagedCluster implements Endpoint, AutoCloseable {
                     .ok(new LookupStreams.Result(
                             "damaged",
                             1,
-                            List.of(new LookupStreams.StreamRoute(STREAM, new int[] {1})),
+                            List.of(new LookupStreams.StreamRoute(STREAM, new int[] {1}, List.of())),
                             List.of(new LookupStreams.LogRoute(1, 0)),
                             List.of(new NodeAddress(0, address()))));
         } else if (request instanceof FindOffsets find) {
