@@ -47,7 +47,10 @@ public interface Consumer extends AutoCloseable {
     /** The position of each of {@link #lanes}, in that order. */
     List<Position> positions();
 
-    /** Asks the cluster for the position after the newest record of each of {@link #lanes}, in that order. */
+    /**
+     * Asks the cluster for the position after the newest record of each of {@link #lanes}, in that order and within
+     * their ranges. A deleted stream that only a pattern matched is left out.
+     */
     List<Position> endPositions();
 
     /** Moves one lane, without asking the cluster. */

@@ -55,6 +55,10 @@ public final class Errors {
         return new BraidException(Reason.UNKNOWN_STREAM, "The stream '" + name + "' has been deleted.");
     }
 
+    public static BraidException sealedStream(String name) {
+        return new BraidException(Reason.SEALED, "The stream '" + name + "' is sealed, and takes no more records.");
+    }
+
     public static BraidException closed(String what) {
         return new BraidException(Reason.CLOSED, "The " + what + " is closed.");
     }

@@ -1,5 +1,7 @@
 package io.braid.internal.client.cluster;
 
+import java.util.HashSet;
+
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
@@ -37,6 +39,9 @@ public final class RouteFinder {
     private final Map<Route.Log, String> doubtedOwners = new LinkedHashMap<>();
 
     private final Set<Route.Log> wantedOwners = new LinkedHashSet<>();
+    /** Logs that the stream which stood for them has left, so that one stream says nothing about the others. */
+    private final Set<Integer> deserted = new HashSet<>();
+
     private String trouble = "";
     private boolean busy;
     private boolean gathering;
@@ -71,7 +76,7 @@ public final class RouteFinder {
 
     /** Checks what {@code cause} puts in doubt about a lane of the stream {@code name} in {@code log}. */
     public void refresh(String name, Route.Log log, Failure cause) {
-        if (cause.is(ErrorCode.UNKNOWN_LANE)) {
+        if (cause.is(ErrorCode.UNKNOWN_LANE) || cause.is(ErrorCode.LANE_MOVED) || cause.is(ErrorCode.SEALED)) {
             refresh(name);
         } else {
             refreshOwner(name, log);
@@ -81,7 +86,15 @@ public final class RouteFinder {
     /** Checks who owns a log. Of all the streams that are named for it meanwhile, one is looked up. */
     public void refreshOwner(String name, Route.Log log) {
         doubtedOwners.putIfAbsent(log, name);
+        if (deserted.contains(log.logId())) {
+            doubted.add(name);
+        }
         gather();
+    }
+
+    /** A lookup has brought news. Lanes that move in batch after batch are no outage, so the waits stay short. */
+    public void onProgress() {
+        betweenRefreshes.reset();
     }
 
     /** Why the last lookup failed, or empty. */
@@ -145,11 +158,14 @@ public final class RouteFinder {
 
     private void tellMoves(List<Route.Log> owners, Map<String, Route> routes) {
         Map<Integer, Route.Log> fresh = new HashMap<>();
-        routes.values().forEach(route -> route.logs().forEach(log -> fresh.put(log.logId(), log)));
+        routes.values().forEach(route -> route.forEachLog(log -> fresh.put(log.logId(), log)));
+ deserted.removeIf(fresh::containsKey);
         Map<Integer, Route.Log> moved = new HashMap<>();
         for (Route.Log former : owners) {
-            Route.Log present = fresh.getOrDefault(former.logId(), former);
-            if (!present.equals(former)) {
+            Route.Log present = fresh.get(former.logId());
+            if (present == null) {
+                deserted.add(former.logId());
+            } else if (!present.equals(former)) {
                 moved.put(present.logId(), present);
             }
         }

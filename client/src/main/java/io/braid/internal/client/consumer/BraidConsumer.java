@@ -1,5 +1,12 @@
 package io.braid.internal.client.consumer;
 
+import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.Iterator;
+import io.braid.client.LaneRange;
+import io.braid.internal.client.cluster.PositionSearch;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Consumer;
@@ -31,35 +38,41 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
     private final DeliveryQueue deliveries;
     private final Fetcher fetcher;
     private final Poller poller;
-    private final Map<StreamLane, Cursor> cursors = new LinkedHashMap<>();
-    private final List<StreamLane> lanes;
+    private final Cursors cursors;
 
-    private BraidConsumer(
-            Cluster cluster,
-            OpenParts parts,
-            ConsumerSettings settings,
-            Map<String, Route> routes,
-            List<Position> positions) {
+    private BraidConsumer(Cluster cluster, OpenParts parts, ConsumerSettings settings, LaneTable table) {
         this.io = cluster.io();
         this.parts = parts;
-        positions.forEach(position -> cursors.put(position.streamLane(), new Cursor(position)));
-        this.lanes = List.copyOf(cursors.keySet());
-        LaneTable table = new LaneTable(cursors.values(), routes);
-        this.fetcher = new Fetcher(cluster, settings, table, routes);
+        this.cursors = new Cursors(!settings.patterns().isEmpty());
+        this.fetcher = new Fetcher(cluster, settings, table);
         this.deliveries = fetcher.deliveries();
-        this.poller = new Poller(io.loop(), table, fetcher);
+        this.poller = new Poller(io.loop(), cursors, fetcher);
     }
 
-    static BraidConsumer start(
-            Cluster cluster,
-            OpenParts parts,
-            ConsumerSettings settings,
-            Map<String, Route> routes,
-            List<Position> positions) {
-        BraidConsumer consumer = new BraidConsumer(cluster, parts, settings, routes, positions);
-        parts.add(consumer);
-        consumer.poller.restart(List.copyOf(consumer.cursors.values()));
-        return consumer;
+    /** Runs on the loop, which owns the consumer until the result completes. */
+    static CompletableFuture<BraidConsumer> start(
+            Cluster cluster, OpenParts parts, ConsumerSettings settings, Subscription subscription, Start start) {
+        LaneTable table = new LaneTable();
+        List<Cursor> first = new ArrayList<>();
+        BraidConsumer consumer = new BraidConsumer(cluster, parts, settings, table);
+        return subscription.resolve(cluster, settings.timeout(), table, first).thenCompose(version -> {
+            first.forEach(consumer.cursors::add);
+            Set<StreamLane> ranged = subscription.ranges().stream().map(LaneRange::lane).collect(Collectors.toSet());
+            List<StreamLane> searched = consumer.lanes().stream().filter(lane -> !ranged.contains(lane)).toList();
+            return new PositionSearch(
+                            cluster,
+                            name -> requireNonNull(table.stream(name)).route,
+                            name -> requireNonNull(table.stream(name)).mayVanish,
+                            settings.timeout())
+                    .find(searched, start, false)
+                    .thenApply(positions -> {
+                        parts.add(consumer);
+                        consumer.place(positions, start.kind() == Start.Kind.EARLIEST);
+                        consumer.poller.restart(first);
+                        consumer.fetcher.follower().start(version);
+                        return consumer;
+                    });
+        });
     }
 
     @Override
@@ -81,44 +94,45 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
         return poller.poll(waitNanos, maxRecords, handler);
     }
 
-    @Override public boolean hasEnded() { throw new UnsupportedOperationException("Not built yet."); }
+    @Override public boolean hasEnded() { return cursors.haveEnded(); }
 @Override public List<StreamLane> lanes() {
-        return lanes;
-    }
+        return cursors.lanes(); }
 
     @Override
     public long position(StreamLane lane) {
-        return cursorOf(lane).position;
+        return cursors.get(lane).position;
     }
 
     @Override
     public List<Position> positions() {
-        return cursors.values().stream()
+        return cursors.all().stream()
                 .map(cursor -> cursor.lane.at(cursor.position))
                 .toList();
     }
 
     @Override
     public List<Position> endPositions() {
-        return io.block(() -> findPositionsAsync(lanes, Start.latest()));
+        return io.block(() -> findPositionsAsync(lanes(), Start.latest()));
     }
 
     /** Where {@code start} lies in some of this consumer's lanes. A seek to each position then needs no wait. */
     public CompletableFuture<List<Position>> findPositionsAsync(Collection<StreamLane> chosen, Start start) {
         requireNonNull(start, "start");
-        List<StreamLane> known =
-                cursorsOf(chosen).stream().map(cursor -> cursor.lane).toList();
-        return io.submit(() -> fetcher.findPositions(known, start));
+        List<FetchLane> known = cursorsOf(chosen).stream().map(cursor -> cursor.fetched).toList();
+        return io.submit(() -> fetcher.findPositions(known, start)
+                .thenApply(found -> start.kind() == Start.Kind.OFFSET ? found : withinRanges(known, found)));
     }
 
     @Override
     public void seek(Position position) {
-        seekAll(List.of(position));
+        checkOpen();
+        poller.restart(place(List.of(position), false));
     }
 
     @Override
     public void seek(Collection<StreamLane> chosen, Start start) {
-        seekAll(io.block(() -> findPositionsAsync(chosen, start)));
+        List<Position> positions = io.block(() -> findPositionsAsync(chosen, start));
+        poller.restart(place(positions, start.kind() == Start.Kind.EARLIEST));
     }
 
     @Override
@@ -154,11 +168,35 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
         parts.remove(this);
     }
 
-    private void seekAll(List<Position> positions) {
-        List<Cursor> moved =
-                cursorsOf(positions.stream().map(Position::streamLane).toList());
-        positions.forEach(position -> cursorOf(position.streamLane()).position = position.offset());
-        poller.restart(moved);
+    /** Returns the cursors that it has moved. */
+    private List<Cursor> place(List<Position> positions, boolean followStart) {
+        List<Cursor> moved = new ArrayList<>(positions.size());
+        for (Position position : positions) {
+            Cursor cursor = cursors.get(position.streamLane());
+            if (position.offset() < cursor.firstOffset || position.offset() > cursor.endOffset) {
+                throw new IllegalArgumentException("This consumer reads only "
+                        + new LaneRange(cursor.lane, cursor.firstOffset, cursor.endOffset) + ", so it cannot seek to offset "
+                        + position.offset() + ".");
+            }
+            cursors.moveTo(cursor, position.offset());
+            cursor.followsStart = followStart;
+            moved.add(cursor);
+        }
+        return moved;
+    }
+
+    /** {@code found} follows {@code lanes}, but may leave some out. */
+    private static List<Position> withinRanges(List<FetchLane> lanes, List<Position> found) {
+        Iterator<FetchLane> candidates = lanes.iterator();
+        List<Position> within = new ArrayList<>(found.size());
+        for (Position position : found) {
+            Cursor cursor = candidates.next().cursor;
+            while (!cursor.lane.equals(position.streamLane())) {
+                cursor = candidates.next().cursor;
+            }
+            within.add(cursor.lane.at(Math.max(cursor.firstOffset, Math.min(position.offset(), cursor.endOffset))));
+        }
+        return Collections.unmodifiableList(within);
     }
 
     private void setPaused(Collection<StreamLane> chosen, boolean paused) {
@@ -171,16 +209,10 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
 
     private List<Cursor> cursorsOf(Collection<StreamLane> chosen) {
         checkOpen();
-        return chosen.stream().distinct().map(this::cursorOf).toList();
+        return chosen.stream().distinct().map(cursors::get).toList();
     }
 
-    private Cursor cursorOf(StreamLane lane) {
-        Cursor cursor = cursors.get(lane);
-        if (cursor == null) {
-            throw new IllegalArgumentException("This consumer does not read " + lane + ". Choose among its lanes().");
-        }
-        return cursor;
-    }
+    
 
     private void checkOpen() {
         if (deliveries.isClosed()) {

@@ -1,5 +1,9 @@
 package io.braid.internal.client.consumer;
 
+import java.util.ArrayList;
+
+import java.util.regex.Pattern;
+
 import io.braid.client.LaneRange;
 import io.braid.client.ResetPolicy;
 
@@ -28,6 +32,9 @@ public final class ConsumerBuilder implements Consumer.Builder {
     private final OpenParts parts;
     private final Set<String> streams = new LinkedHashSet<>();
     private final Set<StreamLane> lanes = new LinkedHashSet<>();
+    private final List<Pattern> patterns = new ArrayList<>();
+    private final List<LaneRange> ranges = new ArrayList<>();
+    private ResetPolicy resetPolicy = ResetPolicy.FAIL;
     private Start start = Start.earliest();
     private long bufferBytes = 32 << 20;
     private Duration timeout = Duration.ofMinutes(1);
@@ -56,9 +63,11 @@ public final class ConsumerBuilder implements Consumer.Builder {
         return this;
     }
 
-    @Override public ConsumerBuilder pattern(java.util.regex.Pattern names) { throw new UnsupportedOperationException("Not built yet."); }
-@Override public ConsumerBuilder ranges(Collection<LaneRange> ranges) { throw new UnsupportedOperationException("Not built yet."); }
-@Override public ConsumerBuilder whenBehindStart(ResetPolicy policy) { throw new UnsupportedOperationException("Not built yet."); }
+    @Override public ConsumerBuilder pattern(Pattern names) { patterns.add(requireNonNull(names, "pattern")); return this; }
+@Override public ConsumerBuilder ranges(LaneRange... chosen) { return ranges(List.of(chosen)); }
+
+@Override public ConsumerBuilder ranges(Collection<LaneRange> chosen) { chosen.forEach(range -> Arguments.streamName(range.lane().stream())); ranges.addAll(chosen); return this; }
+@Override public ConsumerBuilder whenBehindStart(ResetPolicy policy) { resetPolicy = requireNonNull(policy, "policy"); return this; }
 @Override public ConsumerBuilder from(Start newStart) {
         start = requireNonNull(newStart, "start");
         return this;
@@ -82,27 +91,10 @@ public final class ConsumerBuilder implements Consumer.Builder {
     }
 
     public CompletableFuture<BraidConsumer> buildAsync() {
-        if (streams.isEmpty() && lanes.isEmpty()) {
-            throw new IllegalArgumentException("A consumer needs something to read. Name streams or lanes.");
-        }
-        List<String> whole = List.copyOf(streams);
-        List<StreamLane> chosen = List.copyOf(lanes);
-        List<String> names = Stream.concat(whole.stream(), chosen.stream().map(StreamLane::stream))
-                .distinct()
-                .toList();
+        NamePatterns names = new NamePatterns(List.copyOf(patterns));
+        Subscription subscription = new Subscription(new LinkedHashSet<>(streams), names, new LinkedHashSet<>(lanes), List.copyOf(ranges));
+        ConsumerSettings settings = new ConsumerSettings(bufferBytes, timeout, resetPolicy, names);
         Start from = start;
-        ConsumerSettings settings = new ConsumerSettings(bufferBytes, timeout);
-        return cluster.io()
-                .submit(() -> cluster.routes(names, settings.timeout())
-                        .thenCompose(routes -> new PositionSearch(cluster, routes::get, name -> false, settings.timeout()).find(lanesOf(routes, whole, chosen), from, false)
-                                .thenApply(positions ->
-                                        BraidConsumer.start(cluster, parts, settings, routes, positions))));
-    }
-
-    private static List<StreamLane> lanesOf(Map<String, Route> routes, List<String> whole, List<StreamLane> chosen) {
-        Set<StreamLane> all = new LinkedHashSet<>();
-        whole.forEach(name -> all.addAll(Route.lanesOf(requireNonNull(routes.get(name)).stream())));
-        all.addAll(chosen);
-        return List.copyOf(all);
+        return cluster.io().submit(() -> BraidConsumer.start(cluster, parts, settings, subscription, from));
     }
 }

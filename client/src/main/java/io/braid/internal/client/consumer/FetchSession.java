@@ -1,5 +1,7 @@
 package io.braid.internal.client.consumer;
 
+import java.util.ArrayList;
+
 import io.braid.internal.client.cluster.BrokerLink;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.protocol.Limits;
@@ -93,7 +95,7 @@ final class FetchSession implements BrokerLink.Subject {
         for (int i = 0; i < count; i++) {
             FetchLane lane = changes.next();
             changes.remove();
-            laneIds[i] = fetcher.laneId(lane);
+            laneIds[i] = lane.id;
             offsets[i] = Fetch.REMOVE;
             if (lane.session == this) {
                 offsets[i] = lane.offset;
@@ -148,7 +150,7 @@ final class FetchSession implements BrokerLink.Subject {
             if (lane != null) {
                 lane.session = null;
                 lanes.remove(lane);
-                fetcher.onLaneFailure(lane, failure);
+                fetcher.bounds().onLeft(lane, log, failure);
             }
         }
         for (long laneId : fetch.laneIds()) {
@@ -166,7 +168,8 @@ final class FetchSession implements BrokerLink.Subject {
             return true;
         }
         ByteBuf chunks = loop.allocator().heapBuffer(payload.readableBytes());
-        String fault = null;
+        List<Cursor> chunkLanes = new ArrayList<>();
+String fault = null;
         int entry = payload.readerIndex();
         while (entry < payload.writerIndex()
                 && (fault = fetcher.checksum().fault(payload, entry, payload.writerIndex())) == null) {
@@ -176,10 +179,15 @@ final class FetchSession implements BrokerLink.Subject {
             if (lane != null) {
                 chunks.writeBytes(payload, entry, length);
                 lane.offset = Math.max(lane.offset, Chunk.nextOffset(payload, entry));
+                lane.followsStart = false;
+                chunkLanes.add(lane.cursor);
+                if (lane.offset >= lane.cursor.endOffset) {
+                    fetcher.stop(lane);
+                }
             }
             entry += length;
         }
-        fetcher.deliver(chunks);
+        fetcher.deliver(chunks, chunkLanes);
         if (fault != null) {
             onDamage(sequence, payload, entry, fault);
         }

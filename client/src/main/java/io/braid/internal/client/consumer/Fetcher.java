@@ -1,5 +1,9 @@
 package io.braid.internal.client.consumer;
 
+import io.netty.buffer.Unpooled;
+
+import java.util.BitSet;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
@@ -41,12 +45,14 @@ final class Fetcher {
     private final Cluster cluster;
     private final Loop loop;
     private final ConsumerSettings settings;
-    private final Map<String, Route> routes;
+    
     private final LaneTable table;
-    private final RouteFinder finder;
+    private final StreamFollower follower;
+ private final LaneBounds bounds;
     private final Connections connections;
     private final DeliveryQueue deliveries;
     private final OncePerTurn pump;
+ private final OncePerTurn endRest;
     private final Pacing pacing;
     private final EntryChecksum checksum = new EntryChecksum();
     private final Map<Route.Log, FetchSession> sessions = new LinkedHashMap<>();
@@ -56,14 +62,15 @@ final class Fetcher {
     private long lastMove;
     private boolean closed;
 
-    Fetcher(Cluster cluster, ConsumerSettings settings, LaneTable table, Map<String, Route> routes) {
+    Fetcher(Cluster cluster, ConsumerSettings settings, LaneTable table) {
         this.cluster = cluster;
         this.loop = cluster.io().loop();
         this.settings = settings;
-        this.routes = new HashMap<>(routes);
         this.table = table;
         this.connections = cluster.newConnections(settings.silenceTimeout());
-        this.finder = new RouteFinder(cluster, connections, this::onRoute, this::onMoved);
+        this.follower = new StreamFollower(cluster, connections, this, table, settings.patterns());
+this.bounds = new LaneBounds(loop, this, settings.resetPolicy());
+this.endRest = new OncePerTurn(loop, this::endRest);
         this.pump = new OncePerTurn(loop, this::pump);
         this.deliveries = new DeliveryQueue(loop, this::pump);
         this.pacing = new Pacing(loop, 500);
@@ -74,28 +81,46 @@ final class Fetcher {
         return deliveries;
     }
 
+    StreamFollower follower() {
+        return follower;
+    }
+
+    LaneBounds bounds() {
+        return bounds;
+    }
+
     /** Fetches each lane from its offset from now on, or not at all where that is {@link Fetch#REMOVE}. */
-    void move(long number, List<FetchLane> lanes, long[] offsets) {
+    void move(long number, List<FetchLane> lanes, long[] offsets, BitSet followStart) {
         lastMove = number;
         for (int i = 0; i < offsets.length; i++) {
             FetchLane lane = lanes.get(i);
-            if (offsets[i] == Fetch.REMOVE) {
+            if (offsets[i] == Fetch.REMOVE || lane.stream.vanished) {
                 stop(lane);
             } else {
                 lane.offset = offsets[i];
+                lane.followsStart = followStart.get(i);
+                lane.reset = null;
                 join(lane);
             }
         }
     }
 
-    CompletableFuture<List<Position>> findPositions(List<StreamLane> lanes, Start start) {
-        return new PositionSearch(cluster, routes::get, name -> false, settings.timeout()).find(lanes, start, false);
+    /** Leaves out the lanes of streams that have vanished. */
+    CompletableFuture<List<Position>> findPositions(List<FetchLane> lanes, Start start) {
+        Map<String, ReadStream> streams = new HashMap<>();
+        lanes.forEach(lane -> streams.put(lane.name.stream(), lane.stream));
+        return new PositionSearch(
+                        cluster,
+                        name -> requireNonNull(streams.get(name)).route,
+                        name -> requireNonNull(streams.get(name)).mayVanish,
+                        settings.timeout())
+                .find(lanes.stream().map(lane -> lane.name).toList(), start, true);
     }
 
     void close() {
         closed = true;
         deliveries.close();
-        finder.close();
+        follower.close();
         List.copyOf(sessions.values()).forEach(this::end);
         connections.close();
     }
@@ -106,8 +131,23 @@ final class Fetcher {
         pump.request();
     }
 
-    void deliver(ByteBuf chunks) {
-        deliveries.add(new Delivery(lastMove, chunks, List.of(), null));
+    void deliver(ByteBuf chunks, List<Cursor> lanes) {
+        deliveries.add(new Delivery(Delivery.Kind.CHUNKS, lastMove, chunks, lanes, 0, null));
+    }
+
+    void tell(Delivery.Kind news, List<FetchLane> lanes, long offset) {
+        deliveries.add(new Delivery(news, lastMove, Unpooled.EMPTY_BUFFER, cursorsOf(lanes), offset, null));
+    }
+
+    /** The polling thread meets the failure in its turn. */
+    void report(List<FetchLane> lanes, BraidException failure) {
+        deliveries.add(Delivery.ofFailure(lastMove, cursorsOf(lanes), failure));
+    }
+
+    /** Resting lanes try again on the next turn, when the other streams of the same answer have their routes too. */
+    void onNewRoutes() {
+        pacing.reset();
+        endRest.request();
     }
 
     /** A broker has taken the lane into a session. */
@@ -119,26 +159,13 @@ final class Fetcher {
         }
     }
 
-    /** The lane has left its session. It goes on at once after a gap, which the polling thread meets in its turn. */
-    void onLaneFailure(FetchLane lane, Fetch.LaneFailure failure) {
-        if (failure.failure().is(ErrorCode.DATA_LOST) && failure.resumeOffset() > lane.offset) {
-            DataLostException gap = new DataLostException(lane.name, lane.offset, failure.resumeOffset());
-            deliveries.add(Delivery.ofFailure(lastMove, List.of(cursorOf(lane)), gap));
-            lane.offset = failure.resumeOffset();
-            join(lane);
-        } else {
-            onFailure(List.of(lane), failure.failure());
-        }
-    }
-
     /** The lanes cannot be fetched, for now or for good. */
     void onFailure(List<FetchLane> lanes, Failure failure) {
         if (Errors.isRetriable(failure)) {
             lanes.forEach(lane -> rest(lane, failure));
         } else if (!lanes.isEmpty()) {
             FetchLane first = lanes.get(0);
-            String message = "Cannot read '" + first.name.stream() + "' (streamlet " + first.name.streamlet()
-                    + ", lane " + first.name.lane() + ") at offset " + first.offset + ". " + failure.message();
+            String message = "Cannot read " + Errors.describe(first.name) + " at offset " + first.offset + ". " + failure.message();
             fail(lanes, new BraidException(Errors.reasonOf(failure), message));
         }
     }
@@ -155,14 +182,9 @@ final class Fetcher {
         return session.end();
     }
 
-    long laneId(FetchLane lane) {
-        return routeOf(lane).laneId(lane.name);
-    }
-
     @Nullable
     FetchLane lane(long laneId) {
-        Cursor cursor = table.get(laneId);
-        return cursor == null ? null : cursor.fetched;
+        return table.lane(laneId);
     }
 
     EntryChecksum checksum() {
@@ -185,35 +207,44 @@ final class Fetcher {
         }
     }
 
-    private void join(FetchLane lane) {
+    /** Puts the lane into the session of the log that has its offset, unless it is not to be fetched. */
+    void join(FetchLane lane) {
+        if (lane.offset >= lane.cursor.endOffset) {
+            stop(lane);
+        }
         if (closed || lane.resting || lane.offset == Fetch.REMOVE) {
             return;
         }
+        Route.Log log = lane.log();
+        if (lane.session != null && lane.session.log().logId() != log.logId()) {
+            lane.session.remove(lane);
+        }
         FetchSession session = lane.session != null
                 ? lane.session
-                : sessions.computeIfAbsent(
-                        routeOf(lane).log(lane.name),
-                        log -> new FetchSession(this, loop, log, connections.toBroker(log.broker())));
+                : sessions.computeIfAbsent(log, key -> new FetchSession(this, loop, log, connections.toBroker(log.broker())));
         session.add(lane);
     }
 
-    private void stop(FetchLane lane) {
+    void stop(FetchLane lane) {
         lane.offset = Fetch.REMOVE;
         lane.troubled = false;
+        lane.reset = null;
         if (lane.session != null) {
             lane.session.remove(lane);
         }
     }
 
-    private void fail(List<FetchLane> lanes, BraidException failure) {
-        lanes.forEach(this::stop);
-        deliveries.add(
-                Delivery.ofFailure(lastMove, lanes.stream().map(this::cursorOf).toList(), failure));
+    void fail(List<FetchLane> lanes, BraidException failure) {
+        if (!lanes.isEmpty()) {
+            lanes.forEach(this::stop);
+            report(lanes, failure);
+        }
     }
 
-    private void rest(FetchLane lane, Failure cause) {
+    /** The lane joins again after a moment, or when a lookup has brought news. */
+    void rest(FetchLane lane, Failure cause) {
         if (!cause.is(ErrorCode.SESSION_LOST)) {
-            finder.refresh(lane.name.stream(), routeOf(lane).log(lane.name), cause);
+            follower.refresh(lane, cause);
             noteTrouble(lane, cause);
         }
         lane.resting = true;
@@ -247,37 +278,7 @@ final class Fetcher {
         }
     }
 
-    /** A lane that has moved is refused by its old broker or cut off from it, and then joins by the new route. */
-    private void onRoute(String stream, @Nullable Route route) {
-        Route known = requireNonNull(routes.get(stream));
-        if (route != null && known.isSameStream(route)) {
-            routes.put(stream, route);
-            if (!route.logs().equals(known.logs())) {
-                pacing.reset();
-                // Later, when the other streams of this answer have their routes too.
-                loop.execute(this::endRest);
-            }
-            return;
-        }
-        List<FetchLane> wanted = table.ofStream(stream).stream()
-                .filter(lane -> lane.offset != Fetch.REMOVE)
-                .toList();
-        if (!wanted.isEmpty()) {
-            fail(wanted, Errors.deletedStream(stream));
-        }
-    }
-
-    private void onMoved(Map<Integer, Route.Log> moved) {
-        routes.replaceAll((stream, route) -> route.after(moved));
-        pacing.reset();
-        loop.execute(this::endRest);
-    }
-
-    private Cursor cursorOf(FetchLane lane) {
-        return requireNonNull(table.get(laneId(lane)));
-    }
-
-    private Route routeOf(FetchLane lane) {
-        return requireNonNull(routes.get(lane.name.stream()));
+    private static List<Cursor> cursorsOf(List<FetchLane> lanes) {
+        return lanes.stream().map(lane -> lane.cursor).toList();
     }
 }

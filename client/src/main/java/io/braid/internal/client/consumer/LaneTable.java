@@ -1,38 +1,55 @@
 package io.braid.internal.client.consumer;
 
-import static java.util.Objects.requireNonNull;
-
-import io.braid.internal.client.cluster.Route;
-import io.netty.util.collection.LongObjectHashMap;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
+import io.braid.client.LaneRange;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import io.braid.internal.client.cluster.Route;
+import io.braid.client.StreamLane;
 
-/** A consumer's lanes by id and by stream. It never changes, so the loop and the polling thread share it. */
+import io.netty.util.collection.LongObjectHashMap;
+
+/** A consumer's streams by name and its lanes by id. Owned by the loop. */
 final class LaneTable {
-    private final LongObjectHashMap<Cursor> byId = new LongObjectHashMap<>();
-    private final Map<String, List<Cursor>> byStream = new HashMap<>();
+    private final LongObjectHashMap<FetchLane> byId = new LongObjectHashMap<>();
+    private final Map<String, ReadStream> streams = new LinkedHashMap<>();
 
-    LaneTable(Collection<Cursor> cursors, Map<String, Route> routes) {
-        for (Cursor cursor : cursors) {
-            String stream = cursor.lane.stream();
-            byId.put(scatter(requireNonNull(routes.get(stream)).laneId(cursor.lane)), cursor);
-            byStream.computeIfAbsent(stream, name -> new ArrayList<>(1)).add(cursor);
-        }
+    ReadStream add(Route route, boolean whole, boolean mayVanish) {
+        ReadStream stream = new ReadStream(route, whole, mayVanish);
+        streams.put(stream.name(), stream);
+        return stream;
+    }
+
+    FetchLane add(ReadStream stream, LaneRange range) {
+        FetchLane lane = new FetchLane(stream, range);
+        stream.lanes.add(lane);
+        byId.put(scatter(lane.id), lane);
+        return lane;
+    }
+
+    FetchLane add(ReadStream stream, StreamLane lane) {
+        return add(stream, new LaneRange(lane, 0, Long.MAX_VALUE));
+    }
+
+    void remove(ReadStream stream) {
+        stream.vanished = true;
+        streams.remove(stream.name());
+        stream.lanes.forEach(lane -> byId.remove(scatter(lane.id)));
     }
 
     @Nullable
-    Cursor get(long laneId) {
+    FetchLane lane(long laneId) {
         return byId.get(scatter(laneId));
     }
 
-    List<FetchLane> ofStream(String stream) {
-        return byStream.getOrDefault(stream, List.of()).stream()
-                .map(cursor -> cursor.fetched)
-                .toList();
+    @Nullable
+    ReadStream stream(String name) {
+        return streams.get(name);
+    }
+
+    Collection<ReadStream> streams() {
+        return streams.values();
     }
 
     /** One to one. The map hashes by the low bits, in which the lanes of small streams are all alike. */

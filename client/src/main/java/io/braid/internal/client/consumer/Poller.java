@@ -1,5 +1,7 @@
 package io.braid.internal.client.consumer;
 
+import java.util.BitSet;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Poller {
     private final Loop loop;
-    private final LaneTable table;
+    private final Cursors cursors;
     private final Fetcher fetcher;
     private final DeliveryQueue deliveries;
     private final RecordReader reader = new RecordReader();
@@ -36,6 +38,7 @@ final class Poller {
     private long moves;
     private @Nullable Delivery delivery;
     private int nextChunk;
+ private int chunksOpened;
     /** The lane of the chunk that is being read. */
     private @Nullable Cursor cursor;
 
@@ -43,16 +46,15 @@ final class Poller {
     /** Waits to be thrown by a poll that has no records to return. */
     private @Nullable Delivery failure;
 
-    Poller(Loop loop, LaneTable table, Fetcher fetcher) {
+    Poller(Loop loop, Cursors cursors, Fetcher fetcher) {
         this.loop = loop;
-        this.table = table;
+        this.cursors = cursors;
         this.fetcher = fetcher;
         this.deliveries = fetcher.deliveries();
     }
 
     /** Drops what has been fetched of these lanes, and fetches those that are not paused from their positions. */
-    void restart(List<Cursor> cursors) {
-        move(cursors, each -> each.paused ? Fetch.REMOVE : each.position);
+    void restart(List<Cursor> lanes) { move(lanes, each -> each.paused ? Fetch.REMOVE : each.position);
     }
 
     int poll(long waitNanos, int maxRecords, RecordHandler handler) {
@@ -68,7 +70,7 @@ final class Poller {
             if (records == 0 && met != null) {
                 failure = null;
                 if (met.failure() instanceof DataLostException gap) {
-                    met.failedLanes().forEach(lane -> lane.position = gap.resumeOffset());
+                    met.lanes().forEach(lane -> cursors.moveTo(lane, gap.resumeOffset()));
                 }
                 throw Errors.copyOf(requireNonNull(met.failure()));
             }
@@ -86,13 +88,12 @@ final class Poller {
         while (records < maxRecords && failure == null) {
             if (delivery == null) {
                 if (records == 0) {
-                    delivery = deliveries.await(waitNanos - (loop.nanoTime() - startNanos));
+                    delivery = deliveries.await(cursors.haveEnded() ? 0 : waitNanos - (loop.nanoTime() - startNanos));
                     deliveriesLeft = deliveries.size();
                 } else if (deliveriesLeft-- > 0) {
                     delivery = deliveries.poll();
                 }
-                nextChunk = 0;
-            }
+                nextChunk = 0; chunksOpened = 0; }
             if (delivery == null) {
                 break;
             }
@@ -107,9 +108,10 @@ final class Poller {
 
     private int readChunk(Cursor lane, long lastMove, int maxRecords, RecordHandler handler) {
         int records = 0;
-        while (lane.lastMove <= lastMove && nextRecord(lane)) {
+        while (lane.lastMove <= lastMove && nextRecord(lane) && reader.offset() < lane.endOffset) {
             if (reader.offset() >= lane.position) {
-                lane.position = reader.offset() + 1;
+                cursors.moveTo(lane, reader.offset() + 1);
+ lane.followsStart = false;
                 handler.onRecord(view);
                 if (++records == maxRecords) {
                     return records;
@@ -117,7 +119,7 @@ final class Poller {
             }
         }
         if (lane.lastMove <= lastMove) {
-            lane.position = Math.max(lane.position, chunkEndOffset);
+            cursors.moveTo(lane, Math.max(lane.position, chunkEndOffset));
         }
         cursor = null;
         return records;
@@ -136,9 +138,7 @@ final class Poller {
     private void advance(Delivery current) {
         ByteBuf chunks = current.chunks();
         if (nextChunk == chunks.writerIndex()) {
-            if (current.failsALane()) {
-                failure = current;
-            }
+            takeNews(current);
             reader.close();
             view.close();
             delivery = null;
@@ -147,8 +147,8 @@ final class Poller {
         }
         int chunk = nextChunk;
         nextChunk += Entry.length(chunks, chunk);
-        Cursor lane = requireNonNull(table.get(Chunk.laneId(chunks, chunk)));
-        if (lane.lastMove <= current.lastMove()) {
+        Cursor lane = current.lanes().get(chunksOpened++);
+ if (current.countsFor(lane)) {
             try {
                 reader.wrap(chunks, chunk);
                 view.open(lane.lane);
@@ -160,20 +160,40 @@ final class Poller {
         }
     }
 
+    private void takeNews(Delivery news) {
+        switch (news.kind()) {
+            case CHUNKS -> {}
+            case FAILURE -> failure = news.failsALane() ? news : failure;
+            case ADDED -> news.lanes().forEach(cursors::add);
+            case REMOVED -> news.lanes().forEach(cursors::remove);
+            case SKIP, END -> {
+                Cursor lane = news.lanes().get(0);
+                if (news.countsFor(lane)) {
+                    cursors.moveTo(lane, Math.max(lane.position, news.offset()));
+                    cursors.setEnded(lane, lane.ended || news.kind() == Delivery.Kind.END);
+                }
+            }
+        }
+    }
+
     private void onMalformed(Cursor lane, MalformedException cause) {
         move(List.of(lane), each -> Fetch.REMOVE);
         String message = "The chunk at " + lane.lane.at(lane.position) + " cannot be read: " + cause.getMessage() + ".";
         failure = Delivery.ofFailure(moves, List.of(lane), new BraidException(Reason.DAMAGED, message));
     }
 
-    private void move(List<Cursor> cursors, ToLongFunction<Cursor> offsetOf) {
-        if (cursors.isEmpty()) {
+    private void move(List<Cursor> moved, ToLongFunction<Cursor> offsetOf) {
+        if (moved.isEmpty()) {
             return;
         }
         long move = ++moves;
-        cursors.forEach(each -> each.lastMove = move);
-        List<FetchLane> lanes = cursors.stream().map(each -> each.fetched).toList();
-        long[] offsets = cursors.stream().mapToLong(offsetOf).toArray();
-        loop.execute(() -> fetcher.move(move, lanes, offsets));
+        BitSet followStart = new BitSet();
+        for (int i = 0; i < moved.size(); i++) {
+            moved.get(i).lastMove = move;
+            followStart.set(i, moved.get(i).followsStart);
+        }
+        List<FetchLane> lanes = moved.stream().map(each -> each.fetched).toList();
+        long[] offsets = moved.stream().mapToLong(offsetOf).toArray();
+        loop.execute(() -> fetcher.move(move, lanes, offsets, followStart));
     }
 }

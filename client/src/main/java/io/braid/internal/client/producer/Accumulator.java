@@ -1,5 +1,7 @@
 package io.braid.internal.client.producer;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException.Reason;
@@ -26,6 +28,8 @@ final class Accumulator {
     private final Inbox inbox;
     private final Map<String, OutboundStream> streams = new ConcurrentHashMap<>();
     private volatile boolean closed;
+ private volatile boolean appended;
+ private volatile @Nullable String trouble;
 
     Accumulator(IoThread io, ProducerSettings settings, Inbox inbox) {
         this.io = io;
@@ -60,11 +64,11 @@ final class Accumulator {
         long patienceNanos = settings.maxBlockNanos();
         while (true) {
             checkOpen();
-            Appended appended = stream.append(streamlet, key, value, extras, time, listener);
-            if (appended == Appended.TAKEN) {
+            Appended outcome = stream.append(streamlet, key, value, extras, time, listener);
+ if (outcome == Appended.TAKEN) { if (!appended) { appended = true; }
                 return true;
             }
-            if (appended == Appended.NO_ROOM) {
+            if (outcome == Appended.NO_ROOM) {
                 if (!mayWait) {
                     return false;
                 }
@@ -74,6 +78,18 @@ final class Accumulator {
                 stream = stream(stream.name());
             }
         }
+    }
+
+    /** Whether a record has been taken since the last call. */
+    boolean hasAppended() {
+        boolean any = appended;
+        appended = false;
+        return any;
+    }
+
+    /** Says why the buffer does not empty, or withdraws that. */
+    void setTrouble(@Nullable String reason) {
+        trouble = reason;
     }
 
     void checkOpen() {
@@ -119,7 +135,7 @@ final class Accumulator {
                     Reason.BUFFER_FULL,
                     "The producer's buffer of " + Units.formatBytes(settings.bufferBytes()) + " stayed full for "
                             + Arguments.format(Duration.ofNanos(settings.maxBlockNanos()))
-                            + ". Check that the cluster is healthy, or send more slowly.",
+                            + ". " + Objects.requireNonNullElse(trouble, "Check that the cluster is healthy, or send more slowly."),
                     false);
         }
         io.checkMayWait();

@@ -1,5 +1,7 @@
 package io.braid.internal.client.producer;
 
+import java.util.concurrent.TimeUnit;
+
 import io.braid.internal.client.cluster.BrokerLink;
 import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.client.cluster.Pacing;
@@ -13,11 +15,18 @@ import org.jspecify.annotations.Nullable;
  * The lanes that have something for one broker, and the choice of what goes into its next request. Owned by the loop.
  *
  * <p>A chunk stays open until the moment that it can leave, and a chunk that is not full can start a request only while
- * the broker has little to do. So under load chunks fill up rather than multiply.
+ * the broker has little to do. So under load chunks fill up rather than multiply. Records that are spread over
+ * thousands of lanes could keep a broker busy with one chunk each, so there the linger grows with the open chunks.
  */
 final class BrokerQueue {
     private static final int MAX_CALLS = 4;
     private static final int MAX_CALLS_FOR_OPEN_CHUNKS = 2;
+
+    /** Each open chunk beyond these adds to the linger, which holds chunks that are not full to 25,000 a second. */
+    private static final int UNCROWDED_CHUNKS = 256;
+
+    private static final long CROWD_NANOS_PER_CHUNK = TimeUnit.MICROSECONDS.toNanos(40);
+    private static final long FULL_DISK_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Loop loop;
     private final BrokerLink broker;
@@ -27,7 +36,10 @@ final class BrokerQueue {
     private final LaneList ready = new LaneList();
     private final LaneList lingering = new LaneList();
     private final LaneList resting = new LaneList();
-    private boolean restEnding;
+    private final LaneList awaitingDisks = new LaneList();
+
+ private boolean restEnding;
+ private boolean diskRetryDue;
     private int calls;
 
     BrokerQueue(Loop loop, BrokerLink broker, long lingerNanos, OncePerTurn pump) {
@@ -56,6 +68,21 @@ final class BrokerQueue {
         }
     }
 
+    void awaitDisks(Lane lane) {
+        awaitingDisks.add(lane);
+        if (!diskRetryDue) {
+            diskRetryDue = true;
+            loop.schedule(FULL_DISK_RETRY_NANOS, () -> {
+                diskRetryDue = false;
+                wake(awaitingDisks);
+            });
+        }
+    }
+
+    boolean isCrowded() {
+        return lingering.size() > UNCROWDED_CHUNKS;
+    }
+
     void onRecovery() {
         pacing.reset();
     }
@@ -64,9 +91,11 @@ final class BrokerQueue {
      * Sends what may leave now, and returns in how many nanoseconds more may, unless an answer or a record comes first.
      *
      * @param hurry whether senders wait for memory, which makes lingering pointless
+     * @param mostCrowdNanos how much longer a crowd of open chunks may linger
      */
-    long send(long nowNanos, boolean hurry) {
-        long lingeredNanos = hurry ? nowNanos : nowNanos - lingerNanos;
+    long send(long nowNanos, boolean hurry, long mostCrowdNanos) {
+        long crowdNanos = hurry || !isCrowded() ? 0 : Math.min(mostCrowdNanos, (lingering.size() - UNCROWDED_CHUNKS) * CROWD_NANOS_PER_CHUNK);
+        long lingeredNanos = hurry ? nowNanos : nowNanos - lingerNanos - crowdNanos;
         while (calls < MAX_CALLS) {
             Lane open = calls < MAX_CALLS_FOR_OPEN_CHUNKS ? lingering.first() : null;
             boolean noneReady = ready.first() == null;
@@ -74,7 +103,7 @@ final class BrokerQueue {
                 return open == null ? Long.MAX_VALUE : open.waitingSinceNanos() - lingeredNanos;
             }
             // A request that leaves for one lingered chunk takes the younger ones too, and saves each its own.
-            ProduceCall call = fill(lingeredNanos, noneReady);
+            ProduceCall call = fill(lingeredNanos, noneReady && crowdNanos == 0);
             calls++;
             call.send(broker, loop.allocator());
         }
@@ -120,7 +149,11 @@ final class BrokerQueue {
 
     private void endRest() {
         restEnding = false;
-        for (Lane lane = resting.first(); lane != null; lane = resting.first()) {
+        wake(resting);
+    }
+
+    private void wake(LaneList lanes) {
+        for (Lane lane = lanes.first(); lane != null; lane = lanes.first()) {
             lane.endRest();
         }
         pump.request();

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher {
     private static final long LONGEST_TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
+    /** Chunks are kept open for more records only until senders have paused for this long. */
+    private static final long LULL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
     private final Loop loop;
     private final ProducerSettings settings;
     private final Inbox inbox;
@@ -34,6 +37,7 @@ final class Dispatcher {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private Loop.@Nullable Timer timer;
     private long timerNanos;
+ private long appendedNanos;
 
     Dispatcher(Cluster cluster, ProducerSettings settings) {
         this.loop = cluster.io().loop();
@@ -43,7 +47,7 @@ final class Dispatcher {
         this.pump = new OncePerTurn(loop, this::pump);
         this.inbox = new Inbox(loop, this);
         this.accumulator = new Accumulator(cluster.io(), settings, inbox);
-        this.router = new Router(cluster, connections, this);
+        this.router = new Router(cluster, connections, this, settings.missingStreams());
         this.backlog = new Backlog(loop, settings.deliveryTimeout(), this);
     }
 
@@ -53,9 +57,15 @@ final class Dispatcher {
         }
         long dueNanos = collect() ? Math.min(settings.lingerNanos(), LONGEST_TICK_NANOS) : Long.MAX_VALUE;
         long nowNanos = loop.nanoTime();
+        if (accumulator.hasAppended()) {
+            appendedNanos = nowNanos;
+        }
+        long crowdNanos = nowNanos - appendedNanos < LULL_NANOS ? settings.mostCrowdNanos() : 0;
         for (BrokerQueue queue : queues.values()) {
-            dueNanos =
-                    Math.min(dueNanos, queue.send(nowNanos, accumulator.pool().isExhausted()));
+            dueNanos = Math.min(dueNanos, queue.send(nowNanos, accumulator.pool().isExhausted(), crowdNanos));
+            if (crowdNanos > 0 && queue.isCrowded()) {
+                dueNanos = Math.min(dueNanos, LULL_NANOS);
+            }
         }
         if (dueNanos != Long.MAX_VALUE && (timer == null || nowNanos + dueNanos - timerNanos < 0)) {
             if (timer != null) {
@@ -69,7 +79,9 @@ final class Dispatcher {
         }
     }
 
-    /** Closes the open chunks of these lanes. The result completes when their records so far have been reported. */
+    void requestPump() { pump.request(); }
+
+ /** Closes the open chunks of these lanes. The result completes when their records so far have been reported. */
     CompletableFuture<Void> flush(List<Lane> lanes) {
         pump.request();
         return Futures.all(lanes.stream().map(Lane::flush).toList());

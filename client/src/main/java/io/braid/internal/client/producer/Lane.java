@@ -40,7 +40,7 @@ final class Lane {
     private final Dispatcher dispatcher;
     private final OutboundStream stream;
     private final StreamLane name;
-    private final int streamlets;
+    
     private final long laneId;
     private final LaneBuffer buffer;
     private Route.Log log;
@@ -55,13 +55,13 @@ final class Lane {
     private int chunksInFlight;
     private boolean failed;
     private boolean probing;
-    private String trouble = "";
+    private @Nullable Failure trouble;
 
     Lane(Dispatcher dispatcher, OutboundStream stream, StreamLane name, Route route) {
         this.dispatcher = dispatcher;
         this.stream = stream;
         this.name = name;
-        this.streamlets = route.stream().spec().streamlets();
+        
         this.laneId = route.laneId(name);
         this.log = route.log(name);
         this.broker = dispatcher.queueOf(route.log(name).broker());
@@ -75,7 +75,7 @@ final class Lane {
 
     /** For any thread. */
     void onChunkClosed() {
-        stream.onChunkClosed(name.streamlet(), streamlets);
+        stream.onChunkClosed(name.streamlet());
     }
 
     int logId() {
@@ -107,8 +107,11 @@ final class Lane {
         return log;
     }
 
-    void follow(Route route) {
+    /** Returns whether the lane has moved. */
+    boolean follow(Route route) {
+        Route.Log former = log;
         follow(route.log(name));
+        return !log.equals(former);
     }
 
     /** A lane that has moved has no reason to rest any longer. */
@@ -171,8 +174,8 @@ final class Lane {
     void onStored(PendingChunk chunk, long offset) {
         if (probing) {
             probing = false;
-            trouble = "";
-            broker.onRecovery();
+            if (isDiskFull()) { dispatcher.accumulator().setTrouble(null); }
+ trouble = null; broker.onRecovery();
         }
         if (!chunk.hasOutcome()) {
             chunk.offset = offset;
@@ -185,7 +188,8 @@ final class Lane {
         if (Errors.isRetriable(refusal)) {
             noteFailure(refusal);
         } else if (!chunk.hasOutcome()) {
-            chunk.failure = Errors.ofSend(Errors.of(refusal), chunk.mayHaveBeenStored);
+            BraidException cause = refusal.is(ErrorCode.SEALED) ? Errors.sealedStream(name.stream()) : Errors.of(refusal);
+            chunk.failure = Errors.ofSend(cause, chunk.mayHaveBeenStored);
         }
         onAnswer(chunk);
     }
@@ -210,7 +214,7 @@ final class Lane {
             buffer.collect(true);
         }
         for (PendingChunk chunk = oldest; chunk != null && chunk.openedNanos() - cutoffNanos <= 0; chunk = chunk.next) {
-            giveUp(chunk, Reason.UNAVAILABLE, timedOut + (trouble.isEmpty() ? "The broker was too slow." : trouble));
+            giveUp(chunk, isDiskFull() ? Reason.DISK_FULL : Reason.UNAVAILABLE, timedOut + (trouble == null ? "The broker was too slow." : trouble.message()));
         }
         report();
     }
@@ -238,11 +242,17 @@ final class Lane {
     }
 
     private void noteFailure(Failure cause) {
-        if (!failed && !cause.is(ErrorCode.OUT_OF_ORDER)) {
-            trouble = cause.message();
+        if (cause.is(ErrorCode.DISK_FULL)) {
+            trouble = cause;
+            dispatcher.accumulator().setTrouble(cause.message());
+        } else if (!failed && !cause.is(ErrorCode.OUT_OF_ORDER)) { trouble = cause;
             dispatcher.router().refresh(this, cause);
         }
         failed = true;
+    }
+
+    private boolean isDiskFull() {
+        return trouble != null && trouble.is(ErrorCode.DISK_FULL);
     }
 
     private static void giveUp(PendingChunk chunk, Reason reason, String message) {
@@ -292,7 +302,7 @@ final class Lane {
     /** Puts the lane where its state says that it belongs. */
     private void file() {
         if (failed && chunksInFlight == 0) {
-            broker.rest(this);
+            if (isDiskFull()) { broker.awaitDisks(this); } else { broker.rest(this); }
         } else if (maySend() && unsent != null) {
             broker.ready().add(this);
         } else if (maySend() && hasOpenChunk) {

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 final class LaneList {
     private @Nullable Lane first;
     private @Nullable Lane last;
+ private int size;
+
+ int size() { return size; }
 
     @Nullable
     Lane first() {
@@ -19,6 +22,7 @@ final class LaneList {
         }
         leave(lane);
         lane.list = this;
+ size++;
         lane.previous = last;
         if (last == null) {
             first = lane;
@@ -43,7 +47,8 @@ final class LaneList {
         } else {
             lane.next.previous = lane.previous;
         }
-        lane.list = null;
+        list.size--;
+ lane.list = null;
         lane.previous = null;
         lane.next = null;
     }

@@ -27,7 +27,8 @@ final class OutboundStream {
     // Published by the write of lanes.
     private int maxRecordBytes;
     private volatile Lane @Nullable [] lanes;
-    private volatile int keylessStreamlet;
+    private volatile int streamlets;
+ private volatile int keylessStreamlet;
     private volatile boolean retired;
 
     OutboundStream(String name, Accumulator accumulator) {
@@ -70,15 +71,23 @@ final class OutboundStream {
     }
 
     /** Records without a key stay with one streamlet until its chunk closes. */
-    void onChunkClosed(int streamlet, int streamlets) {
-        if (streamlets > 1 && keylessStreamlet == streamlet) {
-            keylessStreamlet = (streamlet + 1) % streamlets;
+    void onChunkClosed(int streamlet) {
+        int count = streamlets;
+        if (count > 1 && keylessStreamlet == streamlet) {
+            keylessStreamlet = (streamlet + 1) % count;
         }
+    }
+
+    /** Later records go to these lanes, which begin with the known ones. What is buffered stays where it is. */
+    void grow(Lane[] more) {
+        lanes = more;
+        streamlets = more.length;
     }
 
     /** Moves the staged records into the lanes, ahead of any later one. Returns them all, some with a failure. */
     synchronized List<StagedRecord> resolve(Lane[] known, int recordLimit) {
         maxRecordBytes = recordLimit;
+ streamlets = known.length;
         keylessStreamlet = accumulator.loop().random().nextInt(known.length);
         for (StagedRecord record : staged) {
             if (record.recordBytes() > recordLimit) {
@@ -156,8 +165,8 @@ final class OutboundStream {
         if (streamlet != StreamWriter.ANY_STREAMLET) {
             return known[streamlet].buffer();
         }
-        return known[key == null || known.length == 1 ? keylessStreamlet : KeyHash.streamlet(key, known.length)]
-                .buffer();
+        // The keyless streamlet may be one that was added after the caller took its lanes.
+        return known[key == null || known.length == 1 ? Math.min(keylessStreamlet, known.length - 1) : KeyHash.streamlet(key, known.length)].buffer();
     }
 
     private String noSuch(int streamlet, Lane[] known) {

@@ -25,7 +25,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
 
     /** The refusals of a chunk which say that this attempt did not store it. */
     private static final Set<ErrorCode> NOT_STORED = EnumSet.of(
-            ErrorCode.OUT_OF_ORDER,
+            ErrorCode.OUT_OF_ORDER, ErrorCode.SEALED, ErrorCode.DISK_FULL,
             ErrorCode.CORRUPT_CHUNK,
             ErrorCode.RECORD_TOO_LARGE,
             ErrorCode.INVALID_REQUEST,
@@ -34,6 +34,9 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
 
     private final BrokerQueue queue;
     private final List<PendingChunk> chunks = new ArrayList<>();
+    /** As of the sending: a lane that moves to another log meanwhile says nothing about this broker. */
+    private final Map<Integer, String> streamsByLog = new TreeMap<>();
+
     private int bytes;
 
     ProduceCall(BrokerQueue queue) {
@@ -58,7 +61,8 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
         int index = 0;
         while (index < chunks.size()) {
             int logId = laneOf(chunks.get(index)).logId();
-            int firstChunk = index;
+            streamsByLog.put(logId, laneOf(chunks.get(index)).streamName());
+ int firstChunk = index;
             int firstByte = payload.writerIndex();
             for (; index < chunks.size() && laneOf(chunks.get(index)).logId() == logId; index++) {
                 PendingChunk chunk = chunks.get(index);
@@ -71,9 +75,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
 
     @Override
     public Map<Integer, String> streamsByLog() {
-        Map<Integer, String> streams = new TreeMap<>();
-        chunks.forEach(chunk -> streams.put(laneOf(chunk).logId(), laneOf(chunk).streamName()));
-        return streams;
+        return streamsByLog;
     }
 
     @Override

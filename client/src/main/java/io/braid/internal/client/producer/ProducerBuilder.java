@@ -1,5 +1,9 @@
 package io.braid.internal.client.producer;
 
+import io.braid.internal.client.admin.Descriptions;
+import org.jspecify.annotations.Nullable;
+import io.braid.internal.protocol.message.StreamSpec;
+
 import io.braid.client.StreamConfig;
 
 import io.braid.client.Compression;
@@ -23,7 +27,9 @@ public final class ProducerBuilder implements Producer.Builder {
     private Duration deliveryTimeout = Duration.ofMinutes(2);
     private long maxBlockNanos = TimeUnit.MINUTES.toNanos(1);
 
-    public ProducerBuilder(Cluster cluster, OpenParts parts) {
+    private @Nullable StreamSpec missingStreams;
+
+ public ProducerBuilder(Cluster cluster, OpenParts parts) {
         this.cluster = cluster;
         this.parts = parts;
     }
@@ -66,7 +72,7 @@ public final class ProducerBuilder implements Producer.Builder {
         return this;
     }
 
-    @Override public ProducerBuilder createMissingStreams(StreamConfig config) { throw new UnsupportedOperationException("Not built yet."); }
+    @Override public ProducerBuilder createMissingStreams(StreamConfig config) { missingStreams = Descriptions.specOf(config); return this; }
 @Override public BraidProducer build() {
         if (deliveryTimeout.compareTo(linger) <= 0) {
             throw new IllegalArgumentException("The delivery time-out (" + Arguments.format(deliveryTimeout)
@@ -75,7 +81,7 @@ public final class ProducerBuilder implements Producer.Builder {
         BraidProducer producer = new BraidProducer(
                 cluster,
                 parts,
-                new ProducerSettings(codec, chunkBytes, linger.toNanos(), bufferBytes, deliveryTimeout, maxBlockNanos));
+                new ProducerSettings(codec, chunkBytes, linger.toNanos(), bufferBytes, deliveryTimeout, maxBlockNanos, missingStreams));
         parts.add(producer);
         return producer;
     }

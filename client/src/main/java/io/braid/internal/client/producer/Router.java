@@ -1,5 +1,7 @@
 package io.braid.internal.client.producer;
 
+import io.braid.internal.protocol.message.StreamEntry;
+
 import io.braid.client.BraidException;
 import io.braid.client.SendException;
 import io.braid.client.StreamLane;
@@ -28,19 +30,21 @@ final class Router {
     private final Dispatcher dispatcher;
     private final RouteFinder finder;
     private final Pacing pacing;
+ private final @Nullable StreamCreator creator;
     /** A stream's lanes depend on the producer's id, so its lookup waits for that. */
     private final Set<String> awaitingId = new LinkedHashSet<>();
 
     private long producerId = NO_ID;
     private String idTrouble = "";
-    private boolean closed;
+    private @Nullable Runnable unwatch;
+ private boolean closed;
 
-    Router(Cluster cluster, Connections connections, Dispatcher dispatcher) {
+    Router(Cluster cluster, Connections connections, Dispatcher dispatcher, @Nullable StreamSpec missingStreams) {
         this.cluster = cluster;
         this.dispatcher = dispatcher;
         this.finder = new RouteFinder(cluster, connections, this::onRoute, this::onMoved);
         this.pacing = new Pacing(cluster.io().loop(), 1000);
-    }
+ this.creator = missingStreams == null ? null : new StreamCreator(cluster, missingStreams, this); }
 
     long producerId() {
         return producerId;
@@ -52,6 +56,23 @@ final class Router {
             finder.find(stream.name());
         } else if (awaitingId.add(stream.name()) && awaitingId.size() == 1) {
             askForId();
+        }
+    }
+
+    void find(String stream) {
+        finder.find(stream);
+    }
+
+    /** Whether records are staged for a stream of this name. */
+    boolean awaitsRoute(String name) {
+        OutboundStream stream = dispatcher.accumulator().find(name);
+        return stream != null && stream.lastStaged() != null;
+    }
+
+    void onNotCreated(String name, BraidException cause) {
+        OutboundStream stream = dispatcher.accumulator().find(name);
+        if (stream != null && stream.lanes().isEmpty()) {
+            retire(stream, cause);
         }
     }
 
@@ -77,6 +98,9 @@ final class Router {
     /** Why staged records are still waiting. */
     String trouble() {
         String trouble = producerId == NO_ID ? idTrouble : finder.trouble();
+        if (trouble.isEmpty() && creator != null) {
+            trouble = creator.trouble();
+        }
         return trouble.isEmpty() ? "The coordinator was too slow." : trouble;
     }
 
@@ -89,6 +113,7 @@ final class Router {
     void close(BraidException cause) {
         closed = true;
         finder.close();
+ if (unwatch != null) { unwatch.run(); }
         dispatcher.accumulator().streams().forEach(stream -> retire(stream, cause));
     }
 
@@ -116,15 +141,32 @@ final class Router {
             return;
         }
         List<Lane> lanes = stream.lanes();
-        if (route == null) {
+        if (route == null && lanes.isEmpty() && creator != null) {
+            creator.add(name);
+        } else if (route == null) {
             retire(stream, lanes.isEmpty() ? Errors.unknownStream(name) : Errors.deletedStream(name));
         } else if (lanes.isEmpty()) {
             resolve(stream, route);
         } else if (lanes.get(0).streamId() != route.stream().streamId()) {
             retire(stream, Errors.deletedStream(name));
         } else {
-            lanes.forEach(lane -> lane.follow(route));
-            dispatcher.accumulator().inbox().wake();
+            for (Lane lane : lanes) {
+                if (lane.follow(route)) {
+                    finder.onProgress();
+                }
+            }
+            if (route.stream().spec().streamlets() > lanes.size()) {
+                stream.grow(lanesOf(stream, route));
+            }
+            dispatcher.requestPump();
+        }
+    }
+
+    /** A stream whose first lookup is under way is looked up again, since that answer may be older than this news. */
+    private void onAltered(StreamEntry entry) {
+        OutboundStream stream = dispatcher.accumulator().find(entry.name());
+        if (stream != null && entry.spec().streamlets() > stream.lanes().size()) {
+            finder.find(entry.name());
         }
     }
 
@@ -137,17 +179,26 @@ final class Router {
                 }
             }
         }
-        dispatcher.accumulator().inbox().wake();
+        dispatcher.requestPump();
     }
 
     private void resolve(OutboundStream stream, Route route) {
+        if (unwatch == null) {
+            unwatch = cluster.alterations().listen(route.version(), this::onAltered);
+        }
+        release(stream, stream.resolve(lanesOf(stream, route), route.stream().spec().maxRecordBytes()));
+    }
+
+    /** The lanes that the stream has, and new ones for the rest of the route's streamlets. */
+    private Lane[] lanesOf(OutboundStream stream, Route route) {
         StreamSpec spec = route.stream().spec();
         int number = Math.floorMod(producerId, spec.activeGroups());
+        List<Lane> known = stream.lanes();
         Lane[] lanes = new Lane[spec.streamlets()];
-        Arrays.setAll(
-                lanes,
-                streamlet -> new Lane(dispatcher, stream, new StreamLane(stream.name(), streamlet, number), route));
-        release(stream, stream.resolve(lanes, spec.maxRecordBytes()));
+        Arrays.setAll(lanes, streamlet -> streamlet < known.size()
+                ? known.get(streamlet)
+                : new Lane(dispatcher, stream, new StreamLane(stream.name(), streamlet, number), route));
+        return lanes;
     }
 
     private void retire(OutboundStream stream, BraidException cause) {

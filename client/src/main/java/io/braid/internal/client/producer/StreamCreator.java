@@ -1,0 +1,98 @@
+package io.braid.internal.client.producer;
+
+import java.util.ArrayList;
+import io.braid.client.BraidException;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.client.cluster.Futures;
+import java.util.Iterator;
+import io.braid.internal.protocol.Limits;
+import java.util.LinkedHashSet;
+import java.util.List;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.OncePerTurn;
+import io.braid.internal.client.cluster.Pacing;
+import java.util.Set;
+import io.braid.internal.protocol.message.StreamSpec;
+
+import io.braid.client.BraidException.Reason;
+
+/** Creates the streams that a producer has found missing, many in one request and one at a time. Owned by the loop. */
+final class StreamCreator {
+    private final Cluster cluster;
+    private final Loop loop;
+    private final StreamSpec spec;
+    private final Router router;
+    private final Pacing pacing;
+    private final OncePerTurn create;
+    private final Set<String> missing = new LinkedHashSet<>();
+
+    private String trouble = "";
+    private boolean busy;
+
+    StreamCreator(Cluster cluster, StreamSpec spec, Router router) {
+        this.cluster = cluster;
+        this.loop = cluster.io().loop();
+        this.spec = spec;
+        this.router = router;
+        this.pacing = new Pacing(loop, 1000);
+        this.create = new OncePerTurn(loop, this::create);
+    }
+
+    void add(String name) {
+        missing.add(name);
+        create.request();
+    }
+
+    /** Why the last request failed, or empty. */
+    String trouble() {
+        return trouble;
+    }
+
+    private void create() {
+        if (busy) {
+            return;
+        }
+        int most = Math.min(Limits.MAX_NAMES_PER_REQUEST, Math.max(1, Limits.MAX_LANES_PER_REQUEST / spec.lanes()));
+        List<String> names = new ArrayList<>();
+        for (Iterator<String> next = missing.iterator(); next.hasNext() && names.size() < most; next.remove()) {
+            String name = next.next();
+            // Records that have timed out, or whose producer has closed, leave no stream behind.
+            if (router.awaitsRoute(name)) {
+                names.add(name);
+            }
+        }
+        if (!names.isEmpty()) {
+            busy = true;
+            Futures.then(
+                    loop,
+                    cluster.ask(new CreateStreams(loop.random().nextLong(), names, spec, true)),
+                    created -> {
+                        names.forEach(router::find);
+                        goOn();
+                    },
+                    failure -> onFailure(names, failure));
+        }
+    }
+
+    private void onFailure(List<String> names, BraidException failure) {
+        if (failure.reason() == Reason.UNAVAILABLE) {
+            trouble = String.valueOf(failure.getMessage());
+            missing.addAll(names);
+            pacing.retry(() -> {
+                busy = false;
+                create();
+            });
+        } else {
+            names.forEach(name -> router.onNotCreated(
+                    name, new BraidException(failure.reason(), "Cannot create '" + name + "'. " + failure.getMessage())));
+            goOn();
+        }
+    }
+
+    private void goOn() {
+        trouble = "";
+        busy = false;
+        create.request();
+    }
+}
