@@ -76,7 +76,8 @@ final class DamagedCluster implements Endpoint, AutoCloseable {
                             1,
                             List.of(new LookupStreams.StreamRoute(STREAM, new int[] {1}, List.of())),
                             List.of(new LookupStreams.LogRoute(1, 0)),
-                            List.of(new NodeAddress(0, address()))));
+                            List.of(new NodeAddress(0, address())),
+                            0));
         } else if (request instanceof FindOffsets find) {
             long offset = find.timestamp() == FindOffsets.LATEST ? RESUME_OFFSET + 1 : 0;
             reply.to(find).ok(new FindOffsets.Result(new long[] {offset}, List.of()));
