@@ -1,12 +1,10 @@
 package io.braid.client;
 
-import java.util.Map;
-
-import java.util.function.UnaryOperator;
-
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Manages streams and inspects the cluster. It is thread-safe. Each call retries until it has an answer, and throws a

@@ -1,6 +1,5 @@
 package io.braid.client;
 
-
 /** The records at a consumer's position are no longer kept. The lane rests until a seek. */
 public final class BehindStartException extends BraidException {
     private static final long serialVersionUID = 1;

@@ -1,10 +1,9 @@
 package io.braid.client;
 
-import java.util.regex.Pattern;
-
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * Reads lanes of one or many streams, fetching ahead in the background. Records come in order within each lane. It is

@@ -1,6 +1,5 @@
 package io.braid.client;
 
-
 /** A run of a lane's records, which {@link Consumer.Builder#ranges} can read on its own. */
 public interface GroupInfo {
     /** Rises within the lane. */

@@ -1,8 +1,8 @@
 package io.braid.client;
 
-import io.braid.internal.client.Arguments;
 import static java.util.Objects.requireNonNull;
 
+import io.braid.internal.client.Arguments;
 
 /** The offsets of a lane from {@code firstOffset} up to, but not including, {@code endOffset}. */
 public record LaneRange(StreamLane lane, long firstOffset, long endOffset) {

@@ -1,6 +1,5 @@
 package io.braid.client;
 
-
 /** What {@link Admin#rebalance} moved. */
 public interface RebalanceResult {
     /** Virtual logs that went to another broker. */

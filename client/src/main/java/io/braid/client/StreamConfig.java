@@ -1,14 +1,13 @@
 package io.braid.client;
 
-import java.time.Duration;
-import java.util.Optional;
-import java.util.OptionalLong;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.client.Arguments;
 import io.braid.internal.protocol.Limits;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** How a stream is laid out and kept. Immutable; a value out of range throws an {@link IllegalArgumentException}. */
@@ -34,7 +33,9 @@ public final class StreamConfig {
             int minReplicas,
             Durability durability,
             int virtualLogs,
-            int maxRecordBytes, long retentionMillis, long retentionBytes) {
+            int maxRecordBytes,
+            long retentionMillis,
+            long retentionBytes) {
         this.streamlets = streamlets;
         this.activeGroups = activeGroups;
         this.replicas = replicas;
@@ -42,8 +43,8 @@ public final class StreamConfig {
         this.durability = durability;
         this.virtualLogs = virtualLogs;
         this.maxRecordBytes = maxRecordBytes;
-this.retentionMillis = retentionMillis;
-this.retentionBytes = retentionBytes;
+        this.retentionMillis = retentionMillis;
+        this.retentionBytes = retentionBytes;
     }
 
     /** One lane in the shared logs, the cluster's default replicas, and records of up to 8 MiB, kept for ever. */
@@ -54,42 +55,105 @@ this.retentionBytes = retentionBytes;
     /** How many parts the keys are hashed to. Streamlets times active groups may be up to 16,384. */
     public StreamConfig withStreamlets(int count) {
         Arguments.inRange("The number of streamlets", count, 1, Limits.MAX_LANES_PER_STREAM);
-        return new StreamConfig(count, activeGroups, replicas, minReplicas, durability, virtualLogs, maxRecordBytes, retentionMillis, retentionBytes);
+        return new StreamConfig(
+                count,
+                activeGroups,
+                replicas,
+                minReplicas,
+                durability,
+                virtualLogs,
+                maxRecordBytes,
+                retentionMillis,
+                retentionBytes);
     }
 
     /** How many lanes each streamlet has. With more than one, a key's records are in order only per producer. */
     public StreamConfig withActiveGroups(int count) {
         Arguments.inRange("The number of active groups", count, 1, Limits.MAX_LANES_PER_STREAM);
-        return new StreamConfig(streamlets, count, replicas, minReplicas, durability, virtualLogs, maxRecordBytes, retentionMillis, retentionBytes);
+        return new StreamConfig(
+                streamlets,
+                count,
+                replicas,
+                minReplicas,
+                durability,
+                virtualLogs,
+                maxRecordBytes,
+                retentionMillis,
+                retentionBytes);
     }
 
     /** How many nodes keep a copy on disk: 1 to 5. */
     public StreamConfig withReplicas(int count) {
         Arguments.inRange("The number of replicas", count, 1, Limits.MAX_REPLICAS);
-        return new StreamConfig(streamlets, activeGroups, count, minReplicas, durability, virtualLogs, maxRecordBytes, retentionMillis, retentionBytes);
+        return new StreamConfig(
+                streamlets,
+                activeGroups,
+                count,
+                minReplicas,
+                durability,
+                virtualLogs,
+                maxRecordBytes,
+                retentionMillis,
+                retentionBytes);
     }
 
     /** The fewest copies with which writes go on while nodes are down: from 1 to the number of replicas. */
     public StreamConfig withMinReplicas(int count) {
         Arguments.inRange("The minimum number of replicas", count, 1, Limits.MAX_REPLICAS);
-        return new StreamConfig(streamlets, activeGroups, replicas, count, durability, virtualLogs, maxRecordBytes, retentionMillis, retentionBytes);
+        return new StreamConfig(
+                streamlets,
+                activeGroups,
+                replicas,
+                count,
+                durability,
+                virtualLogs,
+                maxRecordBytes,
+                retentionMillis,
+                retentionBytes);
     }
 
     public StreamConfig withDurability(Durability mode) {
         requireNonNull(mode, "durability");
-        return new StreamConfig(streamlets, activeGroups, replicas, minReplicas, mode, virtualLogs, maxRecordBytes, retentionMillis, retentionBytes);
+        return new StreamConfig(
+                streamlets,
+                activeGroups,
+                replicas,
+                minReplicas,
+                mode,
+                virtualLogs,
+                maxRecordBytes,
+                retentionMillis,
+                retentionBytes);
     }
 
     /** How many virtual logs the stream has to itself, up to one per lane. With 0 it uses the shared ones. */
     public StreamConfig withVirtualLogs(int count) {
         Arguments.inRange("The number of virtual logs", count, 0, Limits.MAX_LANES_PER_STREAM);
-        return new StreamConfig(streamlets, activeGroups, replicas, minReplicas, durability, count, maxRecordBytes, retentionMillis, retentionBytes);
+        return new StreamConfig(
+                streamlets,
+                activeGroups,
+                replicas,
+                minReplicas,
+                durability,
+                count,
+                maxRecordBytes,
+                retentionMillis,
+                retentionBytes);
     }
 
     /** The most that a record's keys, value and headers may add up to: at most 32 MiB. */
     public StreamConfig withMaxRecordBytes(int bytes) {
         Arguments.bytesInRange("The record limit", bytes, 1, Limits.MAX_RECORD_BYTES);
-        return new StreamConfig(streamlets, activeGroups, replicas, minReplicas, durability, virtualLogs, bytes, retentionMillis, retentionBytes);
+        return new StreamConfig(
+                streamlets,
+                activeGroups,
+                replicas,
+                minReplicas,
+                durability,
+                virtualLogs,
+                bytes,
+                retentionMillis,
+                retentionBytes);
     }
 
     /** How long a record is kept after a broker took it, whatever its timestamp: 1 ms to 100 years. */
@@ -172,14 +236,32 @@ this.retentionBytes = retentionBytes;
                 + ", minReplicas=" + minReplicas + ", durability=" + durability + ", virtualLogs=" + virtualLogs
                 + ", maxRecordBytes=" + maxRecordBytes
                 + ", retention=" + retention().map(Arguments::format).orElse("none")
- + ", retentionBytes=" + (retentionBytes == 0 ? "none" : Long.toString(retentionBytes)) + "]";
+                + ", retentionBytes=" + (retentionBytes == 0 ? "none" : Long.toString(retentionBytes)) + "]";
     }
 
     private StreamConfig keeping(long millis, long bytes) {
-        return new StreamConfig(streamlets, activeGroups, replicas, minReplicas, durability, virtualLogs, maxRecordBytes, millis, bytes);
+        return new StreamConfig(
+                streamlets,
+                activeGroups,
+                replicas,
+                minReplicas,
+                durability,
+                virtualLogs,
+                maxRecordBytes,
+                millis,
+                bytes);
     }
 
     private List<Object> values() {
-        return List.of(streamlets, activeGroups, replicas, minReplicas, durability, virtualLogs, maxRecordBytes, retentionMillis, retentionBytes);
+        return List.of(
+                streamlets,
+                activeGroups,
+                replicas,
+                minReplicas,
+                durability,
+                virtualLogs,
+                maxRecordBytes,
+                retentionMillis,
+                retentionBytes);
     }
 }

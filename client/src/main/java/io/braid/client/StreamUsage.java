@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-
 /** What a stream held when its brokers were asked. */
 public interface StreamUsage {
     /** The size of one copy of the chunks that are kept. It lags a few seconds behind a trim. */

@@ -151,7 +151,8 @@ final class ScriptedCluster implements Endpoint {
                         streams.get(name),
                         IntStream.range(0, streams.get(name).spec().lanes())
                                 .map(index -> logOf(laneId(name, index)))
-                                .toArray(), List.of()))
+                                .toArray(),
+                        List.of()))
                 .toList();
         return new LookupStreams.Result(
                 "cluster",
@@ -159,7 +160,9 @@ final class ScriptedCluster implements Endpoint {
                 routes,
                 List.of(new LookupStreams.LogRoute(1, brokerId), new LookupStreams.LogRoute(2, brokerId)),
                 IntStream.range(0, BROKERS.size())
-                        .mapToObj(id -> new NodeAddress(id, BROKERS.get(id))).toList(), 0);
+                        .mapToObj(id -> new NodeAddress(id, BROKERS.get(id)))
+                        .toList(),
+                0);
     }
 
     private final class Node implements Endpoint {

@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 /** Says in sentences which logs and segments have fewer copies than they should. */
 final class DataHealth {
     private static final String WAY_OUT =
-            " Bring back the nodes that have them, or give them up with `braid cluster accept-loss`.";
+            " Bring back a node or disk that has them, or give them up with `braid cluster accept-loss`.";
 
     private final ClusterState state;
     private final Repair repair;
@@ -56,7 +56,7 @@ final class DataHealth {
         return state.logs.all().stream()
                 .filter(log -> log.losses.count() > 0)
                 .map(log -> "Log " + log.id + " may have lost records " + Words.count(log.losses.count(), "time")
-                        + ". Its lanes have skipped the offsets that those may have had.")
+                        + ". Its lanes skip the offsets that those may have had.")
                 .toList();
     }
 

@@ -105,7 +105,7 @@ final class Health {
                     node.registration.address(),
                     node.registration.rack(),
                     node.registration.roles(),
-                    liveness.isUp(node),
+                    liveness.isPresumedUp(node),
                     node.logs.size(),
                     liveness.freeBytes(node),
                     heartbeat == null ? List.of() : heartbeat.metrics(),
@@ -167,7 +167,7 @@ final class Health {
                     + ": it is recovering, stopping, or waiting for a backup.");
         }
         if (heartbeat.damagedSegments().length > 0) {
-            problems.add("Backup " + node.id() + " has damaged replicas (" + heartbeat.damagedSegments().length
+            problems.add("Backup " + node.id() + " has damaged or missing replicas (" + heartbeat.damagedSegments().length
                     + "). Its log names the files.");
         }
     }

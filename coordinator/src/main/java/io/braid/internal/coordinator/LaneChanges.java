@@ -81,6 +81,15 @@ final class LaneChanges {
         }
     }
 
+    /** The names of the streams that have a lane in the log, once each. */
+    List<String> streamNames() {
+        return byVersion.values().stream()
+                .filter(change -> !(change instanceof Removal))
+                .map(change -> change instanceof Span span ? span.stream.name : ((PlacedStream) change).name)
+                .distinct()
+                .toList();
+    }
+
     Collection<Removal> removals() {
         return removals;
     }

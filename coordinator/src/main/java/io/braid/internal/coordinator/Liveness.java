@@ -109,6 +109,12 @@ final class Liveness {
         return !node.down && heartbeat(node) != null;
     }
 
+    /** Whether it is up, or has had too little time to say so. A new leader has heard from nobody. */
+    boolean isPresumedUp(Node node) {
+        return isUp(node)
+                || (!node.down && unchangedNanos(node) < config.failureTimeout().toNanos());
+    }
+
     boolean isReadyForRepair(Node node) {
         return node.takesReplicas() && isUp(node);
     }

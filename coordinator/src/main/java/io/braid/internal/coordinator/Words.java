@@ -18,7 +18,7 @@ final class Words {
         return ids("log", logIds);
     }
 
-    static String ids(String noun, Collection<Integer> ids) {
+    static String ids(String noun, Collection<?> ids) {
         return noun
                 + (ids.size() == 1 ? " " : "s ")
                 + ids.stream().limit(MAX_NAMED).map(String::valueOf).collect(Collectors.joining(", "))

@@ -82,6 +82,9 @@ final class WriteOffs {
             parts.add("whatever only nodes that are down have of "
                     + Words.count(changes.size() - cuts.size(), "open segment"));
         }
-        return "Log " + changes.get(0).before().log().id + " gives up " + String.join(", and ", parts) + ".";
+        Log log = changes.get(0).before().log();
+        List<String> streams = log.lanes.streamNames();
+        return "Log " + log.id + ": " + String.join(", and ", parts) + "."
+                + (streams.isEmpty() ? "" : " It holds the " + Words.ids("stream", streams) + ".");
     }
 }

@@ -32,7 +32,7 @@ class AcceptLossTest {
                 .anySatisfy(problem -> assertThat(problem)
                         .contains("no readable copy of 1 sealed segment of log 1", "braid cluster accept-loss"));
         List<String> preview = accept(false);
-        assertThat(preview).containsExactly("Log 1 gives up 1000 bytes of 1 sealed segment.");
+        assertThat(preview).containsExactly("Log 1: 1000 bytes of 1 sealed segment. It holds the stream s.");
         assertThat(log.lengthOn(0, 1)).isEqualTo(LENGTH);
 
         assertThat(accept(true)).isEqualTo(preview);
@@ -51,7 +51,7 @@ class AcceptLossTest {
         log.nextRestore().findOnly(400);
         group.runSeconds(1);
 
-        assertThat(accept(true)).containsExactly("Log 1 gives up 600 bytes of 1 sealed segment.");
+        assertThat(accept(true)).containsExactly("Log 1: 600 bytes of 1 sealed segment. It holds the stream s.");
         log.finishRepair();
         assertThat(log.lengthOn(0, 1)).isEqualTo(400);
     }
@@ -78,7 +78,7 @@ class AcceptLossTest {
         group.heartbeat(SealedLog.BROKER);
 
         assertThat(accept(true))
-                .containsExactly("Log 1 gives up whatever only nodes that are down have of 1 open segment.");
+                .containsExactly("Log 1: whatever only nodes that are down have of 1 open segment. It holds the stream s.");
         assertThat(group.ask(new DescribeLog(1, 2)).chain().get(0).replicas()).containsExactly(2);
         assertThat(group.status().notices()).isEmpty();
     }

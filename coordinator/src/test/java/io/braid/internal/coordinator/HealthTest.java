@@ -18,7 +18,7 @@ class HealthTest {
     }
 
     @Test
-    void aNodeIsUpOnlyWhileThisLeaderHearsFromThisRunOfIt() {
+    void aNodeThatANewLeaderDoesNotHearCountsAsUpOnlyBriefly() {
         assertThat(problems()).isEmpty();
         assertThat(group.status().nodes().get(0).up()).isTrue();
 
@@ -26,6 +26,8 @@ class HealthTest {
         group.consensus.deposeLeader();
         group.runSeconds(2);
         assertThat(problems()).singleElement().asString().contains("took over");
+        assertThat(group.status().nodes().get(0).up()).isTrue();
+        group.runSeconds(2);
         assertThat(group.status().nodes().get(0).up()).isFalse();
 
         group.heartbeat(0);
@@ -78,7 +80,7 @@ class HealthTest {
         assertThat(problems())
                 .containsExactly(
                         "Node 0 at node0:7400 takes no new replicas, because its disk is failing.",
-                        "Backup 0 has damaged replicas (1). Its log names the files.");
+                        "Backup 0 has damaged or missing replicas (1). Its log names the files.");
         assertThat(group.status().nodes().get(0).metrics()).isEqualTo(node.metrics);
     }
 

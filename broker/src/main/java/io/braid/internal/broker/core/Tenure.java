@@ -35,7 +35,8 @@ public final class Tenure {
     }
 
     public static Failure notOwner(int logId) {
-        return ErrorCode.NOT_OWNER.because("The broker is not serving log " + logId + ", or is still recovering it.");
+        return ErrorCode.NOT_OWNER.because("The broker is not serving log " + logId
+                + ", or is still recovering it. If that lasts, `braid cluster status` says why.");
     }
 
     public Core core() {

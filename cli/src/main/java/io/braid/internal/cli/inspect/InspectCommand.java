@@ -1,5 +1,6 @@
 package io.braid.internal.cli.inspect;
 
+import io.braid.internal.backup.Inspection;
 import io.braid.internal.cli.format.Json;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.JsonOption;
@@ -25,6 +26,9 @@ import picocli.CommandLine.Parameters;
         description = "It needs no cluster and changes nothing. It exits with 0 only when every file is intact.")
 public final class InspectCommand implements Runnable {
     private static final Pattern LOCAL_NODE = Pattern.compile("node-[0-9]+");
+
+    private static final String CURE = "\nA running node mends a damaged replica when a read or its scrub meets it."
+            + " For a scrub at once, start it with --set scrub.interval=10s.";
 
     private final Terminal terminal;
 
@@ -57,11 +61,18 @@ public final class InspectCommand implements Runnable {
             }
         }
         if (!problems.isEmpty()) {
-            throw new CommandException(
-                    problems.size() == 1
-                            ? problems.get(0)
-                            : Words.list("There are " + Words.count(problems.size(), "problem"), problems));
+            String found = problems.size() == 1
+                    ? problems.get(0)
+                    : Words.list("There are " + Words.count(problems.size(), "problem"), problems);
+            throw new CommandException(nodes.stream().anyMatch(InspectCommand::hasBadReplica) ? found + CURE : found);
         }
+    }
+
+    private static boolean hasBadReplica(NodeInspection node) {
+        Inspection backup = node.backup();
+        return backup != null
+                && backup.replicas().stream()
+                        .anyMatch(replica -> replica.sealed() && !replica.file().isIntact());
     }
 
     private List<Path> dataFolders() {

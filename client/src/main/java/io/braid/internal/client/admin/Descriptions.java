@@ -1,29 +1,28 @@
 package io.braid.internal.client.admin;
 
-import io.braid.internal.protocol.message.AlterStream;
-import java.time.Duration;
-import io.braid.internal.protocol.message.Rebalance;
-import io.braid.client.RebalanceResult;
 import static java.util.Objects.requireNonNull;
-
-import java.util.function.UnaryOperator;
 
 import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
+import io.braid.client.RebalanceResult;
 import io.braid.client.RepairProgress;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Durability;
+import io.braid.internal.protocol.message.Rebalance;
 import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.message.StreamSpec;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** Translates between the public descriptions of streams and clusters and those on the wire. */
 public final class Descriptions {
@@ -46,7 +45,9 @@ public final class Descriptions {
     static AlterStream alterationOf(StreamEntry stream, UnaryOperator<StreamConfig> change) {
         StreamConfig before = of(stream).config();
         StreamConfig after = requireNonNull(change.apply(before), "the changed config");
-        if (!after.withStreamlets(before.streamlets()).withoutRetention().withoutRetentionBytes()
+        if (!after.withStreamlets(before.streamlets())
+                .withoutRetention()
+                .withoutRetentionBytes()
                 .equals(before.withoutRetention().withoutRetentionBytes())) {
             throw new IllegalArgumentException("Only a stream's streamlets and retention can be altered. '"
                     + stream.name() + "' has " + before + ", which cannot become " + after + ".");
@@ -96,7 +97,12 @@ public final class Descriptions {
                         .map(role -> role.name().toLowerCase(Locale.ROOT))
                         .toList(),
                 node.up(),
-                node.logs(), node.lanes(), node.replicas(), node.bytesPerSecond(), node.draining(), node.freeBytes(),
+                node.logs(),
+                node.lanes(),
+                node.replicas(),
+                node.bytesPerSecond(),
+                node.draining(),
+                node.freeBytes(),
                 Collections.unmodifiableMap(metrics));
     }
 
@@ -166,7 +172,12 @@ public final class Descriptions {
             String rack,
             List<String> roles,
             boolean isUp,
-            int virtualLogs, long lanes, int replicas, long bytesPerSecond, boolean isDraining, long freeBytes,
+            int virtualLogs,
+            long lanes,
+            int replicas,
+            long bytesPerSecond,
+            boolean isDraining,
+            long freeBytes,
             Map<String, Long> metrics)
             implements NodeStatus {}
 }

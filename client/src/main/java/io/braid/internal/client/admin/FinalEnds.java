@@ -1,20 +1,20 @@
 package io.braid.internal.client.admin;
 
-import io.braid.internal.client.cluster.Cluster;
-import java.util.concurrent.CompletableFuture;
-import io.braid.internal.protocol.message.DescribeLanes;
-import java.time.Duration;
-import io.braid.internal.client.cluster.Errors;
-import io.braid.internal.client.cluster.LaneWalk;
-import java.util.List;
-import io.braid.client.Position;
-import io.braid.internal.protocol.message.Refusal;
-import io.braid.internal.client.cluster.Route;
-import io.braid.internal.protocol.message.StreamEntry;
-import io.braid.client.StreamLane;
 import static java.util.Objects.requireNonNull;
 
+import io.braid.client.Position;
+import io.braid.client.StreamLane;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.client.cluster.LaneWalk;
 import io.braid.internal.client.cluster.LaneWalk.Step;
+import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.message.DescribeLanes;
+import io.braid.internal.protocol.message.Refusal;
+import io.braid.internal.protocol.message.StreamEntry;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Waits until the broker of each lane of a sealed stream knows of the seal, and so of the lane's end. */
 final class FinalEnds implements LaneWalk.Question<DescribeLanes.Result> {

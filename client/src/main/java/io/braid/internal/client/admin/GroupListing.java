@@ -1,21 +1,21 @@
 package io.braid.internal.client.admin;
 
-import java.util.ArrayList;
-import io.braid.client.BraidException;
-import io.braid.internal.client.cluster.Cluster;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.braid.internal.client.cluster.Errors;
-import io.braid.client.GroupInfo;
-import io.braid.client.LaneRange;
-import java.util.List;
-import io.braid.internal.protocol.message.ListGroups;
-import io.braid.internal.client.cluster.Retry;
-import io.braid.internal.client.cluster.Route;
-import io.braid.client.StreamLane;
 import static java.util.Objects.requireNonNull;
 
+import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
+import io.braid.client.GroupInfo;
+import io.braid.client.LaneRange;
+import io.braid.client.StreamLane;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.client.cluster.Retry;
+import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.message.ListGroups;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Lists one lane's groups, page after page and span after span. Owned by the loop. */
 final class GroupListing {
@@ -61,7 +61,8 @@ final class GroupListing {
         Route.Span span = route.span(lane, route.spanAt(lane, nextOffset));
         ListGroups request = new ListGroups(span.log().logId(), laneId, nextOffset, ListGroups.MAX_GROUPS);
         return cluster.ask(span.log(), lane.stream(), request).thenApply(page -> {
-            if ((span.isOpen() && page.moved()) || page.groups().stream().anyMatch(group -> group.endOffset() > span.endOffset())) {
+            if ((span.isOpen() && page.moved())
+                    || page.groups().stream().anyMatch(group -> group.endOffset() > span.endOffset())) {
                 throw new BraidException(Reason.UNAVAILABLE, "The lane has moved to another virtual log.");
             }
             doubtsRoute = false;

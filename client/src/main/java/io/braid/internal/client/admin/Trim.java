@@ -1,20 +1,19 @@
 package io.braid.internal.client.admin;
 
-import java.util.Arrays;
+import io.braid.client.Position;
+import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.Cluster;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.client.cluster.LaneWalk;
+import io.braid.internal.client.cluster.LaneWalk.Step;
+import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.message.FindOffsets;
+import io.braid.internal.protocol.message.Refusal;
+import io.braid.internal.protocol.message.TrimLanes;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import io.braid.client.Position;
-import io.braid.internal.protocol.message.Refusal;
-import io.braid.internal.client.cluster.Route;
-import io.braid.client.StreamLane;
-import io.braid.internal.protocol.message.TrimLanes;
-
-import io.braid.internal.client.cluster.LaneWalk.Step;
+import java.util.concurrent.CompletableFuture;
 
 /** Raises each lane's start in the span that has the new one. That span's broker drops the spans before it. */
 final class Trim implements LaneWalk.Question<FindOffsets.Result> {
@@ -40,7 +39,10 @@ final class Trim implements LaneWalk.Question<FindOffsets.Result> {
 
     @Override
     public TrimLanes request(int logId, long[] laneIds, int[] indexes) {
-        return new TrimLanes(logId, laneIds, Arrays.stream(indexes).mapToLong(i -> targets.get(i).offset()).toArray());
+        return new TrimLanes(
+                logId,
+                laneIds,
+                Arrays.stream(indexes).mapToLong(i -> targets.get(i).offset()).toArray());
     }
 
     @Override

@@ -1,29 +1,28 @@
 package io.braid.internal.client.admin;
 
+import io.braid.client.Position;
+import io.braid.client.StreamLane;
+import io.braid.client.StreamUsage;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.LaneWalk;
+import io.braid.internal.client.cluster.LaneWalk.Step;
+import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.message.DescribeLanes;
+import io.braid.internal.protocol.message.Refusal;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.braid.internal.client.cluster.Cluster;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import io.braid.internal.protocol.message.DescribeLanes;
-import java.time.Duration;
 import java.util.HashSet;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import io.braid.internal.client.cluster.LaneWalk;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.braid.client.Position;
-import io.braid.internal.protocol.message.Refusal;
-import io.braid.internal.client.cluster.Route;
 import java.util.Set;
-import io.braid.client.StreamLane;
-import io.braid.client.StreamUsage;
-
-import io.braid.internal.client.cluster.LaneWalk.Step;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /** Adds up what every span of some streams holds. */
 final class UsageSurvey implements LaneWalk.Question<DescribeLanes.Result> {
@@ -44,7 +43,8 @@ final class UsageSurvey implements LaneWalk.Question<DescribeLanes.Result> {
         lastWriteMillis = new long[lanes.size()];
     }
 
-    static CompletableFuture<Map<String, StreamUsage>> run(Cluster cluster, Map<String, Route> routes, Duration timeout) {
+    static CompletableFuture<Map<String, StreamUsage>> run(
+            Cluster cluster, Map<String, Route> routes, Duration timeout) {
         UsageSurvey survey = new UsageSurvey(routes.values());
         return LaneWalk.run(cluster, routes::get, false, survey.lanes, survey, timeout)
                 .thenApply(done -> survey.byStream(routes.values()));
@@ -98,11 +98,13 @@ final class UsageSurvey implements LaneWalk.Question<DescribeLanes.Result> {
             int to = from + route.logs().size();
             if (!deleted.contains(route.stream().name())) {
                 long millis = Arrays.stream(lastWriteMillis, from, to).max().orElse(0);
-                usage.put(route.stream().name(), new Usage(
-                        Arrays.stream(bytes, from, to).sum(),
-                        millis == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis)),
-                        positions(starts, from, to),
-                        positions(ends, from, to)));
+                usage.put(
+                        route.stream().name(),
+                        new Usage(
+                                Arrays.stream(bytes, from, to).sum(),
+                                millis == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis)),
+                                positions(starts, from, to),
+                                positions(ends, from, to)));
             }
             from = to;
         }
@@ -110,7 +112,9 @@ final class UsageSurvey implements LaneWalk.Question<DescribeLanes.Result> {
     }
 
     private List<Position> positions(long[] offsets, int from, int to) {
-        return IntStream.range(from, to).mapToObj(i -> lanes.get(i).at(offsets[i])).toList();
+        return IntStream.range(from, to)
+                .mapToObj(i -> lanes.get(i).at(offsets[i]))
+                .toList();
     }
 
     private record Usage(

@@ -1,14 +1,8 @@
 package io.braid.internal.client.cluster;
 
-import java.util.function.Function;
-import io.braid.internal.protocol.message.ListStreams;
-
-import static java.util.Objects.requireNonNull;
-
-import io.braid.client.BraidException;
-import io.braid.client.BraidException.Reason;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Request;
@@ -17,13 +11,12 @@ import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Network;
 import io.netty.buffer.Unpooled;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -46,7 +39,7 @@ public final class Cluster {
         this.clusterId = clusterId;
         this.contacts = new Contacts(io.loop(), contact, servers);
         this.connections = newConnections(REQUEST_TIMEOUT);
-this.alterations = new StreamWatch(this, "", true);
+        this.alterations = new StreamWatch(this, "", true);
     }
 
     /** For any thread. */
@@ -159,7 +152,8 @@ this.alterations = new StreamWatch(this, "", true);
         return attempts.apply(() -> ask(new LookupStreams(page)).thenApply(answer -> {
                     answer.nodes().forEach(this::learn);
                     RoutePage found = new RoutePage(answer, contacts);
-                    answer.streams().forEach(stream -> routes.put(stream.stream().name(), found.routeOf(stream)));
+                    answer.streams()
+                            .forEach(stream -> routes.put(stream.stream().name(), found.routeOf(stream)));
                     return answer.answered();
                 }))
                 .thenCompose(answered -> lookUp(names.subList(answered, names.size()), routes, attempts));

@@ -1,12 +1,11 @@
 package io.braid.internal.client.cluster;
 
 import io.braid.client.BehindStartException;
-import io.braid.client.StreamLane;
-
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
 import io.braid.client.DataLostException;
 import io.braid.client.SendException;
+import io.braid.client.StreamLane;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import java.util.concurrent.CompletionException;

@@ -1,28 +1,28 @@
 package io.braid.internal.client.cluster;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.BraidException;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import io.braid.client.BraidException.Reason;
+import io.braid.client.StreamLane;
+import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import java.util.function.Function;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
-import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.Refusal;
+import io.braid.internal.protocol.message.Request;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.Refusal;
-import io.braid.internal.protocol.message.Request;
-import io.braid.client.StreamLane;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-
-import io.braid.client.BraidException.Reason;
-import java.util.BitSet;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a question to the brokers about many lanes, with one request per log, and follows each lane through its spans
@@ -85,8 +85,8 @@ public final class LaneWalk<R> {
         this.routes = new Route[lanes.size()];
         Arrays.setAll(routes, i -> requireNonNull(routeOf.apply(lanes.get(i).stream())));
         this.laneIds = new long[routes.length];
-Arrays.setAll(laneIds, i -> routes[i].laneId(lanes.get(i)));
-open.set(0, routes.length);
+        Arrays.setAll(laneIds, i -> routes[i].laneId(lanes.get(i)));
+        open.set(0, routes.length);
     }
 
     /** @param doubtsRoutes whether the routes are old enough to be looked up first */
@@ -127,7 +127,10 @@ open.set(0, routes.length);
         cluster.io().loop().schedule(LOOKUP_WAIT_NANOS, () -> done.complete(null));
         if (!lookingUp) {
             lookingUp = true;
-            cluster.lookUp(open.stream().mapToObj(i -> lanes.get(i).stream()).distinct().toList())
+            cluster.lookUp(open.stream()
+                            .mapToObj(i -> lanes.get(i).stream())
+                            .distinct()
+                            .toList())
                     .whenComplete((fresh, thrown) -> {
                         lookingUp = false;
                         if (thrown == null) {
@@ -180,7 +183,8 @@ open.set(0, routes.length);
                 .thenAccept(response -> {
                     @Nullable Failure[] failures = new Failure[indexes.length];
                     question.refusals(response)
-                            .forEach(each -> Arrays.fill(failures, each.index(), each.index() + each.count(), each.failure()));
+                            .forEach(each ->
+                                    Arrays.fill(failures, each.index(), each.index() + each.count(), each.failure()));
                     for (int item = 0; item < indexes.length; item++) {
                         int i = indexes[item];
                         Route.Span span = routes[i].span(lanes.get(i), spans[i]);
@@ -201,7 +205,8 @@ open.set(0, routes.length);
     private Step onRefused(int index, Failure failure) {
         if (!Errors.isRetriable(failure) && refusal == null) {
             refusal = new BraidException(
-                    Errors.reasonOf(failure), "Refused for " + Errors.describe(lanes.get(index)) + ". " + failure.message());
+                    Errors.reasonOf(failure),
+                    "Refused for " + Errors.describe(lanes.get(index)) + ". " + failure.message());
         }
         return failure.is(ErrorCode.LANE_MOVED) ? Step.NEXT_SPAN : Step.AGAIN;
     }

@@ -1,19 +1,18 @@
 package io.braid.internal.client.cluster;
 
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.braid.internal.protocol.message.FindOffsets;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.braid.client.Position;
-import java.util.function.Predicate;
-import io.braid.internal.protocol.message.Refusal;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
-
 import io.braid.internal.client.cluster.LaneWalk.Step;
+import io.braid.internal.protocol.message.FindOffsets;
+import io.braid.internal.protocol.message.Refusal;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Turns a {@link Start} into a position for each of some lanes. */
 public final class PositionSearch {
@@ -25,7 +24,8 @@ public final class PositionSearch {
     private final Predicate<String> mayVanish;
 
     /** {@code mayVanish} names the streams that are left out when they turn out to be deleted. Others fail it. */
-    public PositionSearch(Cluster cluster, Function<String, Route> routeOf, Predicate<String> mayVanish, Duration timeout) {
+    public PositionSearch(
+            Cluster cluster, Function<String, Route> routeOf, Predicate<String> mayVanish, Duration timeout) {
         this.cluster = cluster;
         this.routeOf = routeOf;
         this.mayVanish = mayVanish;
@@ -42,10 +42,11 @@ public final class PositionSearch {
             throw new IllegalArgumentException("An offset is a place in one lane, but there are " + lanes.size()
                     + " here. Choose a streamlet and a lane.");
         }
-        return offsets(lanes, start, oldRoutes).thenApply(offsets -> IntStream.range(0, offsets.length)
-                .filter(i -> offsets[i] != DELETED)
-                .mapToObj(i -> lanes.get(i).at(offsets[i]))
-                .toList());
+        return offsets(lanes, start, oldRoutes)
+                .thenApply(offsets -> IntStream.range(0, offsets.length)
+                        .filter(i -> offsets[i] != DELETED)
+                        .mapToObj(i -> lanes.get(i).at(offsets[i]))
+                        .toList());
     }
 
     private CompletableFuture<long[]> offsets(List<StreamLane> lanes, Start start, boolean oldRoutes) {
@@ -59,9 +60,11 @@ public final class PositionSearch {
             case LAST ->
                 offsetsAt(lanes, FindOffsets.EARLIEST, oldRoutes)
                         .thenCombine(offsetsAt(lanes, FindOffsets.LATEST, false), (first, end) -> {
-                            Arrays.setAll(first, i -> first[i] == DELETED || end[i] == DELETED
-                                    ? DELETED
-                                    : Math.max(first[i], end[i] - start.value()));
+                            Arrays.setAll(
+                                    first,
+                                    i -> first[i] == DELETED || end[i] == DELETED
+                                            ? DELETED
+                                            : Math.max(first[i], end[i] - start.value()));
                             return first;
                         });
         };
@@ -98,6 +101,7 @@ public final class PositionSearch {
                 return mayVanish.test(lanes.get(index).stream());
             }
         };
-        return LaneWalk.run(cluster, routeOf, oldRoutes, lanes, question, timeout).thenApply(done -> offsets);
+        return LaneWalk.run(cluster, routeOf, oldRoutes, lanes, question, timeout)
+                .thenApply(done -> offsets);
     }
 }

@@ -1,17 +1,15 @@
 package io.braid.internal.client.cluster;
 
-import java.util.HashMap;
-
-import java.util.function.UnaryOperator;
-import java.util.function.Consumer;
-
 import io.braid.client.StreamLane;
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.message.StreamSpec;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -78,12 +76,18 @@ public record Route(StreamEntry stream, List<Log> logs, Map<Integer, List<Span>>
 
     /** This route after the moves of the logs in {@code moved}, by log id. */
     public Route after(Map<Integer, Log> moved) {
-        if (earlier.isEmpty() && logs.size() == 1 && !moved.containsKey(logs.get(0).logId())) {
+        if (earlier.isEmpty()
+                && logs.size() == 1
+                && !moved.containsKey(logs.get(0).logId())) {
             return this;
         }
         UnaryOperator<Log> present = log -> moved.getOrDefault(log.logId(), log);
         Map<Integer, List<Span>> spans = new HashMap<>();
-        earlier.forEach((index, left) -> spans.put(index, left.stream().map(span -> new Span(present.apply(span.log()), span.endOffset())).toList()));
+        earlier.forEach((index, left) -> spans.put(
+                index,
+                left.stream()
+                        .map(span -> new Span(present.apply(span.log()), span.endOffset()))
+                        .toList()));
         return new Route(stream, logs.stream().map(present).toList(), Map.copyOf(spans), version);
     }
 

@@ -1,12 +1,11 @@
 package io.braid.internal.client.cluster;
 
-import java.util.HashSet;
-
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -159,7 +158,7 @@ public final class RouteFinder {
     private void tellMoves(List<Route.Log> owners, Map<String, Route> routes) {
         Map<Integer, Route.Log> fresh = new HashMap<>();
         routes.values().forEach(route -> route.forEachLog(log -> fresh.put(log.logId(), log)));
- deserted.removeIf(fresh::containsKey);
+        deserted.removeIf(fresh::containsKey);
         Map<Integer, Route.Log> moved = new HashMap<>();
         for (Route.Log former : owners) {
             Route.Log present = fresh.get(former.logId());

@@ -1,18 +1,18 @@
 package io.braid.internal.client.cluster;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.BraidException;
-import java.util.HashMap;
-import java.util.List;
+import io.braid.client.BraidException.Reason;
 import io.braid.internal.protocol.message.LookupStreams;
-import java.util.Map;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.message.StreamSpec;
-import static java.util.Objects.requireNonNull;
-
-import io.braid.client.BraidException.Reason;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Makes routes of one answer. They share what they have in common, since a consumer may keep a million. */
 final class RoutePage {
@@ -43,7 +43,10 @@ final class RoutePage {
                     .add(new Route.Span(log(span.logId()), span.endOffset()));
         }
         return new Route(
-                new StreamEntry(stream.name(), stream.streamId(), spec, stream.sealed()), byLane, Map.copyOf(earlier), version);
+                new StreamEntry(stream.name(), stream.streamId(), spec, stream.sealed()),
+                byLane,
+                Map.copyOf(earlier),
+                version);
     }
 
     private Route.Log log(int logId) {

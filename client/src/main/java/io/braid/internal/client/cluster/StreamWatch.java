@@ -1,13 +1,12 @@
 package io.braid.internal.client.cluster;
 
-import io.braid.internal.protocol.runtime.Backoff;
-import java.util.LinkedHashSet;
-import java.util.List;
-import io.braid.internal.protocol.runtime.Loop;
-import java.util.Set;
 import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.message.WatchStreams;
-
+import io.braid.internal.protocol.runtime.Backoff;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Keeps a {@link WatchStreams} waiting at the coordinator for as long as anyone listens. Owned by the loop. */

@@ -1,15 +1,9 @@
 package io.braid.internal.client.consumer;
 
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Iterator;
-import io.braid.client.LaneRange;
-import io.braid.internal.client.cluster.PositionSearch;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Consumer;
+import io.braid.client.LaneRange;
 import io.braid.client.Position;
 import io.braid.client.RecordHandler;
 import io.braid.client.Start;
@@ -20,14 +14,16 @@ import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.client.cluster.IoThread;
 import io.braid.internal.client.cluster.OpenParts;
-import io.braid.internal.client.cluster.Route;
+import io.braid.internal.client.cluster.PositionSearch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 
 /** The consumer, with a form of finding positions that does not wait. Owned by the polling thread. */
 public final class BraidConsumer implements Consumer, OpenParts.Part {
@@ -57,8 +53,11 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
         BraidConsumer consumer = new BraidConsumer(cluster, parts, settings, table);
         return subscription.resolve(cluster, settings.timeout(), table, first).thenCompose(version -> {
             first.forEach(consumer.cursors::add);
-            Set<StreamLane> ranged = subscription.ranges().stream().map(LaneRange::lane).collect(Collectors.toSet());
-            List<StreamLane> searched = consumer.lanes().stream().filter(lane -> !ranged.contains(lane)).toList();
+            Set<StreamLane> ranged =
+                    subscription.ranges().stream().map(LaneRange::lane).collect(Collectors.toSet());
+            List<StreamLane> searched = consumer.lanes().stream()
+                    .filter(lane -> !ranged.contains(lane))
+                    .toList();
             return new PositionSearch(
                             cluster,
                             name -> requireNonNull(table.stream(name)).route,
@@ -94,9 +93,15 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
         return poller.poll(waitNanos, maxRecords, handler);
     }
 
-    @Override public boolean hasEnded() { return cursors.haveEnded(); }
-@Override public List<StreamLane> lanes() {
-        return cursors.lanes(); }
+    @Override
+    public boolean hasEnded() {
+        return cursors.haveEnded();
+    }
+
+    @Override
+    public List<StreamLane> lanes() {
+        return cursors.lanes();
+    }
 
     @Override
     public long position(StreamLane lane) {
@@ -118,7 +123,8 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
     /** Where {@code start} lies in some of this consumer's lanes. A seek to each position then needs no wait. */
     public CompletableFuture<List<Position>> findPositionsAsync(Collection<StreamLane> chosen, Start start) {
         requireNonNull(start, "start");
-        List<FetchLane> known = cursorsOf(chosen).stream().map(cursor -> cursor.fetched).toList();
+        List<FetchLane> known =
+                cursorsOf(chosen).stream().map(cursor -> cursor.fetched).toList();
         return io.submit(() -> fetcher.findPositions(known, start)
                 .thenApply(found -> start.kind() == Start.Kind.OFFSET ? found : withinRanges(known, found)));
     }
@@ -175,7 +181,8 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
             Cursor cursor = cursors.get(position.streamLane());
             if (position.offset() < cursor.firstOffset || position.offset() > cursor.endOffset) {
                 throw new IllegalArgumentException("This consumer reads only "
-                        + new LaneRange(cursor.lane, cursor.firstOffset, cursor.endOffset) + ", so it cannot seek to offset "
+                        + new LaneRange(cursor.lane, cursor.firstOffset, cursor.endOffset)
+                        + ", so it cannot seek to offset "
                         + position.offset() + ".");
             }
             cursors.moveTo(cursor, position.offset());
@@ -211,8 +218,6 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
         checkOpen();
         return chosen.stream().distinct().map(cursors::get).toList();
     }
-
-    
 
     private void checkOpen() {
         if (deliveries.isClosed()) {

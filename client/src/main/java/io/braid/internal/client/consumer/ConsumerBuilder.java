@@ -1,30 +1,23 @@
 package io.braid.internal.client.consumer;
 
-import java.util.ArrayList;
-
-import java.util.regex.Pattern;
-
-import io.braid.client.LaneRange;
-import io.braid.client.ResetPolicy;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Consumer;
+import io.braid.client.LaneRange;
+import io.braid.client.ResetPolicy;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.OpenParts;
-import io.braid.internal.client.cluster.PositionSearch;
-import io.braid.internal.client.cluster.Route;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 
 /** Checks a consumer's settings, and finds its lanes and where it starts. */
 public final class ConsumerBuilder implements Consumer.Builder {
@@ -63,12 +56,32 @@ public final class ConsumerBuilder implements Consumer.Builder {
         return this;
     }
 
-    @Override public ConsumerBuilder pattern(Pattern names) { patterns.add(requireNonNull(names, "pattern")); return this; }
-@Override public ConsumerBuilder ranges(LaneRange... chosen) { return ranges(List.of(chosen)); }
+    @Override
+    public ConsumerBuilder pattern(Pattern names) {
+        patterns.add(requireNonNull(names, "pattern"));
+        return this;
+    }
 
-@Override public ConsumerBuilder ranges(Collection<LaneRange> chosen) { chosen.forEach(range -> Arguments.streamName(range.lane().stream())); ranges.addAll(chosen); return this; }
-@Override public ConsumerBuilder whenBehindStart(ResetPolicy policy) { resetPolicy = requireNonNull(policy, "policy"); return this; }
-@Override public ConsumerBuilder from(Start newStart) {
+    @Override
+    public ConsumerBuilder ranges(LaneRange... chosen) {
+        return ranges(List.of(chosen));
+    }
+
+    @Override
+    public ConsumerBuilder ranges(Collection<LaneRange> chosen) {
+        chosen.forEach(range -> Arguments.streamName(range.lane().stream()));
+        ranges.addAll(chosen);
+        return this;
+    }
+
+    @Override
+    public ConsumerBuilder whenBehindStart(ResetPolicy policy) {
+        resetPolicy = requireNonNull(policy, "policy");
+        return this;
+    }
+
+    @Override
+    public ConsumerBuilder from(Start newStart) {
         start = requireNonNull(newStart, "start");
         return this;
     }
@@ -92,7 +105,8 @@ public final class ConsumerBuilder implements Consumer.Builder {
 
     public CompletableFuture<BraidConsumer> buildAsync() {
         NamePatterns names = new NamePatterns(List.copyOf(patterns));
-        Subscription subscription = new Subscription(new LinkedHashSet<>(streams), names, new LinkedHashSet<>(lanes), List.copyOf(ranges));
+        Subscription subscription =
+                new Subscription(new LinkedHashSet<>(streams), names, new LinkedHashSet<>(lanes), List.copyOf(ranges));
         ConsumerSettings settings = new ConsumerSettings(bufferBytes, timeout, resetPolicy, names);
         Start from = start;
         return cluster.io().submit(() -> BraidConsumer.start(cluster, parts, settings, subscription, from));

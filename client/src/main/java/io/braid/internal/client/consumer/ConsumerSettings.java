@@ -1,7 +1,6 @@
 package io.braid.internal.client.consumer;
 
 import io.braid.client.ResetPolicy;
-
 import io.braid.internal.client.cluster.Cluster;
 import java.time.Duration;
 

@@ -3,7 +3,6 @@ package io.braid.internal.client.consumer;
 import io.braid.client.LaneRange;
 import io.braid.client.StreamLane;
 
-
 /** How far one lane has been read. Owned by the polling thread, once the loop has handed it over. */
 final class Cursor {
     final StreamLane lane;

@@ -1,12 +1,11 @@
 package io.braid.internal.client.consumer;
 
+import io.braid.client.StreamLane;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.braid.client.StreamLane;
-
 
 /** The lanes that a consumer's user knows of, and how many of them have ended. Owned by the polling thread. */
 final class Cursors {

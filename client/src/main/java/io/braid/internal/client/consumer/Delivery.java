@@ -2,10 +2,9 @@ package io.braid.internal.client.consumer;
 
 import io.braid.client.BraidException;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.netty.buffer.Unpooled;
-
 
 /**
  * What the loop hands to the polling thread: verified chunks, or news of some lanes, in its place among their chunks.
@@ -14,7 +13,13 @@ import io.netty.buffer.Unpooled;
  * @param chunks on the heap, so that a view which a user keeps too long cannot reach freed memory
  * @param lanes the lane of each chunk, or those that the news is about
  */
-record Delivery(Kind kind, long lastMove, ByteBuf chunks, List<Cursor> lanes, long offset, @Nullable BraidException failure) {
+record Delivery(
+        Kind kind,
+        long lastMove,
+        ByteBuf chunks,
+        List<Cursor> lanes,
+        long offset,
+        @Nullable BraidException failure) {
     private static final int OVERHEAD_BYTES = 128;
 
     enum Kind {

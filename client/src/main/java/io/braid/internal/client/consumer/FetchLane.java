@@ -1,11 +1,10 @@
 package io.braid.internal.client.consumer;
 
-import io.braid.internal.protocol.message.Fetch;
 import io.braid.client.LaneRange;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.client.cluster.Route;
 import io.braid.client.StreamLane;
-
+import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.message.Fetch;
+import org.jspecify.annotations.Nullable;
 
 /** How far one lane has been fetched. Owned by the loop. */
 final class FetchLane {

@@ -1,7 +1,5 @@
 package io.braid.internal.client.consumer;
 
-import java.util.ArrayList;
-
 import io.braid.internal.client.cluster.BrokerLink;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.protocol.Limits;
@@ -14,6 +12,7 @@ import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -169,7 +168,7 @@ final class FetchSession implements BrokerLink.Subject {
         }
         ByteBuf chunks = loop.allocator().heapBuffer(payload.readableBytes());
         List<Cursor> chunkLanes = new ArrayList<>();
-String fault = null;
+        String fault = null;
         int entry = payload.readerIndex();
         while (entry < payload.writerIndex()
                 && (fault = fetcher.checksum().fault(payload, entry, payload.writerIndex())) == null) {

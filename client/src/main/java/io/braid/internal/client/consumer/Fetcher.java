@@ -1,17 +1,11 @@
 package io.braid.internal.client.consumer;
 
-import io.netty.buffer.Unpooled;
-
-import java.util.BitSet;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
-import io.braid.client.DataLostException;
 import io.braid.client.Position;
 import io.braid.client.Start;
-import io.braid.client.StreamLane;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Connections;
@@ -19,7 +13,6 @@ import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.client.cluster.Pacing;
 import io.braid.internal.client.cluster.PositionSearch;
 import io.braid.internal.client.cluster.Route;
-import io.braid.internal.client.cluster.RouteFinder;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
@@ -27,7 +20,9 @@ import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -45,14 +40,14 @@ final class Fetcher {
     private final Cluster cluster;
     private final Loop loop;
     private final ConsumerSettings settings;
-    
+
     private final LaneTable table;
     private final StreamFollower follower;
- private final LaneBounds bounds;
+    private final LaneBounds bounds;
     private final Connections connections;
     private final DeliveryQueue deliveries;
     private final OncePerTurn pump;
- private final OncePerTurn endRest;
+    private final OncePerTurn endRest;
     private final Pacing pacing;
     private final EntryChecksum checksum = new EntryChecksum();
     private final Map<Route.Log, FetchSession> sessions = new LinkedHashMap<>();
@@ -69,8 +64,8 @@ final class Fetcher {
         this.table = table;
         this.connections = cluster.newConnections(settings.silenceTimeout());
         this.follower = new StreamFollower(cluster, connections, this, table, settings.patterns());
-this.bounds = new LaneBounds(loop, this, settings.resetPolicy());
-this.endRest = new OncePerTurn(loop, this::endRest);
+        this.bounds = new LaneBounds(loop, this, settings.resetPolicy());
+        this.endRest = new OncePerTurn(loop, this::endRest);
         this.pump = new OncePerTurn(loop, this::pump);
         this.deliveries = new DeliveryQueue(loop, this::pump);
         this.pacing = new Pacing(loop, 500);
@@ -165,7 +160,8 @@ this.endRest = new OncePerTurn(loop, this::endRest);
             lanes.forEach(lane -> rest(lane, failure));
         } else if (!lanes.isEmpty()) {
             FetchLane first = lanes.get(0);
-            String message = "Cannot read " + Errors.describe(first.name) + " at offset " + first.offset + ". " + failure.message();
+            String message = "Cannot read " + Errors.describe(first.name) + " at offset " + first.offset + ". "
+                    + failure.message();
             fail(lanes, new BraidException(Errors.reasonOf(failure), message));
         }
     }
@@ -221,7 +217,8 @@ this.endRest = new OncePerTurn(loop, this::endRest);
         }
         FetchSession session = lane.session != null
                 ? lane.session
-                : sessions.computeIfAbsent(log, key -> new FetchSession(this, loop, log, connections.toBroker(log.broker())));
+                : sessions.computeIfAbsent(
+                        log, key -> new FetchSession(this, loop, log, connections.toBroker(log.broker())));
         session.add(lane);
     }
 

@@ -1,22 +1,21 @@
 package io.braid.internal.client.consumer;
 
-import java.util.ArrayList;
 import io.braid.client.BehindStartException;
 import io.braid.client.DataLostException;
+import io.braid.client.Position;
+import io.braid.client.ResetPolicy;
+import io.braid.client.Start;
+import io.braid.client.StreamLane;
+import io.braid.internal.client.cluster.Futures;
+import io.braid.internal.client.cluster.Route;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
-import io.braid.internal.client.cluster.Futures;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import io.braid.internal.protocol.runtime.Loop;
 import java.util.Map;
-import io.braid.client.Position;
-import io.braid.client.ResetPolicy;
-import io.braid.internal.client.cluster.Route;
-import io.braid.client.Start;
-import io.braid.client.StreamLane;
-
 
 /** Decides what becomes of a lane that has met its start, a gap, or the end of a span or stream. Owned by the loop. */
 final class LaneBounds {

@@ -1,14 +1,13 @@
 package io.braid.internal.client.consumer;
 
-import java.util.Collection;
 import io.braid.client.LaneRange;
+import io.braid.client.StreamLane;
+import io.braid.internal.client.cluster.Route;
+import io.netty.util.collection.LongObjectHashMap;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.braid.internal.client.cluster.Route;
-import io.braid.client.StreamLane;
-
-import io.netty.util.collection.LongObjectHashMap;
 
 /** A consumer's streams by name and its lanes by id. Owned by the loop. */
 final class LaneTable {

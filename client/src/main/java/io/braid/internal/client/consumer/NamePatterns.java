@@ -1,9 +1,8 @@
 package io.braid.internal.client.consumer;
 
-import java.util.Arrays;
 import io.braid.internal.protocol.Limits;
+import java.util.Arrays;
 import java.util.List;
-
 import java.util.regex.Pattern;
 
 /** The patterns that a consumer subscribes by. */
@@ -23,7 +22,10 @@ record NamePatterns(List<Pattern> patterns) {
 
     /** What every matching name starts with, as far as that is plain to see. */
     String prefix() {
-        return patterns.stream().map(NamePatterns::prefixOf).reduce(NamePatterns::common).orElse("");
+        return patterns.stream()
+                .map(NamePatterns::prefixOf)
+                .reduce(NamePatterns::common)
+                .orElse("");
     }
 
     private static String prefixOf(Pattern pattern) {
@@ -42,7 +44,10 @@ record NamePatterns(List<Pattern> patterns) {
             } else if (!quoted && (regex.startsWith("\\.", at) || regex.startsWith("\\-", at))) {
                 prefix.append(regex.charAt(at + 1));
                 at += 2;
-            } else if ((next < 128 && Character.isLetterOrDigit(next)) || next == '_' || next == '-' || (quoted && next == '.')) {
+            } else if ((next < 128 && Character.isLetterOrDigit(next))
+                    || next == '_'
+                    || next == '-'
+                    || (quoted && next == '.')) {
                 prefix.append(next);
                 at++;
             } else {

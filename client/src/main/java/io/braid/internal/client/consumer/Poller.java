@@ -1,7 +1,5 @@
 package io.braid.internal.client.consumer;
 
-import java.util.BitSet;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
@@ -16,6 +14,7 @@ import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.wire.MalformedException;
 import io.netty.buffer.ByteBuf;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.ToLongFunction;
@@ -38,7 +37,7 @@ final class Poller {
     private long moves;
     private @Nullable Delivery delivery;
     private int nextChunk;
- private int chunksOpened;
+    private int chunksOpened;
     /** The lane of the chunk that is being read. */
     private @Nullable Cursor cursor;
 
@@ -54,7 +53,8 @@ final class Poller {
     }
 
     /** Drops what has been fetched of these lanes, and fetches those that are not paused from their positions. */
-    void restart(List<Cursor> lanes) { move(lanes, each -> each.paused ? Fetch.REMOVE : each.position);
+    void restart(List<Cursor> lanes) {
+        move(lanes, each -> each.paused ? Fetch.REMOVE : each.position);
     }
 
     int poll(long waitNanos, int maxRecords, RecordHandler handler) {
@@ -93,7 +93,9 @@ final class Poller {
                 } else if (deliveriesLeft-- > 0) {
                     delivery = deliveries.poll();
                 }
-                nextChunk = 0; chunksOpened = 0; }
+                nextChunk = 0;
+                chunksOpened = 0;
+            }
             if (delivery == null) {
                 break;
             }
@@ -111,7 +113,7 @@ final class Poller {
         while (lane.lastMove <= lastMove && nextRecord(lane) && reader.offset() < lane.endOffset) {
             if (reader.offset() >= lane.position) {
                 cursors.moveTo(lane, reader.offset() + 1);
- lane.followsStart = false;
+                lane.followsStart = false;
                 handler.onRecord(view);
                 if (++records == maxRecords) {
                     return records;
@@ -148,7 +150,7 @@ final class Poller {
         int chunk = nextChunk;
         nextChunk += Entry.length(chunks, chunk);
         Cursor lane = current.lanes().get(chunksOpened++);
- if (current.countsFor(lane)) {
+        if (current.countsFor(lane)) {
             try {
                 reader.wrap(chunks, chunk);
                 view.open(lane.lane);

@@ -1,9 +1,8 @@
 package io.braid.internal.client.consumer;
 
+import io.braid.internal.client.cluster.Route;
 import java.util.ArrayList;
 import java.util.List;
-import io.braid.internal.client.cluster.Route;
-
 
 /** A stream of which a consumer reads lanes. Owned by the loop. */
 final class ReadStream {

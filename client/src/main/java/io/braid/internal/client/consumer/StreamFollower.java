@@ -1,24 +1,25 @@
 package io.braid.internal.client.consumer;
 
-import java.util.ArrayList;
+import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Connections;
 import io.braid.internal.client.cluster.Errors;
-import io.braid.internal.protocol.message.Failure;
-import io.braid.internal.protocol.message.Fetch;
-import java.util.List;
-import io.braid.internal.protocol.runtime.Loop;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.client.cluster.RouteFinder;
-import io.braid.internal.protocol.message.StreamEntry;
-import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.StreamWatch;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.message.StreamEntry;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-
-/** Keeps a consumer's streams up to date: their routes, new streams and streamlets, and deletions. Owned by the loop. */
+/**
+ * Keeps a consumer's streams up to date: their routes, new streams and streamlets, and deletions. Owned by the loop.
+ */
 final class StreamFollower {
     private static final long IDLE_CHECK_NANOS = TimeUnit.MINUTES.toNanos(1);
 
@@ -93,14 +94,19 @@ final class StreamFollower {
     private void onRoute(String name, @Nullable Route route) {
         ReadStream known = table.stream(name);
         if (known != null && route != null && known.route.isSameStream(route)) {
-            if (!route.hasSamePlaces(known.route) || route.stream().sealed() != known.route.stream().sealed()) {
+            if (!route.hasSamePlaces(known.route)
+                    || route.stream().sealed() != known.route.stream().sealed()) {
                 finder.onProgress();
                 fetcher.onNewRoutes();
             }
             known.route = route;
             addMissingLanes(known);
         } else if (known != null && !known.mayVanish) {
-            fetcher.fail(known.lanes.stream().filter(lane -> lane.offset != Fetch.REMOVE).toList(), Errors.deletedStream(name));
+            fetcher.fail(
+                    known.lanes.stream()
+                            .filter(lane -> lane.offset != Fetch.REMOVE)
+                            .toList(),
+                    Errors.deletedStream(name));
         } else {
             if (known != null) {
                 table.remove(known);

@@ -1,19 +1,19 @@
 package io.braid.internal.client.consumer;
 
-import java.util.ArrayList;
-import io.braid.internal.client.cluster.Cluster;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.HashSet;
-import io.braid.client.LaneRange;
-import java.util.List;
-import io.braid.internal.client.cluster.Route;
-import java.util.Set;
-import java.util.stream.Stream;
-import io.braid.internal.protocol.message.StreamEntry;
-import io.braid.client.StreamLane;
 import static java.util.Objects.requireNonNull;
 
+import io.braid.client.LaneRange;
+import io.braid.client.StreamLane;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.message.StreamEntry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** What a consumer is to read. It makes the first lanes, and is then let go, as it may name a million streams. */
 record Subscription(Set<String> streams, NamePatterns patterns, Set<StreamLane> lanes, List<LaneRange> ranges) {
@@ -33,7 +33,10 @@ record Subscription(Set<String> streams, NamePatterns patterns, Set<StreamLane> 
 
     /** Adds the lanes to {@code table}, and yields the version from which to watch for more matching streams. */
     CompletableFuture<Long> resolve(Cluster cluster, Duration timeout, LaneTable table, List<Cursor> cursors) {
-        List<String> named = Stream.of(streams.stream(), lanes.stream().map(StreamLane::stream), ranges.stream().map(range -> range.lane().stream()))
+        List<String> named = Stream.of(
+                        streams.stream(),
+                        lanes.stream().map(StreamLane::stream),
+                        ranges.stream().map(range -> range.lane().stream()))
                 .flatMap(names -> names)
                 .distinct()
                 .toList();
@@ -50,12 +53,16 @@ record Subscription(Set<String> streams, NamePatterns patterns, Set<StreamLane> 
                     cursors.add(table.add(stream, lane).cursor);
                 }
             }
-            ranges.forEach(range -> cursors.add(table.add(requireNonNull(table.stream(range.lane().stream())), range).cursor));
-            return patterns.isEmpty() ? CompletableFuture.completedFuture(0L) : addMatches(cluster, timeout, table, cursors);
+            ranges.forEach(range ->
+                    cursors.add(table.add(requireNonNull(table.stream(range.lane().stream())), range).cursor));
+            return patterns.isEmpty()
+                    ? CompletableFuture.completedFuture(0L)
+                    : addMatches(cluster, timeout, table, cursors);
         });
     }
 
-    private CompletableFuture<Long> addMatches(Cluster cluster, Duration timeout, LaneTable table, List<Cursor> cursors) {
+    private CompletableFuture<Long> addMatches(
+            Cluster cluster, Duration timeout, LaneTable table, List<Cursor> cursors) {
         List<String> names = new ArrayList<>();
         List<Long> versions = new ArrayList<>();
         return cluster.list(patterns.prefix(), "", Integer.MAX_VALUE, timeout, page -> {

@@ -1,7 +1,5 @@
 package io.braid.internal.client.producer;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException.Reason;
@@ -17,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +27,8 @@ final class Accumulator {
     private final Inbox inbox;
     private final Map<String, OutboundStream> streams = new ConcurrentHashMap<>();
     private volatile boolean closed;
- private volatile boolean appended;
- private volatile @Nullable String trouble;
+    private volatile boolean appended;
+    private volatile @Nullable String trouble;
 
     Accumulator(IoThread io, ProducerSettings settings, Inbox inbox) {
         this.io = io;
@@ -65,7 +64,10 @@ final class Accumulator {
         while (true) {
             checkOpen();
             Appended outcome = stream.append(streamlet, key, value, extras, time, listener);
- if (outcome == Appended.TAKEN) { if (!appended) { appended = true; }
+            if (outcome == Appended.TAKEN) {
+                if (!appended) {
+                    appended = true;
+                }
                 return true;
             }
             if (outcome == Appended.NO_ROOM) {
@@ -135,7 +137,9 @@ final class Accumulator {
                     Reason.BUFFER_FULL,
                     "The producer's buffer of " + Units.formatBytes(settings.bufferBytes()) + " stayed full for "
                             + Arguments.format(Duration.ofNanos(settings.maxBlockNanos()))
-                            + ". " + Objects.requireNonNullElse(trouble, "Check that the cluster is healthy, or send more slowly."),
+                            + ". "
+                            + Objects.requireNonNullElse(
+                                    trouble, "Check that the cluster is healthy, or send more slowly."),
                     false);
         }
         io.checkMayWait();

@@ -1,7 +1,5 @@
 package io.braid.internal.client.producer;
 
-import java.util.concurrent.TimeUnit;
-
 import io.braid.internal.client.cluster.BrokerLink;
 import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.client.cluster.Pacing;
@@ -9,6 +7,7 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +37,8 @@ final class BrokerQueue {
     private final LaneList resting = new LaneList();
     private final LaneList awaitingDisks = new LaneList();
 
- private boolean restEnding;
- private boolean diskRetryDue;
+    private boolean restEnding;
+    private boolean diskRetryDue;
     private int calls;
 
     BrokerQueue(Loop loop, BrokerLink broker, long lingerNanos, OncePerTurn pump) {
@@ -94,7 +93,9 @@ final class BrokerQueue {
      * @param mostCrowdNanos how much longer a crowd of open chunks may linger
      */
     long send(long nowNanos, boolean hurry, long mostCrowdNanos) {
-        long crowdNanos = hurry || !isCrowded() ? 0 : Math.min(mostCrowdNanos, (lingering.size() - UNCROWDED_CHUNKS) * CROWD_NANOS_PER_CHUNK);
+        long crowdNanos = hurry || !isCrowded()
+                ? 0
+                : Math.min(mostCrowdNanos, (lingering.size() - UNCROWDED_CHUNKS) * CROWD_NANOS_PER_CHUNK);
         long lingeredNanos = hurry ? nowNanos : nowNanos - lingerNanos - crowdNanos;
         while (calls < MAX_CALLS) {
             Lane open = calls < MAX_CALLS_FOR_OPEN_CHUNKS ? lingering.first() : null;

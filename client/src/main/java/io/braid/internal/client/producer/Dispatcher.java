@@ -37,7 +37,7 @@ final class Dispatcher {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private Loop.@Nullable Timer timer;
     private long timerNanos;
- private long appendedNanos;
+    private long appendedNanos;
 
     Dispatcher(Cluster cluster, ProducerSettings settings) {
         this.loop = cluster.io().loop();
@@ -62,7 +62,8 @@ final class Dispatcher {
         }
         long crowdNanos = nowNanos - appendedNanos < LULL_NANOS ? settings.mostCrowdNanos() : 0;
         for (BrokerQueue queue : queues.values()) {
-            dueNanos = Math.min(dueNanos, queue.send(nowNanos, accumulator.pool().isExhausted(), crowdNanos));
+            dueNanos =
+                    Math.min(dueNanos, queue.send(nowNanos, accumulator.pool().isExhausted(), crowdNanos));
             if (crowdNanos > 0 && queue.isCrowded()) {
                 dueNanos = Math.min(dueNanos, LULL_NANOS);
             }
@@ -79,9 +80,11 @@ final class Dispatcher {
         }
     }
 
-    void requestPump() { pump.request(); }
+    void requestPump() {
+        pump.request();
+    }
 
- /** Closes the open chunks of these lanes. The result completes when their records so far have been reported. */
+    /** Closes the open chunks of these lanes. The result completes when their records so far have been reported. */
     CompletableFuture<Void> flush(List<Lane> lanes) {
         pump.request();
         return Futures.all(lanes.stream().map(Lane::flush).toList());

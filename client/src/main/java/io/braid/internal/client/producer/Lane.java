@@ -40,7 +40,7 @@ final class Lane {
     private final Dispatcher dispatcher;
     private final OutboundStream stream;
     private final StreamLane name;
-    
+
     private final long laneId;
     private final LaneBuffer buffer;
     private Route.Log log;
@@ -61,7 +61,7 @@ final class Lane {
         this.dispatcher = dispatcher;
         this.stream = stream;
         this.name = name;
-        
+
         this.laneId = route.laneId(name);
         this.log = route.log(name);
         this.broker = dispatcher.queueOf(route.log(name).broker());
@@ -174,8 +174,11 @@ final class Lane {
     void onStored(PendingChunk chunk, long offset) {
         if (probing) {
             probing = false;
-            if (isDiskFull()) { dispatcher.accumulator().setTrouble(null); }
- trouble = null; broker.onRecovery();
+            if (isDiskFull()) {
+                dispatcher.accumulator().setTrouble(null);
+            }
+            trouble = null;
+            broker.onRecovery();
         }
         if (!chunk.hasOutcome()) {
             chunk.offset = offset;
@@ -188,7 +191,8 @@ final class Lane {
         if (Errors.isRetriable(refusal)) {
             noteFailure(refusal);
         } else if (!chunk.hasOutcome()) {
-            BraidException cause = refusal.is(ErrorCode.SEALED) ? Errors.sealedStream(name.stream()) : Errors.of(refusal);
+            BraidException cause =
+                    refusal.is(ErrorCode.SEALED) ? Errors.sealedStream(name.stream()) : Errors.of(refusal);
             chunk.failure = Errors.ofSend(cause, chunk.mayHaveBeenStored);
         }
         onAnswer(chunk);
@@ -214,7 +218,10 @@ final class Lane {
             buffer.collect(true);
         }
         for (PendingChunk chunk = oldest; chunk != null && chunk.openedNanos() - cutoffNanos <= 0; chunk = chunk.next) {
-            giveUp(chunk, isDiskFull() ? Reason.DISK_FULL : Reason.UNAVAILABLE, timedOut + (trouble == null ? "The broker was too slow." : trouble.message()));
+            giveUp(
+                    chunk,
+                    isDiskFull() ? Reason.DISK_FULL : Reason.UNAVAILABLE,
+                    timedOut + (trouble == null ? "The broker was too slow." : trouble.message()));
         }
         report();
     }
@@ -245,7 +252,8 @@ final class Lane {
         if (cause.is(ErrorCode.DISK_FULL)) {
             trouble = cause;
             dispatcher.accumulator().setTrouble(cause.message());
-        } else if (!failed && !cause.is(ErrorCode.OUT_OF_ORDER)) { trouble = cause;
+        } else if (!failed && !cause.is(ErrorCode.OUT_OF_ORDER)) {
+            trouble = cause;
             dispatcher.router().refresh(this, cause);
         }
         failed = true;
@@ -302,7 +310,11 @@ final class Lane {
     /** Puts the lane where its state says that it belongs. */
     private void file() {
         if (failed && chunksInFlight == 0) {
-            if (isDiskFull()) { broker.awaitDisks(this); } else { broker.rest(this); }
+            if (isDiskFull()) {
+                broker.awaitDisks(this);
+            } else {
+                broker.rest(this);
+            }
         } else if (maySend() && unsent != null) {
             broker.ready().add(this);
         } else if (maySend() && hasOpenChunk) {

@@ -6,9 +6,11 @@ import org.jspecify.annotations.Nullable;
 final class LaneList {
     private @Nullable Lane first;
     private @Nullable Lane last;
- private int size;
+    private int size;
 
- int size() { return size; }
+    int size() {
+        return size;
+    }
 
     @Nullable
     Lane first() {
@@ -22,7 +24,7 @@ final class LaneList {
         }
         leave(lane);
         lane.list = this;
- size++;
+        size++;
         lane.previous = last;
         if (last == null) {
             first = lane;
@@ -48,7 +50,7 @@ final class LaneList {
             lane.next.previous = lane.previous;
         }
         list.size--;
- lane.list = null;
+        lane.list = null;
         lane.previous = null;
         lane.next = null;
     }

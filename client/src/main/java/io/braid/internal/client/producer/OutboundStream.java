@@ -28,7 +28,7 @@ final class OutboundStream {
     private int maxRecordBytes;
     private volatile Lane @Nullable [] lanes;
     private volatile int streamlets;
- private volatile int keylessStreamlet;
+    private volatile int keylessStreamlet;
     private volatile boolean retired;
 
     OutboundStream(String name, Accumulator accumulator) {
@@ -87,7 +87,7 @@ final class OutboundStream {
     /** Moves the staged records into the lanes, ahead of any later one. Returns them all, some with a failure. */
     synchronized List<StagedRecord> resolve(Lane[] known, int recordLimit) {
         maxRecordBytes = recordLimit;
- streamlets = known.length;
+        streamlets = known.length;
         keylessStreamlet = accumulator.loop().random().nextInt(known.length);
         for (StagedRecord record : staged) {
             if (record.recordBytes() > recordLimit) {
@@ -166,7 +166,11 @@ final class OutboundStream {
             return known[streamlet].buffer();
         }
         // The keyless streamlet may be one that was added after the caller took its lanes.
-        return known[key == null || known.length == 1 ? Math.min(keylessStreamlet, known.length - 1) : KeyHash.streamlet(key, known.length)].buffer();
+        return known[
+                key == null || known.length == 1
+                        ? Math.min(keylessStreamlet, known.length - 1)
+                        : KeyHash.streamlet(key, known.length)]
+                .buffer();
     }
 
     private String noSuch(int streamlet, Lane[] known) {

@@ -25,7 +25,9 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
 
     /** The refusals of a chunk which say that this attempt did not store it. */
     private static final Set<ErrorCode> NOT_STORED = EnumSet.of(
-            ErrorCode.OUT_OF_ORDER, ErrorCode.SEALED, ErrorCode.DISK_FULL,
+            ErrorCode.OUT_OF_ORDER,
+            ErrorCode.SEALED,
+            ErrorCode.DISK_FULL,
             ErrorCode.CORRUPT_CHUNK,
             ErrorCode.RECORD_TOO_LARGE,
             ErrorCode.INVALID_REQUEST,
@@ -62,7 +64,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
         while (index < chunks.size()) {
             int logId = laneOf(chunks.get(index)).logId();
             streamsByLog.put(logId, laneOf(chunks.get(index)).streamName());
- int firstChunk = index;
+            int firstChunk = index;
             int firstByte = payload.writerIndex();
             for (; index < chunks.size() && laneOf(chunks.get(index)).logId() == logId; index++) {
                 PendingChunk chunk = chunks.get(index);

@@ -1,20 +1,18 @@
 package io.braid.internal.client.producer;
 
-import io.braid.internal.client.admin.Descriptions;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.StreamSpec;
-
-import io.braid.client.StreamConfig;
-
 import io.braid.client.Compression;
 import io.braid.client.Producer;
+import io.braid.client.StreamConfig;
 import io.braid.internal.client.Arguments;
+import io.braid.internal.client.admin.Descriptions;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.OpenParts;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.batch.Codec;
+import io.braid.internal.protocol.message.StreamSpec;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a producer's settings. */
 public final class ProducerBuilder implements Producer.Builder {
@@ -29,7 +27,7 @@ public final class ProducerBuilder implements Producer.Builder {
 
     private @Nullable StreamSpec missingStreams;
 
- public ProducerBuilder(Cluster cluster, OpenParts parts) {
+    public ProducerBuilder(Cluster cluster, OpenParts parts) {
         this.cluster = cluster;
         this.parts = parts;
     }
@@ -72,8 +70,14 @@ public final class ProducerBuilder implements Producer.Builder {
         return this;
     }
 
-    @Override public ProducerBuilder createMissingStreams(StreamConfig config) { missingStreams = Descriptions.specOf(config); return this; }
-@Override public BraidProducer build() {
+    @Override
+    public ProducerBuilder createMissingStreams(StreamConfig config) {
+        missingStreams = Descriptions.specOf(config);
+        return this;
+    }
+
+    @Override
+    public BraidProducer build() {
         if (deliveryTimeout.compareTo(linger) <= 0) {
             throw new IllegalArgumentException("The delivery time-out (" + Arguments.format(deliveryTimeout)
                     + ") must be longer than the linger (" + Arguments.format(linger) + ").");
@@ -81,7 +85,14 @@ public final class ProducerBuilder implements Producer.Builder {
         BraidProducer producer = new BraidProducer(
                 cluster,
                 parts,
-                new ProducerSettings(codec, chunkBytes, linger.toNanos(), bufferBytes, deliveryTimeout, maxBlockNanos, missingStreams));
+                new ProducerSettings(
+                        codec,
+                        chunkBytes,
+                        linger.toNanos(),
+                        bufferBytes,
+                        deliveryTimeout,
+                        maxBlockNanos,
+                        missingStreams));
         parts.add(producer);
         return producer;
     }

@@ -1,11 +1,10 @@
 package io.braid.internal.client.producer;
 
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.StreamSpec;
-import java.util.concurrent.TimeUnit;
-
 import io.braid.internal.protocol.batch.Codec;
+import io.braid.internal.protocol.message.StreamSpec;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link ProducerBuilder} was told.
@@ -18,9 +17,12 @@ record ProducerSettings(
         long lingerNanos,
         long bufferBytes,
         Duration deliveryTimeout,
-        long maxBlockNanos, @Nullable StreamSpec missingStreams) {
+        long maxBlockNanos,
+        @Nullable StreamSpec missingStreams) {
     /** The most that is added to the linger while very many chunks are open. */
     long mostCrowdNanos() {
-        return lingerNanos == 0 ? 0 : Math.min(TimeUnit.SECONDS.toNanos(1), (deliveryTimeout.toNanos() - lingerNanos) / 8);
+        return lingerNanos == 0
+                ? 0
+                : Math.min(TimeUnit.SECONDS.toNanos(1), (deliveryTimeout.toNanos() - lingerNanos) / 8);
     }
 }

@@ -1,7 +1,5 @@
 package io.braid.internal.client.producer;
 
-import io.braid.internal.protocol.message.StreamEntry;
-
 import io.braid.client.BraidException;
 import io.braid.client.SendException;
 import io.braid.client.StreamLane;
@@ -14,6 +12,7 @@ import io.braid.internal.client.cluster.Route;
 import io.braid.internal.client.cluster.RouteFinder;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.NewProducer;
+import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.message.StreamSpec;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -30,21 +29,22 @@ final class Router {
     private final Dispatcher dispatcher;
     private final RouteFinder finder;
     private final Pacing pacing;
- private final @Nullable StreamCreator creator;
+    private final @Nullable StreamCreator creator;
     /** A stream's lanes depend on the producer's id, so its lookup waits for that. */
     private final Set<String> awaitingId = new LinkedHashSet<>();
 
     private long producerId = NO_ID;
     private String idTrouble = "";
     private @Nullable Runnable unwatch;
- private boolean closed;
+    private boolean closed;
 
     Router(Cluster cluster, Connections connections, Dispatcher dispatcher, @Nullable StreamSpec missingStreams) {
         this.cluster = cluster;
         this.dispatcher = dispatcher;
         this.finder = new RouteFinder(cluster, connections, this::onRoute, this::onMoved);
         this.pacing = new Pacing(cluster.io().loop(), 1000);
- this.creator = missingStreams == null ? null : new StreamCreator(cluster, missingStreams, this); }
+        this.creator = missingStreams == null ? null : new StreamCreator(cluster, missingStreams, this);
+    }
 
     long producerId() {
         return producerId;
@@ -113,7 +113,9 @@ final class Router {
     void close(BraidException cause) {
         closed = true;
         finder.close();
- if (unwatch != null) { unwatch.run(); }
+        if (unwatch != null) {
+            unwatch.run();
+        }
         dispatcher.accumulator().streams().forEach(stream -> retire(stream, cause));
     }
 
@@ -186,7 +188,9 @@ final class Router {
         if (unwatch == null) {
             unwatch = cluster.alterations().listen(route.version(), this::onAltered);
         }
-        release(stream, stream.resolve(lanesOf(stream, route), route.stream().spec().maxRecordBytes()));
+        release(
+                stream,
+                stream.resolve(lanesOf(stream, route), route.stream().spec().maxRecordBytes()));
     }
 
     /** The lanes that the stream has, and new ones for the rest of the route's streamlets. */
@@ -195,9 +199,11 @@ final class Router {
         int number = Math.floorMod(producerId, spec.activeGroups());
         List<Lane> known = stream.lanes();
         Lane[] lanes = new Lane[spec.streamlets()];
-        Arrays.setAll(lanes, streamlet -> streamlet < known.size()
-                ? known.get(streamlet)
-                : new Lane(dispatcher, stream, new StreamLane(stream.name(), streamlet, number), route));
+        Arrays.setAll(
+                lanes,
+                streamlet -> streamlet < known.size()
+                        ? known.get(streamlet)
+                        : new Lane(dispatcher, stream, new StreamLane(stream.name(), streamlet, number), route));
         return lanes;
     }
 

@@ -1,21 +1,20 @@
 package io.braid.internal.client.producer;
 
-import java.util.ArrayList;
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
 import io.braid.internal.client.cluster.Cluster;
-import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.client.cluster.Futures;
-import java.util.Iterator;
+import io.braid.internal.client.cluster.Pacing;
 import io.braid.internal.protocol.Limits;
-import java.util.LinkedHashSet;
-import java.util.List;
+import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
-import io.braid.internal.client.cluster.Pacing;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import io.braid.internal.protocol.message.StreamSpec;
-
-import io.braid.client.BraidException.Reason;
 
 /** Creates the streams that a producer has found missing, many in one request and one at a time. Owned by the loop. */
 final class StreamCreator {
@@ -85,7 +84,8 @@ final class StreamCreator {
             });
         } else {
             names.forEach(name -> router.onNotCreated(
-                    name, new BraidException(failure.reason(), "Cannot create '" + name + "'. " + failure.getMessage())));
+                    name,
+                    new BraidException(failure.reason(), "Cannot create '" + name + "'. " + failure.getMessage())));
             goOn();
         }
     }

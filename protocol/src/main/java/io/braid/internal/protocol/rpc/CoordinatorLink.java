@@ -4,6 +4,7 @@ import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Request;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Reaches whichever voter leads. A call goes round the voters once, as long as each is sure to have done nothing;
@@ -20,7 +21,7 @@ public final class CoordinatorLink implements Endpoint {
     @Override
     public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
         payload.release();
-        attempt(request, reply, presumedLeader, voters.size());
+        attempt(request, reply, presumedLeader, voters.size(), 0);
     }
 
     /** That voter says that it leads. Whatever waits for another may be waiting for a dead one, and fails now. */
@@ -33,30 +34,34 @@ public final class CoordinatorLink implements Endpoint {
         }
     }
 
-    private <R> void attempt(Request<R> request, Reply<R> reply, int voter, int votersLeft) {
-        voters.get(voter)
-                .call(
-                        request,
-                        response -> {
-                            presumedLeader = voter;
-                            reply.ok(response);
-                        },
-                        failure -> {
-                            int next = (voter + 1) % voters.size();
-                            boolean didNothing = failure.is(ErrorCode.NOT_LEADER)
-                                    || failure.is(ErrorCode.UNREACHABLE)
-                                    || failure.is(ErrorCode.WRONG_CLUSTER);
-                            if (presumedLeader == voter && (didNothing || failure.is(ErrorCode.DISCONNECTED))) {
-                                presumedLeader = next;
-                            }
-                            if (!didNothing) {
-                                reply.fail(failure);
-                            } else if (votersLeft > 1) {
-                                attempt(request, reply, next, votersLeft - 1);
-                            } else {
-                                reply.fail(ErrorCode.UNAVAILABLE.because(
-                                        "The coordinators have no leader that can be reached. " + failure.message()));
-                            }
-                        });
+    private <R> void attempt(Request<R> request, Reply<R> reply, int voter, int votersLeft, int heard) {
+        Consumer<R> onResponse = response -> {
+            presumedLeader = voter;
+            reply.ok(response);
+        };
+        voters.get(voter).call(request, onResponse, failure -> {
+            int next = (voter + 1) % voters.size();
+            int nowHeard = heard + (failure.is(ErrorCode.NOT_LEADER) ? 1 : 0);
+            boolean didNothing =
+                    nowHeard > heard || failure.is(ErrorCode.UNREACHABLE) || failure.is(ErrorCode.WRONG_CLUSTER);
+            if (presumedLeader == voter && (didNothing || failure.is(ErrorCode.DISCONNECTED))) {
+                presumedLeader = next;
+            }
+            if (!didNothing) {
+                reply.fail(failure);
+            } else if (votersLeft > 1) {
+                attempt(request, reply, next, votersLeft - 1, nowHeard);
+            } else {
+                reply.fail(ErrorCode.UNAVAILABLE.because(explainNoLeader(nowHeard)));
+            }
+        });
+    }
+
+    private String explainNoLeader(int heard) {
+        int majority = voters.size() / 2 + 1;
+        return heard >= majority
+                ? "The coordinators have no leader yet."
+                : "The coordinators have no leader: " + heard + " of the " + voters.size()
+                        + " can be reached, and it takes " + majority + ". Start the others.";
     }
 }

@@ -184,11 +184,10 @@ class ConnectionTest {
         });
         List<Connection> others =
                 List.of(connect(new Address("server", 1), true), connect(new Address("server", 2), true));
-        assertThat(Outcome.of(new CoordinatorLink(others), PRODUCE)
-                        .in(simulator)
-                        .failure()
-                        .error())
-                .isEqualTo(ErrorCode.UNAVAILABLE);
+        Failure none =
+                Outcome.of(new CoordinatorLink(others), PRODUCE).in(simulator).failure();
+        assertThat(none.error()).isEqualTo(ErrorCode.UNAVAILABLE);
+        assertThat(none.message()).contains("1 of the 2 can be reached, and it takes 2");
 
         Outcome.of(new CoordinatorLink(List.of(others.get(0), others.get(1), connect(SERVER, true))), PRODUCE);
         simulator.runFor(Duration.ofSeconds(1));
