@@ -167,8 +167,8 @@ final class Health {
                     + ": it is recovering, stopping, or waiting for a backup.");
         }
         if (heartbeat.damagedSegments().length > 0) {
-            problems.add("Backup " + node.id() + " has damaged or missing replicas (" + heartbeat.damagedSegments().length
-                    + "). Its log names the files.");
+            problems.add("Backup " + node.id() + " has damaged or missing replicas ("
+                    + heartbeat.damagedSegments().length + "). Its log names the files.");
         }
     }
 }

@@ -78,7 +78,8 @@ class AcceptLossTest {
         group.heartbeat(SealedLog.BROKER);
 
         assertThat(accept(true))
-                .containsExactly("Log 1: whatever only nodes that are down have of 1 open segment. It holds the stream s.");
+                .containsExactly(
+                        "Log 1: whatever only nodes that are down have of 1 open segment. It holds the stream s.");
         assertThat(group.ask(new DescribeLog(1, 2)).chain().get(0).replicas()).containsExactly(2);
         assertThat(group.status().notices()).isEmpty();
     }

@@ -112,7 +112,7 @@ public final class Elastic implements ScaleRun {
                 .filter(file -> history.contains(segment(file)))
                 .mapToLong(File::length)
                 .sum();
-        rig.atMost("history copied to it", copiedBytes, "B", 0);
+        rig.atMost("history copied to it", (double) copiedBytes, "B", 0);
     }
 
     private static void shrink(Rig rig, Testbed testbed, BraidNode node) throws IOException, InterruptedException {

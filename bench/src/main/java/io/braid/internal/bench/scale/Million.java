@@ -78,8 +78,8 @@ public final class Million implements ScaleRun {
                         heaps[id] - emptyHeaps[id] - perLane * nodes.get(id).lanes())
                 .max()
                 .orElseThrow();
-        rig.atMost("heap per stream on its broker", Math.round(perLane), "B", 1024);
-        rig.atMost("heap per stream on a coordinator", Math.round(metadata / streams), "B", 512);
+        rig.atMost("heap per stream on its broker", Math.rint(perLane), "B", 1024);
+        rig.atMost("heap per stream on a coordinator", Math.rint(metadata / streams), "B", 512);
     }
 
     private void recover(Rig rig, Testbed testbed) throws IOException, InterruptedException {

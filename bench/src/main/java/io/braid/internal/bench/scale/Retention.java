@@ -96,7 +96,7 @@ public final class Retention implements ScaleRun {
             rig.atMost("most on disk in the last period", peakBytes / Rig.MB, "MB", 2 * live + FIXED_BYTES / Rig.MB);
             slow.flush();
             slow.readAll();
-            rig.note("records of the slow stream, all read back", slow.written(0), "");
+            rig.note("records of the slow stream, all read back", (double) slow.written(0), "");
         }
         testbed.awaitHealthy();
     }

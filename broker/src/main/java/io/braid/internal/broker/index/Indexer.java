@@ -83,7 +83,7 @@ public final class Indexer implements Chore {
             return false;
         }
         int last = chain.indexFrom(lane.lastSegmentId());
-        long links = last - chain.indexFrom(lane.firstSegmentId());
+        long links = (long) last - chain.indexFrom(lane.firstSegmentId());
         boolean idle = last < chain.size() - Planner.SOURCES && !lane.hasMoved() && !lane.hasEnded();
         return idle || lane.storedBytes() < DENSE_CHUNKS_PER_LINK * links * lane.largestChunkBytes();
     }

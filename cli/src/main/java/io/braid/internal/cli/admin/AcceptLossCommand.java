@@ -30,7 +30,9 @@ final class AcceptLossCommand extends AdminCommand {
         List<String> losses = confirmed ? admin.acceptLosses() : admin.previewLosses();
         out.println(
                 json.isWanted()
-                        ? Json.format(new Json().with("accepted", confirmed && !losses.isEmpty()).with("losses", losses))
+                        ? Json.format(new Json()
+                                .with("accepted", confirmed && !losses.isEmpty())
+                                .with("losses", losses))
                         : text(losses));
     }
 

@@ -1,48 +1,45 @@
 package io.braid.internal.client.admin;
 
-import io.braid.internal.protocol.message.AlterStream;
-import io.braid.internal.protocol.message.ChangeNode;
-import io.braid.internal.client.cluster.Futures;
-import io.braid.client.GroupInfo;
-import java.util.HashSet;
-import io.braid.internal.protocol.message.Rebalance;
-import io.braid.client.RebalanceResult;
-import io.braid.client.StreamLane;
-import io.braid.client.StreamUsage;
-
-import java.util.function.UnaryOperator;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Admin;
 import io.braid.client.ClusterStatus;
+import io.braid.client.GroupInfo;
 import io.braid.client.Position;
+import io.braid.client.RebalanceResult;
 import io.braid.client.Start;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
+import io.braid.client.StreamLane;
+import io.braid.client.StreamUsage;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.Futures;
 import io.braid.internal.client.cluster.IoThread;
 import io.braid.internal.client.cluster.PositionSearch;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.AcceptLoss;
+import io.braid.internal.protocol.message.AlterStream;
+import io.braid.internal.protocol.message.ChangeNode;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Done;
-import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.NodeAddress;
+import io.braid.internal.protocol.message.Rebalance;
 import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.message.StreamSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** The admin, with a form of each call that does not wait. */
@@ -79,7 +76,8 @@ public final class BraidAdmin implements Admin {
         }
         return io.submit(() -> cluster.ask(new CreateStreams(newRequestId(), checked, spec), timeout)
                 .thenApply(result -> IntStream.range(0, checked.size())
-                        .mapToObj(i -> new StreamEntry(checked.get(i), result.firstStreamId() + i, result.spec(), false))
+                        .mapToObj(
+                                i -> new StreamEntry(checked.get(i), result.firstStreamId() + i, result.spec(), false))
                         .map(Descriptions::of)
                         .toList()));
     }
@@ -131,8 +129,9 @@ public final class BraidAdmin implements Admin {
         Arguments.streamName(name);
         int keep = AlterStream.KEEP;
         return io.submit(() -> routeOf(name)
-                .thenCompose(route -> cluster.ask(new AlterStream(name, route.stream().streamId(), keep, keep, keep, true), timeout))
-                .thenCompose(sealed -> FinalEnds.await(cluster, sealed, timeout)));
+                .thenCompose(route ->
+                        cluster.ask(new AlterStream(name, route.stream().streamId(), keep, keep, keep, true), timeout))
+                .thenCompose(ended -> FinalEnds.await(cluster, ended, timeout)));
     }
 
     @Override
@@ -143,8 +142,9 @@ public final class BraidAdmin implements Admin {
     public CompletableFuture<List<Position>> trimStreamAsync(String name, Start start) {
         Arguments.streamName(name);
         requireNonNull(start, "start");
-        return io.submit(() -> routeOf(name).thenCompose(route -> find(route, start)
-                .thenCompose(targets -> Trim.run(cluster, Map.of(name, route), targets, timeout))));
+        return io.submit(() -> routeOf(name)
+                .thenCompose(route -> find(route, start)
+                        .thenCompose(targets -> Trim.run(cluster, Map.of(name, route), targets, timeout))));
     }
 
     @Override
@@ -160,8 +160,13 @@ public final class BraidAdmin implements Admin {
                 throw new IllegalArgumentException("The lane " + target.streamLane() + " is named twice.");
             }
         }
-        List<String> names = targets.stream().map(Position::stream).distinct().map(Arguments::streamName).toList();
-        return io.submit(() -> cluster.routes(names, timeout).thenCompose(routes -> Trim.run(cluster, routes, targets, timeout)));
+        List<String> names = targets.stream()
+                .map(Position::stream)
+                .distinct()
+                .map(Arguments::streamName)
+                .toList();
+        return io.submit(() ->
+                cluster.routes(names, timeout).thenCompose(routes -> Trim.run(cluster, routes, targets, timeout)));
     }
 
     @Override
@@ -170,8 +175,10 @@ public final class BraidAdmin implements Admin {
     }
 
     public CompletableFuture<Map<String, StreamUsage>> usageAsync(Collection<String> names) {
-        List<String> checked = names.stream().distinct().map(Arguments::streamName).toList();
-        return io.submit(() -> cluster.existingRoutes(checked, timeout).thenCompose(routes -> UsageSurvey.run(cluster, routes, timeout)));
+        List<String> checked =
+                names.stream().distinct().map(Arguments::streamName).toList();
+        return io.submit(() -> cluster.existingRoutes(checked, timeout)
+                .thenCompose(routes -> UsageSurvey.run(cluster, routes, timeout)));
     }
 
     @Override
@@ -181,7 +188,8 @@ public final class BraidAdmin implements Admin {
 
     public CompletableFuture<List<GroupInfo>> listGroupsAsync(StreamLane lane) {
         Arguments.streamName(lane.stream());
-        return io.submit(() -> routeOf(lane.stream()).thenCompose(route -> new GroupListing(cluster, route, lane, timeout).run()));
+        return io.submit(() ->
+                routeOf(lane.stream()).thenCompose(route -> new GroupListing(cluster, route, lane, timeout).run()));
     }
 
     @Override
@@ -193,10 +201,14 @@ public final class BraidAdmin implements Admin {
         Arguments.streamName(stream);
         Arguments.notNegative("A streamlet", streamlet);
         return io.submit(() -> routeOf(stream).thenCompose(route -> {
-            List<CompletableFuture<List<GroupInfo>>> lanes = IntStream.range(0, route.stream().spec().activeGroups())
-                    .mapToObj(lane -> new GroupListing(cluster, route, new StreamLane(stream, streamlet, lane), timeout).run())
+            List<CompletableFuture<List<GroupInfo>>> lanes = IntStream.range(
+                            0, route.stream().spec().activeGroups())
+                    .mapToObj(lane ->
+                            new GroupListing(cluster, route, new StreamLane(stream, streamlet, lane), timeout).run())
                     .toList();
-            return Futures.all(lanes).thenApply(done -> lanes.stream().flatMap(lane -> lane.join().stream()).toList());
+            return Futures.all(lanes)
+                    .thenApply(done ->
+                            lanes.stream().flatMap(lane -> lane.join().stream()).toList());
         }));
     }
 
@@ -208,8 +220,7 @@ public final class BraidAdmin implements Admin {
     public CompletableFuture<List<Position>> findPositionsAsync(String stream, Start start) {
         Arguments.streamName(stream);
         requireNonNull(start, "start");
-        return io.submit(() -> routeOf(stream)
-                .thenCompose(route -> find(route, start)));
+        return io.submit(() -> routeOf(stream).thenCompose(route -> find(route, start)));
     }
 
     @Override
