@@ -39,7 +39,7 @@ public final class Start {
         return new Start(Kind.OFFSET, Arguments.notNegative("An offset", offset));
     }
 
-    /** At {@code records} offsets before the end of each lane, or at its oldest record if it has fewer. */
+    /** At {@code records} offsets before the end of each lane, or at its oldest if it has fewer since any loss. */
     public static Start last(long records) {
         return new Start(Kind.LAST, Arguments.notNegative("A number of records", records));
     }

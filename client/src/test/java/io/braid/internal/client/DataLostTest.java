@@ -1,4 +1,5 @@
 package io.braid.internal.client;
+import io.braid.client.Start;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -54,6 +55,14 @@ class DataLostTest {
         world.runMillis(100);
 
         assertGap(2, FIRST_JUMP);
+    }
+
+    @Test
+    void theLastRecordsAreNeverSoughtInsideAGap() {
+        assertThat(world.valueOf(consumer.findPositionsAsync(List.of(LANE), Start.last(2))))
+                .containsExactly(LANE.at(LAST_JUMP));
+        assertThat(world.valueOf(consumer.findPositionsAsync(List.of(LANE), Start.last(3))))
+                .containsExactly(LANE.at(0));
     }
 
     @Test

@@ -1,4 +1,7 @@
 package io.braid.internal.coordinator;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.Units;
+import io.braid.internal.protocol.message.Role;
 
 import io.braid.internal.protocol.message.AdvanceLog;
 import java.util.ArrayList;
@@ -15,6 +18,9 @@ final class BackupPlacement {
 
     /** More than a recovery can need, even if it is turned away by some. */
     private static final int MAX_RANKED = 32;
+
+    /** How much of the others' free space a drain may take. The rest is for their reserves and for new writes. */
+    private static final double DRAIN_SHARE = 0.75;
 
     private final Nodes nodes;
     private final Liveness liveness;
@@ -44,10 +50,14 @@ final class BackupPlacement {
         return plan(log, request.wanted(), request.avoid(), log.full);
     }
 
-    /** The backups for a draft, or none when there are too few. */
+    /** The backups for a draft, or none. It replaces older copies, so it waits for a node that is away for a moment. */
     int[] planDraft(Log log) {
         List<Command.Placement> placements = plan(log, 1, new int[0], true);
-        return placements.isEmpty() ? new int[0] : placements.get(0).backupIds();
+        int[] backupIds = placements.isEmpty() ? new int[0] : placements.get(0).backupIds();
+        long expected = nodes.staying(Role.BACKUP).stream()
+                .filter(backup -> !backup.diskFull && !backup.diskFailing && !liveness.isAbsent(backup))
+                .count();
+        return log.full || backupIds.length >= Math.min(log.slot.replicas(), expected) ? backupIds : new int[0];
     }
 
     /** Full disks only make up min-replicas: a reserve that took every draft would run out, and stop all cleaning. */
@@ -78,6 +88,24 @@ final class BackupPlacement {
             placements.add(new Command.Placement(Nodes.ids(chosen)));
         }
         return placements;
+    }
+
+    /** Refuses a drain that would fill the other disks. The replicas of a node that is down are copied anyway. */
+    void requireRoomWithout(Node node) {
+        long bytes = node.segments.values().stream()
+                .mapToLong(segment -> Math.max(0, segment.length()))
+                .sum();
+        long freeBytes = nodes.staying(Role.BACKUP).stream()
+                .filter(backup -> !backup.equals(node))
+                .mapToLong(liveness::freeBytes)
+                .sum();
+        if (!node.down && !node.draining && freeBytes > 0 && bytes > DRAIN_SHARE * freeBytes) {
+            throw new Refused(
+                    ErrorCode.NOT_ENOUGH_BACKUPS,
+                    "Node " + node.id() + " cannot be drained: its " + Units.formatBytes(bytes)
+                            + " of replicas would fill the other backups, which have " + Units.formatBytes(freeBytes)
+                            + " free. Add a node, or delete data first.");
+        }
     }
 
     /** The backups that could take a replica of the log's tail, the best first and full disks last. */

@@ -95,6 +95,9 @@ public final class Coordinator implements Endpoint {
         @Override
         public void restore(InputStream in) throws IOException {
             onLeadership(false);
+            // The heap may have no room for two states.
+            follower.stop();
+            state = new ClusterState();
             state = Snapshot.read(in);
             follower.watch(state.nodes);
         }

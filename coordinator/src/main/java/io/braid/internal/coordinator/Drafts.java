@@ -53,6 +53,8 @@ final class Drafts {
                 .toList();
         boolean passed = links.stream().allMatch(log::hasPassed);
         if (request.draftId() == 0) {
+            // It is what a failed rewrite has left, perhaps of these very links.
+            log.dropDraft();
             if (passed) {
                 links.forEach(segments::drop);
             }

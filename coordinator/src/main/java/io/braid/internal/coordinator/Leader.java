@@ -199,6 +199,9 @@ final class Leader {
         if (request instanceof Rebalance rebalance) {
             balancer.rebalance(reply.to(rebalance));
         } else if (request instanceof ChangeNode change) {
+            if (change.action() == ChangeNode.Action.DRAIN && state.nodes.contains(change.nodeId())) {
+                backupPlacement.requireRoomWithout(state.nodes.get(change.nodeId()));
+            }
             proposals.write(new Command.Drain(change, config.voterIds().contains(change.nodeId())), reply);
         } else if (request instanceof ReleaseLanes release) {
             RequestChecks.check(release);

@@ -112,6 +112,13 @@ final class StreamChanges {
                     ErrorCode.INVALID_CONFIG,
                     subject + "has " + spec.activeGroups()
                             + " active groups. Only a stream with one can get more streamlets.");
+        } else if (streamlets > spec.streamlets()
+                && spec.retentionBytes() > 0
+                && request.retentionBytes() == AlterStream.KEEP) {
+            throw new Refused(
+                    ErrorCode.INVALID_CONFIG,
+                    subject + "shares its retention size equally among its lanes, so more of them would make each"
+                            + " keep less. Give it a new retention size as well.");
         }
         return new StreamSpec(
                 streamlets,

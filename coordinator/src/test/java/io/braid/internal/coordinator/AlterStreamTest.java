@@ -111,6 +111,18 @@ class AlterStreamTest {
     }
 
     @Test
+    void addingStreamletsNeverShrinksALanesShareUnasked() {
+        SimGroup sized = SimGroup.withNodes(3);
+        long id = sized.ask(Requests.create("sized")).firstStreamId();
+        int keep = AlterStream.KEEP;
+        sized.ask(new AlterStream("sized", id, keep, keep, 1000, false));
+
+        sized.refusal(new AlterStream("sized", id, 4, keep, keep, false), ErrorCode.INVALID_CONFIG);
+        assertThat(sized.ask(new AlterStream("sized", id, 4, keep, 4000, false)).spec().streamlets())
+                .isEqualTo(4);
+    }
+
+    @Test
     void whatAStreamCannotBecomeIsRefused() {
         group.ask(create(spec(2, 0, 0), "s"));
         group.ask(create(new StreamSpec(1, 2, 0, Durability.REPLICATED, 0, 100, 0), "wide"));

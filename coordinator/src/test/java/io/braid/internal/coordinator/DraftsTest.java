@@ -118,6 +118,23 @@ class DraftsTest {
     }
 
     @Test
+    void aDraftThatWasLeftGoesWithTheNextDrop() {
+        long left = draft();
+
+        assertThat(swap(0, 1)).isTrue();
+        assertThat(log.lengthOn(0, left)).isZero();
+    }
+
+    @Test
+    void noDraftReplacesThreeCopiesByTwoWhileANodeMayReturn() {
+        group.crash(2);
+        group.refusal(new NewDraft(1, log.epoch()), ErrorCode.UNAVAILABLE);
+
+        group.runSeconds(120);
+        assertThat(group.ask(new NewDraft(1, log.epoch())).draft().replicas()).containsExactlyInAnyOrder(0, 1);
+    }
+
+    @Test
     void anIndexRunOutlastsAShortOutageAndIsNoPartOfAnAcceptedLoss() {
         index(1);
         group.crash(0, 1, 2);

@@ -123,6 +123,17 @@ class DrainTest {
     }
 
     @Test
+    void aDrainThatWouldFillTheOtherDisksIsRefused() {
+        SealedLog log = new SealedLog("", "", "", "");
+        log.addSealed(0, 1, 2);
+        log.group.status().nodes().forEach(node -> log.group.node(node.nodeId()).freeBytes = 250);
+        log.group.runSeconds(2);
+
+        assertThat(log.group.refusal(new ChangeNode(1, DRAIN), ErrorCode.NOT_ENOUGH_BACKUPS))
+                .contains("would fill");
+    }
+
+    @Test
     void aRemovedNodeIsRefusedForGoodAndIsNotMissedButItsIdIsFree() {
         SimGroup group = new SimGroup(1, 1);
         List.of(0, 1, 2).forEach(nodeId -> group.join(register(nodeId, 3, 1L << 30)));

@@ -1,4 +1,5 @@
 package io.braid.internal.cli.admin;
+import io.braid.client.ClusterStatus;
 
 import io.braid.client.Admin;
 import io.braid.client.NodeStatus;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false)
 final class DrainCommand extends AdminCommand {
     private static final Duration POLL = Duration.ofMillis(250);
+    private static final int STUCK_LOOKS = 80;
 
     @Parameters(paramLabel = "NODE", description = "The node's id, as 'braid cluster status' shows it.")
     int nodeId;
@@ -30,6 +32,8 @@ final class DrainCommand extends AdminCommand {
     boolean cancel;
 
     private volatile String progressLine = "";
+    private int lastReplicas;
+    private int stuckLooks;
 
     DrainCommand(Terminal terminal) {
         super(terminal);
@@ -60,11 +64,17 @@ final class DrainCommand extends AdminCommand {
     }
 
     private NodeStatus look(Admin admin) {
-        NodeStatus node = admin.clusterStatus().nodes().stream()
+        ClusterStatus status = admin.clusterStatus();
+        NodeStatus node = status.nodes().stream()
                 .filter(each -> each.id() == nodeId && each.isDraining())
                 .findFirst()
                 .orElseThrow(() -> new CommandException("Node " + nodeId + " is no longer draining: another command"
                         + " has cancelled the drain, or removed the node. See 'braid cluster status'."));
+        stuckLooks = node.replicas() == lastReplicas ? stuckLooks + 1 : 0;
+        lastReplicas = node.replicas();
+        if (stuckLooks == STUCK_LOOKS && !status.isHealthy()) {
+            terminal.err().println(Words.list("The drain is held up", status.problems()));
+        }
         // The blanks cover a longer line before this one.
         progressLine = "Node " + nodeId + " has " + Words.count(node.virtualLogs(), "virtual log") + " and "
                 + Words.count(node.replicas(), "replica") + " left.    ";

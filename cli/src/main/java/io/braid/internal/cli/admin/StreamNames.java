@@ -1,4 +1,5 @@
 package io.braid.internal.cli.admin;
+import java.util.Objects;
 
 import io.braid.client.BraidException;
 import io.braid.internal.cli.format.LineReader;
@@ -35,7 +36,6 @@ final class StreamNames {
     @Parameters(
             arity = "0..*",
             paramLabel = "NAME",
-            converter = StreamName.class,
             description = "Up to 249 ASCII letters, digits, '.', '_' and '-'.")
     Set<String> names = new LinkedHashSet<>();
 
@@ -45,6 +45,10 @@ final class StreamNames {
 
     /** Reads the whole file, so that a bad name stops the command before it has changed anything. */
     void read(Terminal terminal) {
+        // With a converter, picocli would call a bad name an unmatched argument.
+        names.stream().map(Limits::nameFault).filter(Objects::nonNull).findFirst().ifPresent(fault -> {
+            throw new ParameterException(command.commandLine(), fault);
+        });
         if (file == null) {
             if (names.isEmpty()) {
                 throw new ParameterException(command.commandLine(), "Give a NAME, or a list of them with --from-file.");

@@ -1,4 +1,5 @@
 package io.braid.internal.cli.object;
+import io.braid.client.DataLostException;
 
 import io.braid.client.Braid;
 import io.braid.client.Consumer;
@@ -25,8 +26,9 @@ final class ObjectReader {
 
     private final Braid braid;
     private final String name;
-    private final long parts;
     private final Manifest manifest;
+    private @Nullable Manifest last;
+    private long lastOffset;
 
     /** Throws a sentence that says what the stream is instead, before any part is read. */
     ObjectReader(Braid braid, String name) {
@@ -38,10 +40,9 @@ final class ObjectReader {
         }
         long start = braid.admin().findPositions(name, Start.earliest()).get(0).offset();
         long end = braid.admin().findPositions(name, Start.latest()).get(0).offset();
-        parts = end - 1;
-        AtomicReference<@Nullable Manifest> last = new AtomicReference<>();
-        if (start < end) {
-            read(parts, end, record -> last.set(PART_KEY.equals(record.key()) ? null : manifest(record)));
+        if (start < end && !read(end - 1, end, this::lookAt)) {
+            // A loss anywhere in the log moves the end of every lane, and may have taken nothing of this one.
+            read(start, end, this::lookAt);
         }
         if (start > 0) {
             throw new CommandException("Stream '" + name + "' has lost its first " + Words.count(start, "record")
@@ -52,7 +53,7 @@ final class ObjectReader {
             throw new CommandException("Stream '" + name + "' is not sealed, so it is not a whole object. If a put"
                     + " of it is running, wait for that. If one was interrupted, " + fix);
         }
-        Manifest found = last.get();
+        Manifest found = last;
         if (found == null) {
             throw new CommandException("Stream '" + name + "' was sealed before an object's last record was"
                     + " written, so it is half-written. You can " + fix);
@@ -64,7 +65,7 @@ final class ObjectReader {
     void copy(Terminal terminal, Output sink) {
         Tally tally = new Tally();
         try (Progress progress = new Progress(terminal, () -> tally.progress(manifest.length()))) {
-            read(0, parts, record -> {
+            read(0, lastOffset, record -> {
                 ByteBuffer part = record.value();
                 if (part == null || !PART_KEY.equals(record.key())) {
                     throw damaged("the record at offset " + record.offset() + " is not a part");
@@ -81,7 +82,14 @@ final class ObjectReader {
         }
     }
 
-    private void read(long first, long end, RecordHandler handler) {
+    private void lookAt(RecordView record) {
+        last = PART_KEY.equals(record.key()) ? null : manifest(record);
+        lastOffset = record.offset();
+    }
+
+    /** Returns whether it met no gap. What one has taken is for the manifest to tell. */
+    private boolean read(long first, long end, RecordHandler handler) {
+        boolean gapless = true;
         try (Consumer consumer = braid.consumer()
                 .streams(name)
                 .from(Start.offset(first))
@@ -89,9 +97,14 @@ final class ObjectReader {
                 .build()) {
             StreamLane lane = consumer.lanes().get(0);
             while (consumer.position(lane) < end) {
-                consumer.poll(POLL, 1, handler);
+                try {
+                    consumer.poll(POLL, 1, handler);
+                } catch (DataLostException gap) {
+                    gapless = false;
+                }
             }
         }
+        return gapless;
     }
 
     private Manifest manifest(RecordView record) {
@@ -113,6 +126,6 @@ final class ObjectReader {
 
     private CommandException damaged(String how) {
         return new CommandException(
-                "Object '" + name + "' is not what was put: " + how + ". Did something else write to it?");
+                "Object '" + name + "' is not what was put: " + how + ". Records were lost, or something else wrote to it.");
     }
 }

@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
         name = "consume",
         header = "Print a stream's records, and wait for more.",
         description =
-                "Records are in order within each lane. Lanes are interleaved. It ends by itself at the end of a sealed stream.",
+                "Records are in order within each lane, and lanes are interleaved. It ends with a sealed stream.",
         sortOptions = false)
 public final class ConsumeCommand implements Runnable {
     private static final Duration IDLE_WAIT = Duration.ofMillis(250);

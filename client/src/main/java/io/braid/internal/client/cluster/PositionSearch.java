@@ -1,4 +1,5 @@
 package io.braid.internal.client.cluster;
+import io.braid.internal.protocol.message.AdvanceLog;
 
 import io.braid.client.Position;
 import io.braid.client.Start;
@@ -64,10 +65,16 @@ public final class PositionSearch {
                                     first,
                                     i -> first[i] == DELETED || end[i] == DELETED
                                             ? DELETED
-                                            : Math.max(first[i], end[i] - start.value()));
+                                            : before(end[i], start.value(), first[i]));
                             return first;
                         });
         };
+    }
+
+    /** Counting back into the gap of a loss would pass over the records before it, which a trim would then delete. */
+    private static long before(long end, long records, long first) {
+        long sinceLoss = end % AdvanceLog.Losses.OFFSETS_PER_LOSS;
+        return records > sinceLoss ? first : Math.max(first, end - records);
     }
 
     private CompletableFuture<long[]> offsetsAt(List<StreamLane> lanes, long timestamp, boolean oldRoutes) {

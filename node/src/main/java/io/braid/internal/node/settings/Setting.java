@@ -30,6 +30,13 @@ record Setting<T>(
         return quantity(key, "size", defaultValue, min, max, meaning, Units::parseBytes);
     }
 
+    /** Its default, {@code none}, reads as 0. */
+    static Setting<Long> sizeOrNone(String key, String min, String max, String meaning) {
+        Setting<Long> size = size(key, "none", min, max, meaning);
+        Function<String, Long> parser = text -> text.equalsIgnoreCase(size.defaultValue) ? 0L : size.parser.apply(text);
+        return new Setting<>(key, size.type, size.defaultValue, size.range, meaning, parser);
+    }
+
     static Setting<Duration> time(String key, String defaultValue, String min, String max, String meaning) {
         return quantity(key, "time", defaultValue, min, max, meaning, Units::parseDuration);
     }

@@ -136,9 +136,8 @@ final class Settings {
             "1s",
             "365d",
             "How often a backup verifies all its replicas, at no more than a quarter of repair.rate.");
-    static final Setting<Long> DISK_LIMIT = Setting.size(
+    static final Setting<Long> DISK_LIMIT = Setting.sizeOrNone(
             "disk.limit",
-            "none",
             "1MiB",
             "1024TiB",
             "The most that a backup's replicas may take, its reserve included.");

@@ -239,7 +239,7 @@ class WritePathTest {
         for (int attempt = 0; attempt < 3; attempt++) {
             Failure failure = lane.refusalOf(lane.chunk(0, "value"));
             assertThat(failure.retriable()).isTrue();
-            assertThat(failure.message()).contains("cannot be replicated", "connection refused");
+            assertThat(failure.message()).contains("cannot be replicated", "1 of the 3 can be reached");
         }
         assertThat(lane.broker().metric("braid.node.request.bytes")).isZero();
 
