@@ -1,11 +1,11 @@
 package io.braid.internal.client;
-import io.braid.client.Start;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.braid.client.BraidException;
 import io.braid.client.DataLostException;
+import io.braid.client.Start;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.consumer.BraidConsumer;
 import java.time.Duration;

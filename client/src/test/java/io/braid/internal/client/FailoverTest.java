@@ -19,8 +19,8 @@ import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Request;
-import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.message.WatchStreams;
+import io.braid.internal.protocol.runtime.Address;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -81,7 +81,9 @@ class FailoverTest {
         world.runMillis(10_000);
 
         assertThat(cluster.requests(WatchStreams.class)).hasSizeBetween(1, 10);
-        assertThat(cluster.requests).filteredOn(request -> !(request instanceof WatchStreams)).hasSizeBetween(10, 100);
+        assertThat(cluster.requests)
+                .filteredOn(request -> !(request instanceof WatchStreams))
+                .hasSizeBetween(10, 100);
     }
 
     @Test

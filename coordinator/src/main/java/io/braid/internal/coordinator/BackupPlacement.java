@@ -1,9 +1,9 @@
 package io.braid.internal.coordinator;
-import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.protocol.Units;
-import io.braid.internal.protocol.message.Role;
 
+import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.AdvanceLog;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Role;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

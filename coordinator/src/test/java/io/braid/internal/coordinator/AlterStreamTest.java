@@ -118,7 +118,9 @@ class AlterStreamTest {
         sized.ask(new AlterStream("sized", id, keep, keep, 1000, false));
 
         sized.refusal(new AlterStream("sized", id, 4, keep, keep, false), ErrorCode.INVALID_CONFIG);
-        assertThat(sized.ask(new AlterStream("sized", id, 4, keep, 4000, false)).spec().streamlets())
+        assertThat(sized.ask(new AlterStream("sized", id, 4, keep, 4000, false))
+                        .spec()
+                        .streamlets())
                 .isEqualTo(4);
     }
 

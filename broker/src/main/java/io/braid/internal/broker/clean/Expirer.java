@@ -11,6 +11,7 @@ import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ReleaseLanes;
 import io.braid.internal.protocol.rpc.Reply;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -22,6 +23,8 @@ import java.util.function.Consumer;
  * log in which nothing can expire costs nothing.
  */
 public final class Expirer implements Chore {
+    private static final int LANES_PER_TURN = 8192;
+
     private final Tenure tenure;
     private final Lanes lanes;
     private final VirtualLog log;
@@ -64,28 +67,45 @@ public final class Expirer implements Chore {
         } else if (!due.isEmpty()) {
             Map.Entry<Long, List<Lane>> first = due.pollFirstEntry();
             survey(first.getKey(), first.getValue(), reply);
-        } else if (!tallies.stalePlaces().isEmpty()) {
-            survey(tallies.stalePlaces().first(), List.of(), reply);
         } else if (!outgrown.isEmpty() || !spent.isEmpty()) {
             follower.dropSpans(take(outgrown), take(spent), () -> reply.ok(true));
         } else if (tenure.core().loop().nanoTime() - scannedNanos
                 >= tenure.core().config().cleanerInterval().toNanos()) {
+            // Ahead of the stale links, which after a change of owner are the whole history.
             scan(reply);
+        } else if (!tallies.stalePlaces().isEmpty()) {
+            survey(tallies.stalePlaces().first(), List.of(), reply);
         } else {
             reply.ok(false);
         }
     }
 
     private void scan(Reply<Boolean> reply) {
-        scannedNanos = tenure.core().loop().nanoTime();
         tallies.stalePlaces().addAll(failedPlaces);
         failedPlaces.clear();
-        if (mortal || scannedChanges != lanes.changes()) {
-            scannedChanges = lanes.changes();
-            mortal = false;
-            long nowMillis = tenure.core().loop().currentTimeMillis();
-            lanes.forEach(lane -> examine(lane, nowMillis));
+        List<Lane> all = mortal || scannedChanges != lanes.changes() ? lanes.snapshot() : List.of();
+        scannedChanges = lanes.changes();
+        mortal = false;
+        scan(all.iterator(), reply);
+    }
+
+    private void scan(Iterator<Lane> rest, Reply<Boolean> reply) {
+        long nowMillis = tenure.core().loop().currentTimeMillis();
+        for (int i = 0; i < LANES_PER_TURN && rest.hasNext(); i++) {
+            Lane lane = rest.next();
+            if (!lane.isRemoved()) {
+                examine(lane, nowMillis);
+            }
         }
+        if (rest.hasNext()) {
+            tenure.schedule(1, () -> scan(rest, reply));
+        } else {
+            finishScan(reply);
+        }
+    }
+
+    private void finishScan(Reply<Boolean> reply) {
+        scannedNanos = tenure.core().loop().nanoTime();
         if (tallies.hasRemovals()) {
             Runnable makeStale = tallies.noteRemovals();
             log.whenDurable(Reply.of(

@@ -5,6 +5,7 @@ import io.braid.internal.broker.log.Chain;
 import io.braid.internal.broker.log.VirtualLog;
 import io.braid.internal.protocol.message.SwapSegments;
 import io.braid.internal.protocol.message.VirtualSegment;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 final class Policy {
     private static final int MAX_MERGED_BYTES = 64 << 20;
     private static final int SMALL_LINKS_TO_MERGE = 8;
+    private static final int LEAST_PART_WHEN_FULL = 100;
 
     private final Chain chain;
     private final Tallies tallies;
@@ -62,7 +64,19 @@ final class Policy {
                 return around(i + 1 - SMALL_LINKS_TO_MERGE, allowed);
             }
         }
-        return List.of();
+        return full ? lastResort(allowed) : List.of();
+    }
+
+    /** On full disks any room is worth its copying, unless a retention frees only crumbs of a link. */
+    private List<VirtualSegment> lastResort(IntPredicate allowed) {
+        return IntStream.range(0, chain.size())
+                .filter(allowed)
+                .filter(index -> tallies.deadSinceMillis(chain.get(index)) != Tallies.NEVER)
+                .mapToObj(chain::get)
+                .max(Comparator.comparingInt(link -> link.length() - tallies.keptBytes(link)))
+                .filter(link -> link.length() - tallies.keptBytes(link) >= link.length() / LEAST_PART_WHEN_FULL)
+                .stream()
+                .toList();
     }
 
     /** An earlier link joins only if it is not much larger, so that no byte is copied more than a few times. */

@@ -60,8 +60,13 @@ public final class Indexer implements Chore {
         if (sources.isEmpty()) {
             reply.ok(false);
         } else {
-            new RunWriter(tenure, lanes, sources, this::setAside, Reply.of(run -> add(run, reply), reply::fail))
-                    .start();
+            Reply<IndexRun> onWritten = Reply.of(run -> add(run, reply), failure -> {
+                if (failure.equals(RunWriter.TOO_MANY_LANES)) {
+                    planner.stopAt(sources.get(0).level());
+                }
+                reply.fail(failure);
+            });
+            new RunWriter(tenure, lanes, sources, this::setAside, onWritten).start();
         }
     }
 

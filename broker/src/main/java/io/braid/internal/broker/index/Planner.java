@@ -19,6 +19,7 @@ final class Planner {
     private final Chain chain;
     private final Index index;
     private final Predicate<VirtualSegment> isSetAside;
+    private int topLevel = Integer.MAX_VALUE;
 
     Planner(Chain chain, Index index, Predicate<VirtualSegment> isSetAside) {
         this.chain = chain;
@@ -39,9 +40,14 @@ final class Planner {
         return shrunk;
     }
 
+    /** The runs of this level are too large to be sources. */
+    void stopAt(int level) {
+        topLevel = level;
+    }
+
     /** Neighbours of one level that no run of the next points at, or none. */
     List<Source> nextSources() {
-        for (int level = 0; level <= index.height(); level++) {
+        for (int level = 0; level <= index.height() && level < topLevel; level++) {
             long from = 1;
             for (IndexRun above : index.level(level + 1).values()) {
                 List<Source> sources = between(level, from, above.firstPlace());

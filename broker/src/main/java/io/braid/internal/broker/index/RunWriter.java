@@ -18,7 +18,10 @@ import java.util.function.Consumer;
 
 /** Merges the rows of some sources into a draft, in order of lane, and syncs it. It changes nothing else. */
 final class RunWriter {
-    /** Three sources fit whatever lanes they have. That is 24 MiB of heap, and less than a replica may hold. */
+    static final Failure TOO_MANY_LANES =
+            ErrorCode.LIMIT_EXCEEDED.because("The log has too many lanes for another level of index runs.");
+
+    /** Three links fit whatever lanes they have. That is 24 MiB of heap, and less than a replica may hold. */
     private static final int MAX_POINTERS = 3 << 18;
 
     private static final int MIN_SOURCES = 3;
@@ -69,7 +72,7 @@ final class RunWriter {
         if (fits && nextFits && listed < sources.size()) {
             start();
         } else if (listed < MIN_SOURCES) {
-            giveUp(ErrorCode.LIMIT_EXCEEDED.because("The log has too many lanes for an index run."));
+            reply.fail(TOO_MANY_LANES);
         } else {
             Draft.open(tenure, Reply.of(this::write, reply::fail));
         }

@@ -34,7 +34,8 @@ public final class Lane {
             long startOffset,
             long countedOffset,
             long storedBytes,
-            long lastWriteMillis) {}
+            long lastWriteMillis,
+            boolean ended) {}
 
     private final long id;
     private ListLanes.Terms terms;
@@ -48,6 +49,9 @@ public final class Lane {
     private long firstSegmentId = Long.MAX_VALUE;
     private long lastSegmentId;
     private boolean removed;
+
+    /** A row has stated its end for good, so no loss can have taken a later offset. */
+    private boolean endRecorded;
 
     private long startOffset;
 
@@ -323,7 +327,8 @@ public final class Lane {
     void jumpPast(AdvanceLog.Losses losses) {
         if (span != null && hasMoved()) {
             jumpTo(span.endOffset());
-        } else if (LaneId.streamId(id) <= losses.lastStreamId()
+        } else if (!endRecorded
+                && LaneId.streamId(id) <= losses.lastStreamId()
                 && (span == null || span.priorLosses() < losses.count())) {
             jumpTo(losses.floor());
         }
@@ -352,7 +357,8 @@ public final class Lane {
                 startOffset,
                 countedOffset,
                 storedBytes,
-                lastWriteMillis);
+                lastWriteMillis,
+                hasEnded());
     }
 
     /** The row does not know the segments of chunks that were unconfirmed when it was written, but replay saw those. */
@@ -374,6 +380,7 @@ public final class Lane {
         countedOffset = row.countedOffset();
         storedBytes = row.storedBytes();
         lastWriteMillis = row.lastWriteMillis();
+        endRecorded = row.ended();
     }
 
     private void wakeWatchers() {

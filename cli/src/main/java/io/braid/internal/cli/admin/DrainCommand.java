@@ -1,7 +1,7 @@
 package io.braid.internal.cli.admin;
-import io.braid.client.ClusterStatus;
 
 import io.braid.client.Admin;
+import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.terminal.CommandException;

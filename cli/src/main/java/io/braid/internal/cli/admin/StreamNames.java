@@ -1,11 +1,9 @@
 package io.braid.internal.cli.admin;
-import java.util.Objects;
 
 import io.braid.client.BraidException;
 import io.braid.internal.cli.format.LineReader;
 import io.braid.internal.cli.format.TextInput;
 import io.braid.internal.cli.format.Words;
-import io.braid.internal.cli.options.StreamName;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Progress;
 import io.braid.internal.cli.terminal.Terminal;
@@ -17,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -33,10 +32,7 @@ final class StreamNames {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command = CommandSpec.create();
 
-    @Parameters(
-            arity = "0..*",
-            paramLabel = "NAME",
-            description = "Up to 249 ASCII letters, digits, '.', '_' and '-'.")
+    @Parameters(arity = "0..*", paramLabel = "NAME", description = "Up to 249 ASCII letters, digits, '.', '_' and '-'.")
     Set<String> names = new LinkedHashSet<>();
 
     @Option(names = "--from-file", paramLabel = "FILE", description = "More names, one per line. - is standard input.")
@@ -46,9 +42,13 @@ final class StreamNames {
     /** Reads the whole file, so that a bad name stops the command before it has changed anything. */
     void read(Terminal terminal) {
         // With a converter, picocli would call a bad name an unmatched argument.
-        names.stream().map(Limits::nameFault).filter(Objects::nonNull).findFirst().ifPresent(fault -> {
-            throw new ParameterException(command.commandLine(), fault);
-        });
+        names.stream()
+                .map(Limits::nameFault)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .ifPresent(fault -> {
+                    throw new ParameterException(command.commandLine(), fault);
+                });
         if (file == null) {
             if (names.isEmpty()) {
                 throw new ParameterException(command.commandLine(), "Give a NAME, or a list of them with --from-file.");

@@ -1,8 +1,8 @@
 package io.braid.internal.cli.object;
-import io.braid.client.DataLostException;
 
 import io.braid.client.Braid;
 import io.braid.client.Consumer;
+import io.braid.client.DataLostException;
 import io.braid.client.RecordHandler;
 import io.braid.client.RecordView;
 import io.braid.client.Start;
@@ -15,7 +15,6 @@ import io.braid.internal.cli.terminal.Progress;
 import io.braid.internal.cli.terminal.Terminal;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a stream that has proved to be a whole object. */
@@ -125,7 +124,7 @@ final class ObjectReader {
     }
 
     private CommandException damaged(String how) {
-        return new CommandException(
-                "Object '" + name + "' is not what was put: " + how + ". Records were lost, or something else wrote to it.");
+        return new CommandException("Object '" + name + "' is not what was put: " + how
+                + ". Records were lost, or something else wrote to it.");
     }
 }

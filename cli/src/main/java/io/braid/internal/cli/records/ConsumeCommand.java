@@ -27,8 +27,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "consume",
         header = "Print a stream's records, and wait for more.",
-        description =
-                "Records are in order within each lane, and lanes are interleaved. It ends with a sealed stream.",
+        description = "Records are in order within each lane, and lanes are interleaved. It ends with a sealed stream.",
         sortOptions = false)
 public final class ConsumeCommand implements Runnable {
     private static final Duration IDLE_WAIT = Duration.ofMillis(250);

@@ -1,10 +1,10 @@
 package io.braid.internal.client.cluster;
-import io.braid.internal.protocol.message.AdvanceLog;
 
 import io.braid.client.Position;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.LaneWalk.Step;
+import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.message.Refusal;
 import java.time.Duration;

@@ -137,10 +137,7 @@ final class Settings {
             "365d",
             "How often a backup verifies all its replicas, at no more than a quarter of repair.rate.");
     static final Setting<Long> DISK_LIMIT = Setting.sizeOrNone(
-            "disk.limit",
-            "1MiB",
-            "1024TiB",
-            "The most that a backup's replicas may take, its reserve included.");
+            "disk.limit", "1MiB", "1024TiB", "The most that a backup's replicas may take, its reserve included.");
     static final Setting<Duration> CLEANER_INTERVAL = Setting.time(
             "cleaner.interval",
             "2s",

@@ -6,9 +6,11 @@ import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.DescribeLanes;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Produce;
+import io.braid.internal.protocol.sim.Outcome;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -22,7 +24,7 @@ class RetentionTest {
 
     @BeforeEach
     void startUnlimited() {
-        start(0);
+        start(layout -> {});
     }
 
     @Test
@@ -114,7 +116,7 @@ class RetentionTest {
 
     @Test
     void fullDisksRefuseRecordsUntilAStreamIsDeleted() {
-        start(1 << 20);
+        start(layout -> layout.diskLimitBytes = 1 << 20);
         int slow = 0;
         Produce.Result result;
         int sequence = 0;
@@ -141,6 +143,42 @@ class RetentionTest {
     }
 
     @Test
+    void aLossLeavesTheEndOfASealedStreamThatACheckpointHasSeen() {
+        kept.store(kept.chunk(0, "last"));
+        cluster.alter("kept", AlterStream.KEEP, AlterStream.KEEP, true);
+        busy.fill(200);
+        runSeconds(2);
+        cluster.killAll();
+        cluster.nodes.forEach(SimNode::losePower);
+        cluster.startAll();
+
+        assertThat(busy.describe().endOffsets()[0]).isGreaterThan(200);
+        assertThat(kept.describe().endOffsets()).containsExactly(1);
+    }
+
+    @Test
+    void fullDisksRecoverThoughOnlyATenthOfEachSegmentIsDeleted() {
+        start(layout -> {
+            layout.diskLimitBytes = 1 << 20;
+            layout.cleanerDeadline = Duration.ofDays(7);
+        });
+        int[] sequences = new int[2];
+        for (int i = 0; cluster.status().problems().isEmpty(); i++) {
+            int which = i % 10 == 0 ? 0 : 1;
+            SimLane lane = which == 0 ? busy : kept;
+            Outcome<Produce.Result> sent =
+                    lane.send(lane.chunk(sequences[which], PADDING)).in(cluster.simulator);
+            sequences[which] += sent.succeeded() && sent.response().refusals().isEmpty() ? 1 : 0;
+            cluster.simulator.runFor(Duration.ofMillis(20));
+        }
+
+        cluster.delete("busy");
+
+        cluster.awaitHealthy();
+        assertThat(kept.read(0)).hasSizeGreaterThanOrEqualTo(sequences[1]);
+    }
+
+    @Test
     void aSealedStreamStillAnswersARetryButTakesNothingNew() {
         kept.store(kept.chunk(0, "last"));
         cluster.alter("kept", AlterStream.KEEP, AlterStream.KEEP, true);
@@ -151,11 +189,11 @@ class RetentionTest {
         assertThat(kept.failureAt(1).failure().error()).isEqualTo(ErrorCode.SEALED);
     }
 
-    private void start(long diskLimitBytes) {
+    private void start(Consumer<SimLayout> change) {
         cluster = SimCluster.start(layout -> {
             layout.brokers = 1;
             layout.separateBackups = 3;
-            layout.diskLimitBytes = diskLimitBytes;
+            change.accept(layout);
         });
         kept = cluster.createLane("kept");
         busy = cluster.createLane("busy");

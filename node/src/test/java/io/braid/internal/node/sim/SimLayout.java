@@ -30,6 +30,7 @@ final class SimLayout {
     int racks;
 
     long diskLimitBytes;
+    Duration cleanerDeadline = CLEANER_DEADLINE;
     boolean autoBalance = true;
     int cores = 1;
     int sharedLogs = 1;
@@ -100,7 +101,7 @@ final class SimLayout {
                         checkpointIntervalBytes,
                         FAILURE_TIMEOUT.multipliedBy(2).dividedBy(3),
                         CLEANER_INTERVAL,
-                        CLEANER_DEADLINE,
+                        cleanerDeadline,
                         64 << 20),
                 new BackupConfig(
                         nodeId,
