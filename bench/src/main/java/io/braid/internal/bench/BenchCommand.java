@@ -158,13 +158,11 @@ public final class BenchCommand implements Callable<Integer> {
         Contender braid = new Contender(
                 Contender.BRAID,
                 time("--braid-warmup", braidWarmUp, 60, 12),
-                false,
                 group -> BraidCluster.start(
                         group, List.of(projectRoot.resolve("braid").toString()), common.braidSettings));
         Contender kafka = new Contender(
                 Contender.KAFKA,
                 time("--kafka-warmup", kafkaWarmUp, 240, 24),
-                true,
                 group -> KafkaCluster.start(group, projectRoot.resolve("bench/target/kafka")));
         return Contender.chosen(only).stream()
                 .map(name -> name.equals(Contender.BRAID) ? braid : kafka)

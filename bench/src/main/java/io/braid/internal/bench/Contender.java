@@ -11,10 +11,8 @@ import org.jspecify.annotations.Nullable;
  * A system under test.
  *
  * @param warmUp the least load that a new cluster gets before it is measured
- * @param freesDisk whether deleting streams gives their space back at no cost to the next run, so that one cluster can
- *     serve every scenario
  */
-record Contender(String name, Duration warmUp, boolean freesDisk, Launcher launcher) {
+record Contender(String name, Duration warmUp, Launcher launcher) {
     static final String KAFKA = "kafka";
     static final String BRAID = "braid";
 

@@ -31,16 +31,13 @@ final class Trial implements AutoCloseable {
     Result measure(Scenario scenario) throws IOException, InterruptedException {
         warm = true;
         Cluster cluster = running;
-        if (cluster == null || !contender.freesDisk()) {
-            cluster = startAfresh(scenario);
+        if (cluster == null) {
+            cluster = start(scenario);
         } else {
             warmUp(cluster, scenario, min(SCENARIO_WARM_UP, contender.warmUp()));
         }
         List<Run> runs = new ArrayList<>();
         while (runs.size() < plan.runs()) {
-            if (!contender.freesDisk() && !disk.hasRoomFor(plan.loadPerRun())) {
-                cluster = startAfresh(scenario);
-            }
             Run run = run(cluster, scenario);
             runs.add(run);
             Progress.rate(contender.name(), scenario.name(), "run " + runs.size(), run.ackedPerS());
@@ -55,8 +52,7 @@ final class Trial implements AutoCloseable {
         }
     }
 
-    private Cluster startAfresh(Scenario scenario) throws IOException, InterruptedException {
-        close();
+    private Cluster start(Scenario scenario) throws IOException, InterruptedException {
         Progress.say(contender.name(), scenario.name(), "starting a cluster");
         group = new ProcessGroup(contender.name(), disk.folder());
         Cluster cluster = contender.launcher().start(group);

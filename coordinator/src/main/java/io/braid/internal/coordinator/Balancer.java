@@ -36,6 +36,7 @@ final class Balancer implements Mover.Listener {
     private static final long SETTLE_NANOS = LogLoads.WINDOW_NANOS + TimeUnit.SECONDS.toNanos(2);
 
     private static final long FIRST_PATIENCE_NANOS = 2 * LogLoads.WINDOW_NANOS;
+    private static final long NEW_BROKER_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final long LONGEST_PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(10);
     private static final long RESTED_NANOS = TimeUnit.MINUTES.toNanos(30);
     private static final long OBSTACLE_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -56,6 +57,10 @@ final class Balancer implements Mover.Listener {
 
     private long lastRoundNanos;
     private long giveUpNanos;
+
+    /** A broker has joined, so the imbalance is no passing shift of load. */
+    private boolean grown;
+
     private boolean active;
     private int rounds;
     private int movedLogs;
@@ -152,6 +157,7 @@ final class Balancer implements Mover.Listener {
         planner.review();
         List<Node> present = state.nodes.staying(Role.BROKER);
         if (!present.equals(brokers)) {
+            grown = !brokers.isEmpty() && present.size() > brokers.size();
             brokers = present;
             planner.onBrokersChanged(present);
             patienceNanos = FIRST_PATIENCE_NANOS;
@@ -173,11 +179,14 @@ final class Balancer implements Mover.Listener {
         Set<Outlier> outliers = planner.plan(TO_START).outliers;
         outlyingSinceNanos.keySet().retainAll(outliers);
         outliers.forEach(outlier -> outlyingSinceNanos.putIfAbsent(outlier, now));
-        return outlyingSinceNanos.values().stream().anyMatch(since -> now - since >= patienceNanos);
+        grown &= !outliers.isEmpty();
+        long waitNanos = grown ? NEW_BROKER_PATIENCE_NANOS : patienceNanos;
+        return outlyingSinceNanos.values().stream().anyMatch(since -> now - since >= waitNanos);
     }
 
     private void begin() {
         active = true;
+        grown = false;
         rounds = 0;
         movedLogs = 0;
         movedLanes = 0;

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** What this leader has heard from the nodes, and since when each has been as it is. */
 final class Liveness {
     static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long JUST_STARTED_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final CoordinatorConfig config;
     private final Loop loop;
@@ -30,6 +31,7 @@ final class Liveness {
     private static final class Member {
         final Pulse pulse;
         boolean down;
+        boolean restarted;
         long sinceNanos;
 
         @Nullable
@@ -67,7 +69,9 @@ final class Liveness {
                     member.pulse.close();
                 }
                 Pulse pulse = new Pulse(node, config.failureTimeout(), peers, proposals);
+                boolean restarted = member != null;
                 member = new Member(pulse, node.down, loop.nanoTime());
+                member.restarted = restarted;
                 members.put(node.id(), member);
             } else if (member.down != node.down) {
                 member.down = node.down;
@@ -113,6 +117,11 @@ final class Liveness {
     boolean isPresumedUp(Node node) {
         return isUp(node)
                 || (!node.down && unchangedNanos(node) < config.failureTimeout().toNanos());
+    }
+
+    /** Whether it is up, in a run that registered with this leader a moment ago. */
+    boolean hasJustStarted(Node node) {
+        return !node.down && member(node).restarted && unchangedNanos(node) < JUST_STARTED_NANOS;
     }
 
     boolean isReadyForRepair(Node node) {

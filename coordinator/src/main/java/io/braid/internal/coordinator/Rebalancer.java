@@ -29,6 +29,7 @@ final class Rebalancer {
         if (proposing > 0) {
             return;
         }
+        state.logs.all().forEach(this::returnUnstarted);
         if (ticks % TICKS_PER_MOVE == 0) {
             state.nodes.all().forEach(this::returnOneLog);
         }
@@ -47,6 +48,17 @@ final class Rebalancer {
                 .toArray();
         if (logIds.length > 0) {
             propose(new Command.RetirePoorlySpread(logIds));
+        }
+    }
+
+    /** When a cluster starts, the first broker gets every log. It should not recover them all only to give them back. */
+    private void returnUnstarted(Log log) {
+        if (!log.broker.equals(log.home)
+                && log.home.takesLogs()
+                && liveness.hasJustStarted(log.broker)
+                && liveness.hasJustStarted(log.home)
+                && !liveness.isServed(log)) {
+            propose(new Command.MoveHome(log.id, log.epoch));
         }
     }
 

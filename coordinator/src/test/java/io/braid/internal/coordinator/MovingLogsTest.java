@@ -68,6 +68,10 @@ class MovingLogsTest {
         group.join(register(1, 2));
 
         assertThat(logCounts()).containsExactly(0, 12, 0, 0);
+
+        group.join(register(2, 2));
+        group.runSeconds(1);
+        assertThat(logCounts()).containsExactly(0, 9, 3, 0);
     }
 
     @Test

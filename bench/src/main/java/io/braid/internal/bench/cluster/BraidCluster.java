@@ -15,10 +15,14 @@ import java.util.stream.Collectors;
 /** Braid as a user starts it, with {@code braid local}. */
 public final class BraidCluster implements Cluster {
     private static final String LAUNCHER = "local";
+    private static final long EMPTY_BYTES = 256 << 20;
 
     private final List<BraidNode> nodes = new ArrayList<>();
+    private final ProcessGroup group;
 
-    private BraidCluster() {}
+    private BraidCluster(ProcessGroup group) {
+        this.group = group;
+    }
 
     /** Each of the settings is a {@code KEY=VALUE} for every node. */
     public static BraidCluster start(ProcessGroup group, List<String> braidCommand, List<String> settings)
@@ -35,7 +39,7 @@ public final class BraidCluster implements Cluster {
         group.start(LAUNCHER, command);
         group.awaitLine(LAUNCHER, "ready");
 
-        BraidCluster cluster = new BraidCluster();
+        BraidCluster cluster = new BraidCluster(group);
         Path description = group.dataFolder().resolve("cluster.json");
         for (JsonNode node : new ObjectMapper().readTree(description.toFile()).required("nodes")) {
             cluster.nodes.add(new BraidNode(group, node));
@@ -70,7 +74,9 @@ public final class BraidCluster implements Cluster {
     }
 
     @Override
-    public void awaitDeletion(Lanes lanes) {
-        // The cleaner frees the disk in the background, which is part of what a run measures.
+    public void awaitDeletion(Lanes lanes) throws IOException, InterruptedException {
+        group.await(
+                "Braid to free its disks",
+                () -> nodes.stream().mapToLong(BraidNode::replicaBytes).sum() < EMPTY_BYTES);
     }
 }

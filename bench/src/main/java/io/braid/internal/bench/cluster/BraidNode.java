@@ -1,4 +1,6 @@
 package io.braid.internal.bench.cluster;
+import java.util.Arrays;
+import java.io.File;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.braid.internal.node.FreePorts;
@@ -68,6 +70,12 @@ public final class BraidNode {
 
     public Path replicaFolder() {
         return folder.resolve("replicas");
+    }
+
+    /** The node may be renaming or deleting its files meanwhile. */
+    public long replicaBytes() {
+        File[] files = replicaFolder().toFile().listFiles();
+        return files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum();
     }
 
     public Path log() {

@@ -163,7 +163,7 @@ public final class Chaos {
 
     /** The rest of a scrub that has just passed the damage, and a whole one, at a quarter of the repair rate. */
     private static long scrubMillis(BraidNode node) {
-        long passMillis = ReplicaFiles.bytes(node) * 1000 / (REPAIR_BYTES_PER_SECOND / 4);
+        long passMillis = node.replicaBytes() * 1000 / (REPAIR_BYTES_PER_SECOND / 4);
         return SCRUB_INTERVAL_MILLIS + 2 * passMillis + REPORT_MILLIS;
     }
 

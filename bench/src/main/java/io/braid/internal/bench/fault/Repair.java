@@ -75,7 +75,7 @@ public final class Repair {
         while (storedBytes < bytes && traffic.history().violations().isEmpty()) {
             Thread.sleep(POLL_MILLIS);
             storedBytes =
-                    testbed.nodes().stream().mapToLong(ReplicaFiles::bytes).sum();
+                    testbed.nodes().stream().mapToLong(BraidNode::replicaBytes).sum();
         }
         traffic.stopProducers();
         testbed.awaitDelivery(traffic);
@@ -85,7 +85,7 @@ public final class Repair {
     private void wipeAndHeal(BraidNode voter) throws IOException, InterruptedException {
         output.accept("Wiping the folder of " + voter + ".");
         testbed.kill(List.of(voter));
-        wipedBytes = ReplicaFiles.bytes(voter);
+        wipedBytes = voter.replicaBytes();
         ProcessGroup.deleteFolder(voter.folder());
         // A status from before the leader has noticed would pass for a finished repair.
         testbed.awaitStatus(

@@ -23,10 +23,6 @@ public final class ReplicaFiles {
 
     private ReplicaFiles() {}
 
-    public static long bytes(BraidNode node) {
-        return list(node).stream().mapToLong(File::length).sum();
-    }
-
     /** Returns the names of the few files that it hit. */
     static List<String> damage(BraidNode node, Damage damage, Random random) throws IOException {
         List<File> files = list(node);

@@ -116,7 +116,7 @@ public final class Elastic implements ScaleRun {
     }
 
     private static void shrink(Rig rig, Testbed testbed, BraidNode node) throws IOException, InterruptedException {
-        rig.note("replicas on " + node, ReplicaFiles.bytes(node) / Rig.MB, "MB");
+        rig.note("replicas on " + node, node.replicaBytes() / Rig.MB, "MB");
         long startNanos = System.nanoTime();
         testbed.braid().admin().drainNode(node.id());
         testbed.awaitStatus(node + " to be empty", status -> {

@@ -1,4 +1,5 @@
 package io.braid.internal.bench.scale;
+import io.braid.internal.bench.cluster.BraidNode;
 
 import io.braid.client.Braid;
 import io.braid.client.BraidException;
@@ -112,7 +113,7 @@ public final class Retention implements ScaleRun {
             fill(braid, hogs);
             long fullBytes = Rig.diskBytes(testbed);
             long fullest = testbed.nodes().stream()
-                    .mapToLong(ReplicaFiles::bytes)
+                    .mapToLong(BraidNode::replicaBytes)
                     .max()
                     .orElseThrow();
             rig.atMost("fullest node when writes were refused", fullest / Rig.MB, "MB", DISK_LIMIT_BYTES / Rig.MB);

@@ -1,4 +1,5 @@
 package io.braid.internal.bench.scale;
+import io.braid.internal.bench.cluster.BraidNode;
 
 import io.braid.client.BraidException;
 import io.braid.client.StreamConfig;
@@ -86,7 +87,7 @@ public final class Rig {
     }
 
     static long diskBytes(Testbed testbed) {
-        return testbed.nodes().stream().mapToLong(ReplicaFiles::bytes).sum();
+        return testbed.nodes().stream().mapToLong(BraidNode::replicaBytes).sum();
     }
 
     static List<String> names(String prefix, int count) {

@@ -38,13 +38,13 @@ public final class NodeJvm {
                 .filter(flag -> !flag.isEmpty())
                 .toList();
         List<String> flags = new ArrayList<>();
-        // Java refuses to start with two collectors.
+        // Java refuses two collectors. With a million streams, a full collection would pass for a dead node.
         if (added.stream().noneMatch(flag -> flag.matches("-XX:\\+Use\\w+GC"))) {
-            flags.add("-XX:+UseParallelGC");
+            flags.add("-XX:+UseG1GC");
         }
         flags.addAll(List.of(
                 "-Xms64m",
-                "-Xmx1g",
+                "-Xmx2g",
                 "-XX:MaxDirectMemorySize=" + (directBytes(settings) >> 20) + "m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:-UsePerfData",
