@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
+import io.braid.client.RecordView;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.consumer.BraidConsumer;
@@ -18,6 +19,7 @@ import io.braid.internal.protocol.entry.EntryChecksum;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -184,6 +186,21 @@ class ConsumerTest {
         world.runMillis(10_000);
         store(0, 10, 11);
         assertThat(world.read(consumer, 1)).containsExactly("10");
+    }
+
+    @Test
+    void closingInTheMiddleOfADeliveryGivesItsBufferBack() {
+        World own = new World(2);
+        own.cluster.create("s", 1);
+        own.broker.store(own.cluster.laneId("s", 0), 0, "a", "b");
+        BraidConsumer consumer = own.valueOf(own.client.consumer().streams("s").buildAsync());
+        List<RecordView> views = new ArrayList<>();
+        own.simulator.runUntil("a record", () -> consumer.poll(Duration.ZERO, 1, views::add) == 1);
+
+        consumer.close();
+        own.runMillis(1);
+
+        assertThatThrownBy(views.get(0)::toRecord).isInstanceOf(RuntimeException.class);
     }
 
     @Test

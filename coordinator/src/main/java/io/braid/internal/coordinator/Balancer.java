@@ -36,7 +36,7 @@ final class Balancer implements Mover.Listener {
     private static final long SETTLE_NANOS = LogLoads.WINDOW_NANOS + TimeUnit.SECONDS.toNanos(2);
 
     private static final long FIRST_PATIENCE_NANOS = 2 * LogLoads.WINDOW_NANOS;
-    private static final long NEW_BROKER_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long NEW_BROKER_PATIENCE_NANOS = LogLoads.WINDOW_NANOS;
     private static final long LONGEST_PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(10);
     private static final long RESTED_NANOS = TimeUnit.MINUTES.toNanos(30);
     private static final long OBSTACLE_NANOS = TimeUnit.SECONDS.toNanos(10);

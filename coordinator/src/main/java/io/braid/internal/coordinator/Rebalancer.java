@@ -51,7 +51,9 @@ final class Rebalancer {
         }
     }
 
-    /** When a cluster starts, the first broker gets every log. It should not recover them all only to give them back. */
+    /**
+     * When a cluster starts, the first broker gets every log. It should not recover them all only to give them back.
+     */
     private void returnUnstarted(Log log) {
         if (!log.broker.equals(log.home)
                 && log.home.takesLogs()

@@ -52,7 +52,8 @@ class BalanceTest {
                         .get(0)
                         .earlier()
                         .size())
-                .isLessThan(70);
+                .as("lanes moved, where a fifth is the least")
+                .isLessThan(2 * 256 / 5);
         cluster.run(20);
         assertRests(cluster, 300);
     }

@@ -1,10 +1,9 @@
 package io.braid.internal.bench.cluster;
-import java.util.Arrays;
-import java.io.File;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.braid.internal.node.FreePorts;
 import io.braid.internal.protocol.runtime.Address;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
@@ -12,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

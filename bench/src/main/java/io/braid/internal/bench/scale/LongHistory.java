@@ -27,7 +27,7 @@ public final class LongHistory implements ScaleRun {
     private static final int SPARSE_RECORDS = 50;
     private static final int RECORD_BYTES = 1000;
     private static final int BURST_RECORDS = 16;
-    private static final int SEEKS = 300;
+    private static final int SEEKS = 1000;
     private static final Duration CALM = Duration.ofSeconds(5);
     private static final Workload TAIL =
             new Workload(16, 1, OptionalInt.of(Rig.REPLICAS), false, 1, 1, 16 << 10, 100, Duration.ofMillis(1), 1000);

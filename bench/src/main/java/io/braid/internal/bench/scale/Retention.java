@@ -1,13 +1,12 @@
 package io.braid.internal.bench.scale;
-import io.braid.internal.bench.cluster.BraidNode;
 
 import io.braid.client.Braid;
 import io.braid.client.BraidException;
 import io.braid.client.Producer;
 import io.braid.client.SendException;
 import io.braid.client.StreamConfig;
+import io.braid.internal.bench.cluster.BraidNode;
 import io.braid.internal.bench.cluster.Cluster;
-import io.braid.internal.bench.fault.ReplicaFiles;
 import io.braid.internal.bench.fault.Testbed;
 import io.braid.internal.bench.fault.Waiting;
 import java.io.IOException;

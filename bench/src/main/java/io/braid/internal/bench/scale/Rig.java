@@ -1,10 +1,9 @@
 package io.braid.internal.bench.scale;
-import io.braid.internal.bench.cluster.BraidNode;
 
 import io.braid.client.BraidException;
 import io.braid.client.StreamConfig;
+import io.braid.internal.bench.cluster.BraidNode;
 import io.braid.internal.bench.cluster.ProcessGroup;
-import io.braid.internal.bench.fault.ReplicaFiles;
 import io.braid.internal.bench.fault.Testbed;
 import io.braid.internal.cli.perf.LoadException;
 import java.io.IOException;

@@ -171,6 +171,7 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
     @Override
     public void abort() {
         fetcher.close();
+        poller.releaseIfClosed();
         parts.remove(this);
     }
 

@@ -94,7 +94,6 @@ final class DeliveryQueue {
         notifyAll();
     }
 
-    /** The delivery that a poll may be reading is left to the garbage collector. */
     synchronized void close() {
         closed = true;
         outage = null;

@@ -59,6 +59,9 @@ final class Poller {
 
     int poll(long waitNanos, int maxRecords, RecordHandler handler) {
         if (!polling.compareAndSet(false, true)) {
+            if (deliveries.isClosed()) {
+                return 0;
+            }
             throw new IllegalStateException("A poll is already running. A consumer is for one thread at a time.");
         }
         try {
@@ -77,7 +80,26 @@ final class Poller {
             return records;
         } finally {
             polling.set(false);
+            releaseIfClosed();
         }
+    }
+
+    /** For any thread. A poll that is running does it when it ends. */
+    void releaseIfClosed() {
+        if (deliveries.isClosed() && polling.compareAndSet(false, true)) {
+            if (delivery != null) {
+                finish(delivery);
+            }
+            polling.set(false);
+        }
+    }
+
+    private void finish(Delivery current) {
+        reader.close();
+        view.close();
+        cursor = null;
+        delivery = null;
+        deliveries.release(current);
     }
 
     private int readAvailable(long waitNanos, int maxRecords, RecordHandler handler) {
@@ -141,10 +163,7 @@ final class Poller {
         ByteBuf chunks = current.chunks();
         if (nextChunk == chunks.writerIndex()) {
             takeNews(current);
-            reader.close();
-            view.close();
-            delivery = null;
-            deliveries.release(current);
+            finish(current);
             return;
         }
         int chunk = nextChunk;

@@ -21,10 +21,14 @@ final class BrokerQueue {
     private static final int MAX_CALLS = 4;
     private static final int MAX_CALLS_FOR_OPEN_CHUNKS = 2;
 
-    /** Each open chunk beyond these adds to the linger, which holds chunks that are not full to 25,000 a second. */
+    /** Each open chunk beyond these adds to the linger, which holds chunks that are not full to 5,000 a second. */
     private static final int UNCROWDED_CHUNKS = 256;
 
-    private static final long CROWD_NANOS_PER_CHUNK = TimeUnit.MICROSECONDS.toNanos(40);
+    private static final long CROWD_NANOS_PER_CHUNK = TimeUnit.MICROSECONDS.toNanos(200);
+
+    /** The most that is added, in round trips. So a broker that answers quickly gets the records quickly. */
+    private static final int CROWD_ROUND_TRIPS = 16;
+
     private static final long FULL_DISK_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Loop loop;
@@ -40,6 +44,7 @@ final class BrokerQueue {
     private boolean restEnding;
     private boolean diskRetryDue;
     private int calls;
+    private long roundTripNanos;
 
     BrokerQueue(Loop loop, BrokerLink broker, long lingerNanos, OncePerTurn pump) {
         this.loop = loop;
@@ -95,7 +100,9 @@ final class BrokerQueue {
     long send(long nowNanos, boolean hurry, long mostCrowdNanos) {
         long crowdNanos = hurry || !isCrowded()
                 ? 0
-                : Math.min(mostCrowdNanos, (lingering.size() - UNCROWDED_CHUNKS) * CROWD_NANOS_PER_CHUNK);
+                : Math.min(
+                        Math.min(mostCrowdNanos, CROWD_ROUND_TRIPS * roundTripNanos),
+                        (lingering.size() - UNCROWDED_CHUNKS) * CROWD_NANOS_PER_CHUNK);
         long lingeredNanos = hurry ? nowNanos : nowNanos - lingerNanos - crowdNanos;
         while (calls < MAX_CALLS) {
             Lane open = calls < MAX_CALLS_FOR_OPEN_CHUNKS ? lingering.first() : null;
@@ -112,8 +119,11 @@ final class BrokerQueue {
     }
 
     /** {@code failure} is that of the whole call, which the lanes that wait for this broker would meet as well. */
-    void onCallEnded(@Nullable Failure failure) {
+    void onCallEnded(long sentNanos, @Nullable Failure failure) {
         calls--;
+        if (failure == null) {
+            roundTripNanos += (loop.nanoTime() - sentNanos - roundTripNanos) / 8;
+        }
         if (failure != null && Errors.isRetriable(failure)) {
             for (LaneList waiting : List.of(ready, lingering)) {
                 for (Lane lane = waiting.first(); lane != null; lane = waiting.first()) {
@@ -125,7 +135,7 @@ final class BrokerQueue {
     }
 
     private ProduceCall fill(long lingeredNanos, boolean takeYounger) {
-        ProduceCall call = new ProduceCall(this);
+        ProduceCall call = new ProduceCall(this, loop.nanoTime());
         Lane lane;
         do {
             lane = ready.first();

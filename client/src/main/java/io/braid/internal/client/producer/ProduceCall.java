@@ -35,13 +35,15 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
             ErrorCode.UNSUPPORTED);
 
     private final BrokerQueue queue;
+    private final long sentNanos;
     private final List<PendingChunk> chunks = new ArrayList<>();
     /** As of the sending: a lane that moves to another log meanwhile says nothing about this broker. */
     private final Map<Integer, String> streamsByLog = new TreeMap<>();
 
     private int bytes;
 
-    ProduceCall(BrokerQueue queue) {
+    ProduceCall(BrokerQueue queue, long sentNanos) {
+        this.sentNanos = sentNanos;
         this.queue = queue;
     }
 
@@ -102,7 +104,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
             Failure failure = covered ? refusal.failure() : unanswered;
             laneOf(chunk).onRefused(chunk, failure, !NOT_STORED.contains(failure.error()));
         }
-        queue.onCallEnded(null);
+        queue.onCallEnded(sentNanos, null);
     }
 
     @Override
@@ -112,7 +114,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
         for (PendingChunk chunk : chunks) {
             laneOf(chunk).onRefused(chunk, failure, !neverArrived);
         }
-        queue.onCallEnded(failure);
+        queue.onCallEnded(sentNanos, failure);
     }
 
     private static Lane laneOf(PendingChunk chunk) {
