@@ -112,7 +112,7 @@ public interface Consumer extends AutoCloseable {
 
         /**
          * The default is {@link ResetPolicy#FAIL}. Under any policy, a lane that is to be read from
-         * {@link Start#earliest} follows its start until its first record has been fetched.
+         * {@link Start#earliest} follows its start until it has met a record or a loss.
          */
         Builder whenBehindStart(ResetPolicy policy);
 

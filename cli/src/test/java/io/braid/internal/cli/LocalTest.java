@@ -92,7 +92,10 @@ class LocalTest {
         braid("cluster drain 1 --cancel" + servers).succeeds();
         assertThat(braid("cluster rebalance" + servers).succeeds().text()).startsWith("Moved");
         assertThat(braid("cluster drain 1" + servers).succeeds().text()).contains("Node 1 is empty");
-        assertThat(braid("cluster status" + servers).text()).contains("up,drained");
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(
+                                braid("cluster status" + servers).succeeds().text())
+                        .contains("up,drained"));
         braid("cluster remove 1" + servers).succeeds();
         await().atMost(PATIENCE).until(() -> output(first).contains("Node 1 has been removed"));
         first.destroy();

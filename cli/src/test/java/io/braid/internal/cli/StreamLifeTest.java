@@ -50,8 +50,11 @@ class StreamLifeTest {
 
     @Test
     void alterChangesOnlyWhatItIsGiven() throws IOException {
-        braid("stream create altered --retention 7d --retention-size 10GiB").succeeds();
-        assertThat(braid("stream alter altered --streamlets 3").succeeds().text())
+        braid("stream create altered --retention 7d --retention-size 4GiB").succeeds();
+        braid("stream alter altered --streamlets 3").fails(1, "new retention size");
+        assertThat(braid("stream alter altered --streamlets 3 --retention-size 10GiB")
+                        .succeeds()
+                        .text())
                 .contains("7d or 10 GiB");
         braid("stream alter altered --retention none").succeeds();
         braid("stream alter altered --streamlets 2").fails(1, "streamlets");

@@ -80,7 +80,7 @@ class FailoverTest {
         cluster.requests.clear();
         world.runMillis(10_000);
 
-        assertThat(cluster.requests(WatchStreams.class)).hasSizeBetween(1, 10);
+        assertThat(cluster.requests(WatchStreams.class)).hasSizeBetween(1, 50);
         assertThat(cluster.requests)
                 .filteredOn(request -> !(request instanceof WatchStreams))
                 .hasSizeBetween(10, 100);

@@ -144,7 +144,7 @@ final class Health {
             problems.add(subject + " takes no new replicas, because its disk is failing.");
         }
         if (node.diskFull && !node.draining) {
-            problems.add(subject + " takes no new records, because its disk is full.");
+            problems.add(subject + " takes no new records, because its disk or disk.limit has only the reserve left.");
         }
         List<Integer> avoiding = avoidance.brokersAvoiding(node);
         if (!avoiding.isEmpty()) {

@@ -143,7 +143,8 @@ final class StreamChanges {
             if (taken.containsKey(name)) {
                 throw new Refused(
                         ErrorCode.STREAM_EXISTS,
-                        "A stream named '" + name + "' already exists. Choose another name, or delete it first.");
+                        "A stream named '" + name
+                                + "' already exists, so none was created. Choose another name, or delete it first.");
             }
         }
         int backups = nodes.staying(Role.BACKUP).size();

@@ -3,6 +3,7 @@ package io.braid.internal.broker.read;
 import io.braid.internal.broker.core.FairBudget;
 import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -72,8 +73,10 @@ final class ReadAhead {
                 (found, chunks) -> {
                     long next = chunks.isReadable() ? Chunk.baseOffset(chunks, chunks.readerIndex()) : end;
                     if (next <= cursor.offset) {
-                        cursor.nextPlace = found.nextPlace();
-                        onRead(cursor, reserved, chunks.slice());
+                        int bytes = bytesBeforeGap(chunks);
+                        cursor.nextPlace =
+                                bytes < chunks.readableBytes() ? LaneSearch.UNKNOWN_PLACE : found.nextPlace();
+                        onRead(cursor, reserved, chunks.slice(chunks.readerIndex(), bytes));
                         return;
                     }
                     chunks.release();
@@ -90,6 +93,17 @@ final class ReadAhead {
                     onRead(cursor, reserved, Unpooled.EMPTY_BUFFER);
                 });
         new LaneSearch(history, cursor.lane, Target.atOffset(cursor.offset), readBytes, reply).run(cursor.nextPlace);
+    }
+
+    /** The cleaner may have merged the links on both sides of a loss, of which the reader must still hear. */
+    private static int bytesBeforeGap(ByteBuf chunks) {
+        int chunk = chunks.readerIndex();
+        long expected = chunks.isReadable() ? Chunk.baseOffset(chunks, chunk) : 0;
+        while (chunk < chunks.writerIndex() && Chunk.baseOffset(chunks, chunk) <= expected) {
+            expected = Chunk.nextOffset(chunks, chunk);
+            chunk += Entry.length(chunks, chunk);
+        }
+        return chunk - chunks.readerIndex();
     }
 
     private void onRead(Cursor cursor, long reservedBytes, ByteBuf chunks) {

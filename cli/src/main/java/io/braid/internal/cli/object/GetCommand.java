@@ -47,6 +47,10 @@ final class GetCommand implements Runnable {
         if (!file.equals("-") && Files.isDirectory(target)) {
             throw new CommandException(file + " is a folder. Name a file.");
         }
+        Path folder = target.toAbsolutePath().getParent();
+        if (folder != null && !Files.isDirectory(folder)) {
+            throw new CommandException("Cannot write " + file + ": there is no folder " + folder + ".");
+        }
         try (Braid braid = Braid.connect(cluster.servers())) {
             ObjectReader object = new ObjectReader(braid, name);
             if (file.equals("-")) {

@@ -33,7 +33,10 @@ final class ObjectReader {
     ObjectReader(Braid braid, String name) {
         this.braid = braid;
         this.name = name;
-        StreamInfo stream = braid.admin().describeStream(name);
+        StreamInfo stream = braid.admin().listStreams(name, "", 1).stream()
+                .filter(found -> found.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new CommandException("There is no object named '" + name + "'. Check the name."));
         if (stream.lanes().size() != 1) {
             throw ordinary();
         }

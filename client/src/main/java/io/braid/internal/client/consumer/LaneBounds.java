@@ -38,6 +38,7 @@ final class LaneBounds {
         long offset = left.resumeOffset();
         if (failure.is(ErrorCode.DATA_LOST) && offset > lane.offset) {
             fetcher.report(List.of(lane), new DataLostException(lane.name, lane.offset, offset));
+            lane.followsStart = false;
             lane.offset = offset;
             fetcher.join(lane);
         } else if (failure.is(ErrorCode.BEHIND_START) && offset > lane.offset) {

@@ -73,7 +73,10 @@ final class Poller {
             if (records == 0 && met != null) {
                 failure = null;
                 if (met.failure() instanceof DataLostException gap) {
-                    met.lanes().forEach(lane -> cursors.moveTo(lane, gap.resumeOffset()));
+                    for (Cursor lane : met.lanes()) {
+                        cursors.moveTo(lane, gap.resumeOffset());
+                        lane.followsStart = false;
+                    }
                 }
                 throw Errors.copyOf(requireNonNull(met.failure()));
             }

@@ -179,6 +179,22 @@ class RetentionTest {
     }
 
     @Test
+    void aReaderHearsOfALossThoughTheCleanerHasMergedBothSidesOfIt() {
+        kept.store(kept.chunk(0, "before"));
+        runSeconds(1);
+        cluster.killAll();
+        cluster.nodes.forEach(SimNode::losePower);
+        cluster.startAll();
+        kept.store(kept.chunk(1, "after"));
+        busy.fill(200);
+        cluster.delete("busy");
+        runSeconds(8);
+        restartAll();
+
+        assertThat(kept.readUntilLoss()).containsExactly("before");
+    }
+
+    @Test
     void aSealedStreamStillAnswersARetryButTakesNothingNew() {
         kept.store(kept.chunk(0, "last"));
         cluster.alter("kept", AlterStream.KEEP, AlterStream.KEEP, true);
