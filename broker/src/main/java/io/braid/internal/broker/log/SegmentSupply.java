@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +41,7 @@ final class SegmentSupply {
     private final Backoff backoff;
     private final ArrayDeque<VirtualSegment> spares = new ArrayDeque<>();
     private final List<AdvanceLog.Seal> unreported = new ArrayList<>();
+    private final LongHashSet inUse = new LongHashSet();
     private final Map<Integer, Suspicion> suspects = new TreeMap<>();
 
     /** The suspects that have not answered since they failed. */
@@ -70,8 +72,16 @@ final class SegmentSupply {
         } else if (fitSpares() > 0 || !shortage.isEmpty()) {
             next = spares.poll();
         }
+        if (next != null) {
+            inUse.add(next.segmentId());
+        }
         ask();
         return next;
+    }
+
+    /** Whether it was taken, and the coordinator has yet to confirm its seal. */
+    boolean isInUse(long segmentId) {
+        return inUse.contains(segmentId);
     }
 
     /** Whether {@code open} is retired, and a fit spare is there to follow it. */
@@ -169,6 +179,7 @@ final class SegmentSupply {
                         request,
                         result -> {
                             unreported.subList(0, request.seals().size()).clear();
+                            request.seals().forEach(seal -> inUse.remove(seal.segmentId()));
                             tenure.core().peers().learn(result.nodes());
                             add(result.allocated());
                             unreachable = false;

@@ -117,6 +117,11 @@ public final class VirtualLog {
         }
     }
 
+    /** Whether its seal may yet be sent again, which the coordinator would refuse if the link were gone. */
+    public boolean isSealing(VirtualSegment link) {
+        return supply.isInUse(link.segmentId());
+    }
+
     public Chain chain() {
         return chain;
     }
