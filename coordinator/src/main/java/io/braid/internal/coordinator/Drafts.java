@@ -36,7 +36,7 @@ final class Drafts {
                 .filter(Node::isSoundBackup)
                 .toList();
         if (backups.size() < log.slot.minReplicas()) {
-            throw new Refused(ErrorCode.UNAVAILABLE, segments.tooFewBackups(log));
+            throw new Refused(ErrorCode.UNAVAILABLE, "Log " + log.id + " waits for backups to make full copies on.");
         }
         log.dropDraft();
         Segment draft = Segment.draft(++counters.lastSegmentId, log, backups);
