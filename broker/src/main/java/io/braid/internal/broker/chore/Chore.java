@@ -6,4 +6,9 @@ import io.braid.internal.protocol.rpc.Reply;
 public interface Chore {
     /** Does one step, if any is due, and then replies whether it did. */
     void step(Reply<Boolean> reply);
+
+    /** How many steps it may take before the next chore has its turn. */
+    default int stepsPerTurn() {
+        return 1;
+    }
 }

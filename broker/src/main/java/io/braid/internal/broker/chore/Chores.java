@@ -18,6 +18,7 @@ public final class Chores {
     private final FairBudget turns;
     private final Runnable step;
     private int next;
+    private int steps;
     private int idle;
     private int failures;
     private boolean stepping;
@@ -39,7 +40,6 @@ public final class Chores {
         if (turns.admits(step)) {
             turns.add(1);
             stepping = true;
-            next = (next + 1) % chores.size();
             chores.get(next).step(Reply.of(this::onStepped, this::onFailed));
         }
     }
@@ -55,6 +55,10 @@ public final class Chores {
         stepping = false;
         turns.add(-1);
         idle = worked ? 0 : idle + 1;
+        if (!worked || ++steps >= chores.get(next).stepsPerTurn()) {
+            steps = 0;
+            next = (next + 1) % chores.size();
+        }
         if (idle < chores.size()) {
             tenure.core().loop().execute(step);
         } else {

@@ -80,7 +80,8 @@ public final class Cleaner implements Chore {
     }
 
     private boolean mayClean(int index) {
-        return isPassed(index) && !log.isSealing(chain.get(index))
+        return isPassed(index)
+                && !log.isSealing(chain.get(index))
                 && !setAsideUntilMillis.containsKey(chain.get(index).segmentId());
     }
 

@@ -24,6 +24,7 @@ import java.util.function.Consumer;
  */
 public final class Expirer implements Chore {
     private static final int LANES_PER_TURN = 8192;
+    private static final int SURVEYS_PER_TURN = 64;
 
     private final Tenure tenure;
     private final Lanes lanes;
@@ -78,6 +79,12 @@ public final class Expirer implements Chore {
         } else {
             reply.ok(false);
         }
+    }
+
+    /** Each swap waits for a sync, so it should find many links surveyed. */
+    @Override
+    public int stepsPerTurn() {
+        return SURVEYS_PER_TURN;
     }
 
     private void scan(Reply<Boolean> reply) {

@@ -76,6 +76,7 @@ final class ClusterSimulation {
         new SimConsumer(cluster, history, connect(), streams, false).finish();
         if (!history.isLossAllowed()) {
             simulator.runFor(SimLayout.CLEANER_DEADLINE.multipliedBy(2));
+            awaitCleaner();
             heal();
             if (written.contains(History.DOOMED) && !cluster.has(History.DOOMED)) {
                 replicasByStreamId.remove(written.indexOf(History.DOOMED) + 1L);
@@ -83,6 +84,15 @@ final class ClusterSimulation {
             new ReplicaAudit(cluster).check(replicasByStreamId);
         }
         return 31 * simulator.events() + history.fingerprint();
+    }
+
+    /** The audit looks at one node after the other, so nothing may change meanwhile. */
+    private void awaitCleaner() {
+        simulator.runUntilPolled("the cleaner rests", () -> {
+            long bytes = cluster.diskBytes();
+            simulator.runFor(Duration.ofSeconds(1));
+            return cluster.diskBytes() == bytes;
+        });
     }
 
     /** A flipped bit is found by a scrub. After a disaster the operator gives up what is gone. */
