@@ -30,8 +30,8 @@ class FullDisksTest {
         assertThat(log.replicasOf(log.open())).containsExactlyInAnyOrder(1, 2);
         assertThat(group.ask(new NewDraft(1, 1)).draft().replicas()).containsExactlyInAnyOrder(1, 2);
         assertThat(group.status().problems())
-                .contains(
-                        "Node 0 at node0:7400 takes no new records, because its disk or disk.limit has only the reserve left.");
+                .contains("Node 0 at node0:7400 takes no new records, because its disk or disk.limit has only the"
+                        + " reserve left.");
     }
 
     @Test
