@@ -65,7 +65,7 @@ class FullDisksTest {
         group.crash(0, 1);
         assertThat(assignment().full()).isFalse();
         assertThat(group.refusal(new NewDraft(1, log.epoch()), ErrorCode.UNAVAILABLE))
-                .contains("min-replicas");
+                .contains("waits for backups");
     }
 
     @Test
