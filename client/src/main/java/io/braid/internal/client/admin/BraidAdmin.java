@@ -113,13 +113,6 @@ public final class BraidAdmin implements Admin {
         return Descriptions.of(io.await(() -> cluster.ask(request, timeout)));
     }
 
-    public CompletableFuture<StreamInfo> alterStreamAsync(String name, UnaryOperator<StreamConfig> change) {
-        Arguments.streamName(name);
-        return io.submit(() -> routeOf(name)
-                .thenCompose(route -> cluster.ask(Descriptions.alterationOf(route.stream(), change), timeout))
-                .thenApply(Descriptions::of));
-    }
-
     @Override
     public List<Position> sealStream(String name) {
         return io.block(() -> sealStreamAsync(name));

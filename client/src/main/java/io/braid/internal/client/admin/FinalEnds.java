@@ -10,14 +10,13 @@ import io.braid.internal.client.cluster.LaneWalk;
 import io.braid.internal.client.cluster.LaneWalk.Step;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.protocol.message.DescribeLanes;
-import io.braid.internal.protocol.message.Refusal;
 import io.braid.internal.protocol.message.StreamEntry;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Waits until the broker of each lane of a sealed stream knows of the seal, and so of the lane's end. */
-final class FinalEnds implements LaneWalk.Question<DescribeLanes.Result> {
+final class FinalEnds implements DescribeQuestion {
     private final List<StreamLane> lanes;
     private final Position[] ends;
 
@@ -42,16 +41,6 @@ final class FinalEnds implements LaneWalk.Question<DescribeLanes.Result> {
     @Override
     public long begin(int index) {
         return Long.MAX_VALUE;
-    }
-
-    @Override
-    public DescribeLanes request(int logId, long[] laneIds, int[] indexes) {
-        return new DescribeLanes(logId, laneIds);
-    }
-
-    @Override
-    public List<Refusal> refusals(DescribeLanes.Result response) {
-        return response.refusals();
     }
 
     @Override

@@ -8,7 +8,6 @@ import io.braid.internal.client.cluster.LaneWalk;
 import io.braid.internal.client.cluster.LaneWalk.Step;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.protocol.message.DescribeLanes;
-import io.braid.internal.protocol.message.Refusal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** Adds up what every span of some streams holds. */
-final class UsageSurvey implements LaneWalk.Question<DescribeLanes.Result> {
+final class UsageSurvey implements DescribeQuestion {
     private static final long NO_START = -1;
 
     private final List<StreamLane> lanes = new ArrayList<>();
@@ -55,16 +54,6 @@ final class UsageSurvey implements LaneWalk.Question<DescribeLanes.Result> {
         starts[index] = NO_START;
         bytes[index] = 0;
         return 0;
-    }
-
-    @Override
-    public DescribeLanes request(int logId, long[] laneIds, int[] indexes) {
-        return new DescribeLanes(logId, laneIds);
-    }
-
-    @Override
-    public List<Refusal> refusals(DescribeLanes.Result response) {
-        return response.refusals();
     }
 
     @Override
