@@ -85,6 +85,35 @@ public interface Admin {
      */
     List<StreamInfo> listStreams(String prefix, String after, int limit);
 
+    /** The positions that a consumer group has committed, in no order. A group that is not known has none. */
+    List<Position> committedPositions(String consumerGroup);
+
+    /** Sets where a consumer group goes on in these lanes. It is refused while the consumer group has members. */
+    void commitPositions(String consumerGroup, Collection<Position> positions);
+
+    /** The open and prepared transactions whose transactional ids begin with {@code idPrefix}, in order of id and age. */
+    List<TransactionInfo> listTransactions(String idPrefix);
+
+    /**
+     * Commits a prepared transaction. Doing so again, at any later time, changes nothing.
+     *
+     * @throws BraidException with {@code TRANSACTION_ABORTED} when it has been aborted
+     */
+    void commitTransaction(TransactionToken token);
+
+    /**
+     * Aborts a prepared transaction. Doing so again changes nothing.
+     *
+     * @throws BraidException with {@code TRANSACTION_COMMITTED} when it has been committed
+     */
+    void abortTransaction(TransactionToken token);
+
+    /**
+     * Fences the producers whose transactional ids begin with {@code idPrefix}, which must not be empty, and aborts
+     * their transactions, prepared ones too. Returns how many it aborted.
+     */
+    int abortTransactions(String idPrefix);
+
     ClusterStatus clusterStatus();
 
     /** Evens out the brokers' lanes and traffic, and waits until that is done: up to 5 minutes beyond the time-out. */

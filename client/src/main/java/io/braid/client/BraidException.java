@@ -28,6 +28,12 @@ public class BraidException extends RuntimeException {
         DAMAGED,
         /** Records are gone with all their replicas, or may be. See {@link DataLostException}. */
         DATA_LOST,
+        /** A newer producer has the transactional id, or another member has taken this one's place. */
+        FENCED,
+        /** The transaction has been aborted: by its time-out, by a failed record, or on request. */
+        TRANSACTION_ABORTED,
+        /** The transaction cannot be aborted, since it has been committed. */
+        TRANSACTION_COMMITTED,
         /** The producer, consumer or client was closed first. */
         CLOSED,
         /** The thread was interrupted while it waited. Its interrupt flag is set. */

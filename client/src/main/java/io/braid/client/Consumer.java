@@ -116,6 +116,9 @@ public interface Consumer extends AutoCloseable {
          */
         Builder whenBehindStart(ResetPolicy policy);
 
+        /** The default is {@link Isolation#READ_COMMITTED}. It also decides where a lane's latest position is. */
+        Builder isolation(Isolation isolation);
+
         /** The memory for records fetched ahead: at least 1 KiB, by default 32 MiB. */
         Builder bufferBytes(long bytes);
 

@@ -76,5 +76,19 @@ public interface Producer extends AutoCloseable {
 
         /** Returns at once. */
         Producer build();
+
+        /** As {@link #buildTransactional(String, Duration)}, with a time-out of one minute. */
+        default TransactionalProducer buildTransactional(String transactionalId) {
+            return buildTransactional(transactionalId, Duration.ofMinutes(1));
+        }
+
+        /**
+         * Fences any earlier producer with this id, and aborts its open transaction, before it returns.
+         *
+         * @param transactionalId 1 to 255 characters, none of them a control character
+         * @param transactionTimeout after which a transaction that is not prepared is aborted: 100 ms to 24 hours
+         * @throws BraidException when the cluster does not answer within the delivery time-out
+         */
+        TransactionalProducer buildTransactional(String transactionalId, Duration transactionTimeout);
     }
 }

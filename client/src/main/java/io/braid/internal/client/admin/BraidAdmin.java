@@ -1,4 +1,6 @@
 package io.braid.internal.client.admin;
+import io.braid.client.TransactionToken;
+import io.braid.client.TransactionInfo;
 
 import static java.util.Objects.requireNonNull;
 
@@ -235,6 +237,16 @@ public final class BraidAdmin implements Admin {
     }
 
     @Override
+    public List<Position> committedPositions(String consumerGroup) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void commitPositions(String consumerGroup, Collection<Position> positions) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public RebalanceResult rebalance() {
         return io.block(this::rebalanceAsync);
     }
@@ -265,6 +277,26 @@ public final class BraidAdmin implements Admin {
     public CompletableFuture<Done> changeNodeAsync(int nodeId, ChangeNode.Action action) {
         Arguments.notNegative("A node id", nodeId);
         return io.submit(() -> cluster.ask(new ChangeNode(nodeId, action), timeout));
+    }
+
+    @Override
+    public List<TransactionInfo> listTransactions(String idPrefix) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void commitTransaction(TransactionToken token) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void abortTransaction(TransactionToken token) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public int abortTransactions(String idPrefix) {
+        throw new UnsupportedOperationException();
     }
 
     @Override

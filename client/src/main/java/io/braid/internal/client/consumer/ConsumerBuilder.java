@@ -1,4 +1,5 @@
 package io.braid.internal.client.consumer;
+import io.braid.client.Isolation;
 
 import static java.util.Objects.requireNonNull;
 
@@ -84,6 +85,11 @@ public final class ConsumerBuilder implements Consumer.Builder {
     public ConsumerBuilder from(Start newStart) {
         start = requireNonNull(newStart, "start");
         return this;
+    }
+
+    @Override
+    public ConsumerBuilder isolation(Isolation isolation) {
+        throw new UnsupportedOperationException();
     }
 
     @Override

@@ -1,4 +1,5 @@
 package io.braid.internal.client.producer;
+import io.braid.client.TransactionalProducer;
 
 import io.braid.client.Compression;
 import io.braid.client.Producer;
@@ -74,6 +75,11 @@ public final class ProducerBuilder implements Producer.Builder {
     public ProducerBuilder createMissingStreams(StreamConfig config) {
         missingStreams = Descriptions.specOf(config);
         return this;
+    }
+
+    @Override
+    public TransactionalProducer buildTransactional(String transactionalId, Duration transactionTimeout) {
+        throw new UnsupportedOperationException();
     }
 
     @Override
