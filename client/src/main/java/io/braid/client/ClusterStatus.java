@@ -1,4 +1,5 @@
 package io.braid.client;
+import java.util.Optional;
 
 import java.util.List;
 
@@ -22,6 +23,12 @@ public interface ClusterStatus {
     List<String> notices();
 
     RepairProgress repair();
+
+    /** How many transactions are open or prepared. */
+    int transactions();
+
+    /** The one of those that has held readers back for longest. */
+    Optional<TransactionInfo> oldestTransaction();
 
     default boolean isHealthy() {
         return problems().isEmpty();

@@ -1,4 +1,6 @@
 package io.braid.internal.broker;
+import io.braid.internal.broker.log.DecisionFollower;
+import io.braid.internal.broker.log.Enlistments;
 
 import io.braid.internal.broker.chore.Chores;
 import io.braid.internal.broker.clean.Cleaner;
@@ -48,7 +50,7 @@ final class OwnedLog {
     OwnedLog(Core core, WatchLogs.Assignment assignment) {
         this.assignment = assignment;
         tenure = new Tenure(core, assignment.logId(), assignment.epoch());
-        lanes = new Lanes(core.memory(), core.producerStates(), core.config().groupBytes());
+        lanes = new Lanes(core.memory(), core.producerStates(), core.transactionRanges(), core.config().groupBytes());
         follower = new LaneFollower(tenure, lanes);
         tenure.onEnd(lanes::removeAll);
     }
@@ -85,16 +87,19 @@ final class OwnedLog {
         VirtualLog log = recovered.log();
         Checkpointer checkpointer = new Checkpointer(tenure, lanes, log, follower::version);
         History history = new History(tenure, log.chain(), new Index(recovered.index()));
+        DecisionFollower decisions = new DecisionFollower(tenure, lanes.transactions(), log);
+        Enlistments enlistments = new Enlistments(tenure, lanes, decisions);
         services = new Services(
                 log,
-                new Appender(tenure, lanes, log),
+                new Appender(tenure, lanes, log, enlistments),
                 new FetchSessions(history, lanes, log),
-                new OffsetFinder(history, lanes, log),
+                new OffsetFinder(history, lanes, log, decisions),
                 new GroupLister(history, lanes, log),
                 new LaneDescriber(lanes, log),
                 new Trims(tenure, lanes, log, follower, checkpointer),
                 new Shedder(tenure, lanes, log, follower));
         checkpointer.start(recovered.checkpoint(), recovered.replayedBytes());
+        enlistments.start();
         Tallies tallies = new Tallies(lanes, log.chain());
         new Chores(
                         tenure,

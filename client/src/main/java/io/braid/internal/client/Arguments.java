@@ -1,4 +1,5 @@
 package io.braid.internal.client;
+import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,11 +16,15 @@ public final class Arguments {
     private Arguments() {}
 
     public static String streamName(String name) {
-        String fault = Limits.nameFault(requireNonNull(name, "stream"));
+        faultless(Limits.nameFault(requireNonNull(name, "stream")));
+        return name;
+    }
+
+    /** {@code fault} is the outcome of a check that the servers make too. */
+    public static void faultless(@Nullable String fault) {
         if (fault != null) {
             throw new IllegalArgumentException(fault);
         }
-        return name;
     }
 
     public static long notNegative(String what, long value) {

@@ -80,9 +80,9 @@ public final class BraidClient implements Braid {
         try {
             IoThread.join(parts.closeAll());
         } finally {
-            // Only an interrupt leaves anything to abort. No record's future may outlive the thread that completes it.
+            // Only an interrupt leaves anything to halt. No record's future may outlive the thread that completes it.
             io.loop().execute(() -> {
-                parts.abortAll();
+                parts.haltAll();
                 cluster.close();
             });
             stopLoop.run();

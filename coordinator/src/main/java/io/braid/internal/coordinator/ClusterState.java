@@ -14,6 +14,8 @@ final class ClusterState {
     final Streams streams;
     final StreamChanges streamChanges;
     final WriteOffs writeOffs;
+    final Transactors transactors;
+    final Transactions transactions;
     final RecentRequests recentRequests = new RecentRequests();
 
     private final Membership membership;
@@ -22,6 +24,7 @@ final class ClusterState {
     private final Drains drains;
     private final Spans spans;
     private final Drafts drafts;
+    private final TransactionChanges transactionChanges;
 
     ClusterState() {
         this(new Counters());
@@ -40,6 +43,9 @@ final class ClusterState {
         this.replicas = new Replicas(nodes, segments);
         this.homes = new Homes(nodes, logs);
         this.drains = new Drains(nodes, logs, membership);
+        this.transactors = new Transactors(counters);
+        this.transactions = new Transactions(logs);
+        this.transactionChanges = new TransactionChanges(counters, logs, transactors, transactions);
     }
 
     /** Returns the response to the command's request, or a {@link io.braid.internal.protocol.message.Failure}. */
@@ -101,6 +107,8 @@ final class ClusterState {
             return drafts.commit(change.request());
         } else if (command instanceof Command.DropRuns drop) {
             return drafts.dropRuns(drop);
+        } else if (command instanceof Command.OfTransactions change) {
+            return transactionChanges.apply(change);
         }
         return writeOffs.apply((Command.WriteOff) command);
     }

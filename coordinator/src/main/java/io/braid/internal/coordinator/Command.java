@@ -1,4 +1,10 @@
 package io.braid.internal.coordinator;
+import io.braid.internal.protocol.message.AbortTransactions;
+import io.braid.internal.protocol.message.ClaimTransactionalId;
+import io.braid.internal.protocol.message.ConfirmDecisions;
+import io.braid.internal.protocol.message.DecidePrepared;
+import io.braid.internal.protocol.message.EndTransaction;
+import io.braid.internal.protocol.message.EnlistLog;
 
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
@@ -95,6 +101,24 @@ sealed interface Command {
     record VerifyReplica(long segmentId, Run target, int length) implements Command {}
 
     record TrimReplicas(long[] segmentIds) implements Command {}
+
+    /** Those that {@link TransactionChanges} applies. {@code nowMillis} is by the leader's clock. */
+    sealed interface OfTransactions extends Command {}
+
+    record Claim(ClaimTransactionalId request, long nowMillis) implements OfTransactions {}
+
+    record Enlist(EnlistLog request, long nowMillis) implements OfTransactions {}
+
+    record End(EndTransaction request, long nowMillis) implements OfTransactions {}
+
+    record Decide(DecidePrepared request) implements OfTransactions {}
+
+    record Confirm(ConfirmDecisions request) implements OfTransactions {}
+
+    record AbortAll(AbortTransactions request) implements OfTransactions {}
+
+    /** Times these producers' transactions out, or forgets idle ones, where that is due. */
+    record Expire(long[] producerIds, long nowMillis) implements OfTransactions {}
 
     /** Accepts a loss. */
     record WriteOff(List<Cut> cuts, List<Abandonment> abandonments) implements Command {}

@@ -9,4 +9,7 @@ final class Counters {
 
     /** Rises with each change of a stream, and of a span. */
     long lastLanesVersion;
+
+    /** A claim up to this producer id may be a late copy of one whose fencing is no longer remembered. */
+    long lastForgottenProducerId;
 }

@@ -93,7 +93,7 @@ final class Health {
         return missing;
     }
 
-    DescribeCluster.Result describe() {
+    DescribeCluster.Result describe(DescribeCluster.Transactions transactions) {
         noteNewLogs();
         List<String> problems = missingMembers();
         List<DescribeCluster.NodeStatus> nodes = new ArrayList<>();
@@ -125,7 +125,7 @@ final class Health {
                 nodes,
                 problems,
                 data.notices(),
-                repair.progress());
+                repair.progress(), transactions);
     }
 
     private void findProblems(Node node, @Nullable Heartbeat heartbeat, List<String> problems) {

@@ -67,6 +67,7 @@ final class Leader {
     private final Watches watches;
     private final StreamWatches streamWatches;
     private final Departures departures;
+    private final TransactionDesk transactions;
     private final LanePlacement lanePlacement;
     private final BackupPlacement backupPlacement;
 
@@ -87,6 +88,7 @@ final class Leader {
         this.loads = new LogLoads(loop);
         this.balancer = new Balancer(config.autoBalance(), loop, state, liveness, loads, peers, proposals);
         this.lossFinder = new LossFinder(state.logs, liveness, repair);
+        this.transactions = new TransactionDesk(loop, state, proposals);
         this.health = new Health(config, loop, state, liveness, avoidance, repair, loads);
         this.watches = new Watches(loop, state.nodes, proposals);
         this.streamWatches = new StreamWatches(loop, state);
@@ -109,6 +111,7 @@ final class Leader {
     void onApplied(long token, List<Object> outcomes) {
         // A failover waits for these answers.
         watches.wakeChanged();
+        transactions.onApplied();
         repair.refresh(liveness.refresh());
         health.noteNewLogs();
         departures.releaseSettled();
@@ -125,6 +128,7 @@ final class Leader {
         watches.failAll(notLeader);
         streamWatches.failAll(notLeader);
         departures.failAll(notLeader);
+        transactions.resign(notLeader);
     }
 
     private void tick() {
@@ -136,6 +140,7 @@ final class Leader {
         rebalancer.tick();
         loads.expire();
         balancer.tick();
+        transactions.tick();
     }
 
     private void dispatch(Request<?> request, Reply<?> reply) {
@@ -174,7 +179,7 @@ final class Leader {
         } else if (request instanceof DescribeLog describe) {
             proposals.read(() -> queries.describe(describe), reply.to(describe));
         } else if (request instanceof DescribeCluster describe) {
-            proposals.read(health::describe, reply.to(describe));
+            proposals.read(() -> health.describe(transactions.describe()), reply.to(describe));
         } else if (request instanceof ResolveReplicas resolve) {
             resolve(resolve, reply.to(resolve));
         } else if (request instanceof ListReplicas list) {
@@ -189,7 +194,7 @@ final class Leader {
             proposals.write(lossFinder.find(), reply);
         } else if (request instanceof AcceptLoss accept) {
             proposals.read(() -> state.writeOffs.preview(lossFinder.find()), reply.to(accept));
-        } else {
+        } else if (!transactions.answer(request, reply)) {
             dispatchUpkeep(request, reply);
         }
     }

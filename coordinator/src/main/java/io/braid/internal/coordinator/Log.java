@@ -18,6 +18,7 @@ final class Log {
 
     final int id;
     final LaneChanges lanes;
+    final LogDecisions decisions = new LogDecisions();
 
     /** The links, by place. */
     final NavigableMap<Long, Segment> chain = new TreeMap<>();

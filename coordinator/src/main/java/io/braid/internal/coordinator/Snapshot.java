@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.LogPosition;
@@ -32,7 +33,11 @@ final class Snapshot {
     private static final int REQUESTS = 7;
     private static final int END = 8;
     private static final int SPANS = 9;
-    private static final int[] TAGS = IntStream.rangeClosed(HEADER, SPANS).toArray();
+    private static final int DECISIONS = 10;
+    private static final int TRANSACTORS = 11;
+    private static final int TRANSACTIONS = 12;
+    private static final int OUTCOMES = 13;
+    private static final int[] TAGS = IntStream.rangeClosed(HEADER, OUTCOMES).toArray();
 
     record Header(
             Format format,
@@ -40,7 +45,7 @@ final class Snapshot {
             long lastStreamId,
             int lastLogId,
             long lastSegmentId,
-            long lastLanesVersion) {}
+            long lastLanesVersion, long lastForgottenProducerId) {}
 
     record NodeRow(
             Register registration,
@@ -171,6 +176,7 @@ final class Snapshot {
         counters.lastLogId = header.lastLogId();
         counters.lastSegmentId = header.lastSegmentId();
         counters.lastLanesVersion = header.lastLanesVersion();
+        counters.lastForgottenProducerId = header.lastForgottenProducerId();
         state = new ClusterState(counters);
     }
 
@@ -185,7 +191,7 @@ final class Snapshot {
                         counters.lastStreamId,
                         counters.lastLogId,
                         counters.lastSegmentId,
-                        counters.lastLanesVersion));
+                        counters.lastLanesVersion, counters.lastForgottenProducerId));
         for (Node node : state.nodes.all()) {
             pages.add(NODES, NodeRow.of(node));
         }
@@ -196,6 +202,7 @@ final class Snapshot {
                 pages.add(SEGMENTS, SegmentRow.of(segment));
             }
             pages.addAll(REMOVALS, log.lanes.removals());
+            pages.addAll(DECISIONS, log.decisions.rows());
         }
         // In this order, most of the maps that have the streams are filled at their ends.
         Collection<PlacedStream> streams = state.streams.byVersion(false).values();
@@ -208,6 +215,13 @@ final class Snapshot {
             }
         }
         pages.addAll(REQUESTS, state.recentRequests.rows());
+        for (Transactor transactor : state.transactors.all()) {
+            pages.add(TRANSACTORS, transactor.toRow());
+        }
+        for (Transaction transaction : state.transactions.undecided().values()) {
+            pages.add(TRANSACTIONS, transaction.toRow());
+        }
+        pages.add(OUTCOMES, state.transactions.toRow());
         pages.add(END, new End(pages.flush()));
         pages.flush();
     }
@@ -246,6 +260,18 @@ final class Snapshot {
                 state.logs.get(row.logId()).lanes.remember(row);
             }
             case REQUESTS -> state.recentRequests.put(Wire.read(page, RecentRequests.Row.class));
+            case DECISIONS -> {
+                LogDecisions.Row row = Wire.read(page, LogDecisions.Row.class);
+                state.logs.get(row.logId()).decisions.add(row);
+            }
+            case TRANSACTORS -> state.transactors.add(new Transactor(Wire.read(page, Transactor.Row.class)));
+            case TRANSACTIONS -> {
+                Transaction transaction = state.transactions.load(Wire.read(page, Transaction.Row.class));
+                if (transaction.serial == 0) {
+                    requireNonNull(state.transactors.find(transaction.id.producerId())).open = transaction;
+                }
+            }
+            case OUTCOMES -> state.transactions.load(Wire.read(page, Transactions.Row.class));
             default -> throw new MalformedException("it has a second header");
         }
     }

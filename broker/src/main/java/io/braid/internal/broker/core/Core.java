@@ -11,6 +11,7 @@ import io.braid.internal.protocol.runtime.Loop;
  * @param readAhead bytes read from replicas and not yet fetched
  * @param responses bytes of fetch responses that sockets have not sent yet
  * @param producerStates pairs of producer and lane that are remembered
+ * @param transactionRanges the ranges of lanes that are open or aborted
  * @param cursors fetch sessions and the lanes in them
  * @param chores steps of background work that are under way
  */
@@ -24,9 +25,11 @@ public record Core(
         FairBudget readAhead,
         FairBudget responses,
         Budget producerStates,
+        Budget transactionRanges,
         Budget cursors,
         FairBudget chores) {
     private static final int MAX_PRODUCER_STATES_PER_BROKER = 4_000_000;
+    private static final int MAX_TRANSACTION_RANGES_PER_BROKER = 4_000_000;
     private static final int MAX_CHORES = 2;
     private static final int MAX_CURSORS_PER_BROKER = 4_000_000;
 
@@ -43,6 +46,7 @@ public record Core(
                 new FairBudget(loop, config.readAheadMemoryBytes() / cores),
                 new FairBudget(loop, config.responseMemoryBytes() / cores),
                 new Budget(MAX_PRODUCER_STATES_PER_BROKER / cores),
+                new Budget(MAX_TRANSACTION_RANGES_PER_BROKER / cores),
                 new Budget(MAX_CURSORS_PER_BROKER / cores),
                 new FairBudget(loop, MAX_CHORES));
     }

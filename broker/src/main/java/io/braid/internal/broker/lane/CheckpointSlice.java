@@ -1,32 +1,43 @@
 package io.braid.internal.broker.lane;
-
-import io.braid.internal.protocol.entry.Entry;
-import io.braid.internal.protocol.entry.EntryChecksum;
-import io.braid.internal.protocol.message.ProducerRow;
-import io.braid.internal.protocol.wire.Sections;
-import io.braid.internal.protocol.wire.Wire;
+import java.util.ArrayList;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.entry.EntryChecksum;
 import java.util.List;
+import io.braid.internal.protocol.message.ProducerRow;
 
-/** The state of some lanes and producers, as one log entry whose body is {@link Sections}. */
-public record CheckpointSlice(List<Lane.Row> lanes, List<ProducerRow> producers) {
-    private static final int STATE_TAG = 1;
+/** The state of some lanes, with their producers and transactions, as one {@link StateEntry}. */
+public record CheckpointSlice(List<Lane.Row> lanes, List<ProducerRow> producers, List<TransactionRow> transactions) {
+    /** One that is to be filled. */
+    public CheckpointSlice() {
+        this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    }
 
-    /** Throws {@link MalformedException} at a mandatory section of a later release. */
     public static CheckpointSlice read(ByteBuf buffer, int entry) {
-        ByteBuf state = Sections.only(Sections.read(Entry.body(buffer, entry), STATE_TAG), STATE_TAG);
-        return Wire.read(state, CheckpointSlice.class);
+        return StateEntry.read(buffer, entry, CheckpointSlice.class);
+    }
+
+    public int rows() {
+        return lanes.size() + producers.size() + transactions.size();
+    }
+
+    /** The same rows, in at least one slice, with at most {@code maxRows} of each kind in any. */
+    public List<CheckpointSlice> split(int maxRows) {
+        List<CheckpointSlice> slices = new ArrayList<>();
+        int most = Math.max(1, Math.max(lanes.size(), Math.max(producers.size(), transactions.size())));
+        for (int from = 0; from < most; from += maxRows) {
+            slices.add(new CheckpointSlice(
+                    part(lanes, from, maxRows), part(producers, from, maxRows), part(transactions, from, maxRows)));
+        }
+        return slices;
     }
 
     public ByteBuf toEntry(ByteBufAllocator allocator, EntryChecksum checksum) {
-        ByteBuf state = allocator.buffer();
-        Wire.write(state, this);
-        ByteBuf entry = allocator.buffer(Entry.HEADER_BYTES + Sections.HEADER_BYTES + state.readableBytes());
-        Sections.write(entry.writeZero(Entry.HEADER_BYTES), STATE_TAG, true, state);
-        state.release();
-        Entry.setHeader(entry, 0, Entry.CHECKPOINT, Entry.HEADER_BYTES, entry.readableBytes());
-        checksum.seal(entry, 0);
-        return entry;
+        return StateEntry.write(Entry.CHECKPOINT, this, allocator, checksum);
+    }
+
+    private static <T> List<T> part(List<T> rows, int from, int count) {
+        return rows.subList(Math.min(rows.size(), from), Math.min(rows.size(), from + count));
     }
 }

@@ -74,6 +74,9 @@ public final class Lane {
     @Nullable
     Long2ObjectHashMap<ProducerState> producers;
 
+    @Nullable
+    LaneTransactions transactions;
+
     Lane(long id, ListLanes.Terms terms) {
         this.id = id;
         this.terms = terms;
@@ -151,6 +154,31 @@ public final class Lane {
         return durableOffset;
     }
 
+    /** Readers of committed records stop here: at the durable end, or where the first open transaction begins. */
+    public long stableOffset() {
+        return Math.min(durableOffset, heldOffset());
+    }
+
+    public boolean hasOpenTransaction() {
+        return heldOffset() != Long.MAX_VALUE;
+    }
+
+    /** Whether any chunk may have a fate other than to be shown. */
+    public boolean hasAborted() {
+        return transactions != null && transactions.hasAborted();
+    }
+
+    /** For a chunk below the stable offset. */
+    public LaneTransactions.Fate fateOf(ByteBuf buffer, int chunk) {
+        return transactions == null || Chunk.transaction(buffer, chunk) == Chunk.NO_TRANSACTION
+                ? LaneTransactions.Fate.SHOWN
+                : transactions.fateOf(Chunk.producerId(buffer, chunk), Chunk.baseOffset(buffer, chunk));
+    }
+
+    private long heldOffset() {
+        return transactions == null ? Long.MAX_VALUE : transactions.heldOffset();
+    }
+
     public long highestTimestamp() {
         return highestTimestamp;
     }
@@ -218,6 +246,7 @@ public final class Lane {
         boolean trimmed = oldestMillis == 0 && countedOffset < startOffset;
         return firstSegmentId <= lastSegmentId
                 && storedBytes > 0
+ && countedOffset < heldOffset()
                 && (trimmed || outlives(oldestMillis, largestChunkBytes, nowMillis));
     }
 
@@ -226,7 +255,8 @@ public final class Lane {
      * whether it did.
      */
     public boolean expire(long chunkNextOffset, int chunkBytes, long chunkMillis, long nowMillis) {
-        if (chunkNextOffset > startOffset && (hasEarlierSpans() || !outlives(chunkMillis, chunkBytes, nowMillis))) {
+        boolean held = hasEarlierSpans() || chunkNextOffset > heldOffset();
+        if (chunkNextOffset > startOffset && (held || !outlives(chunkMillis, chunkBytes, nowMillis))) {
             oldestMillis = chunkMillis;
             return false;
         }
@@ -383,7 +413,7 @@ public final class Lane {
         endRecorded = row.ended();
     }
 
-    private void wakeWatchers() {
+    void wakeWatchers() {
         if (watchers != null) {
             for (int i = 0; i < watchers.size(); i++) {
                 watchers.get(i).run();

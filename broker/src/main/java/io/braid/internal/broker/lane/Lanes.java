@@ -1,4 +1,5 @@
 package io.braid.internal.broker.lane;
+import io.braid.internal.protocol.message.TransactionId;
 
 import static java.util.Objects.requireNonNull;
 
@@ -29,6 +30,7 @@ public final class Lanes {
     private final Long2ObjectHashMap<Lane> byId = new Long2ObjectHashMap<>();
     private final SegmentMemory memory;
     private final Budget producerStates;
+    private final OpenTransactions transactions;
     private final long maxGroupBytes;
     private final EntryChecksum checksum = new EntryChecksum();
     private int producerCount;
@@ -37,7 +39,8 @@ public final class Lanes {
     private long changes;
     private Consumer<Lane> onRemoved = lane -> {};
 
-    public Lanes(SegmentMemory memory, Budget producerStates, long maxGroupBytes) {
+    public Lanes(SegmentMemory memory, Budget producerStates, Budget transactionRanges, long maxGroupBytes) {
+        this.transactions = new OpenTransactions(transactionRanges);
         this.memory = memory;
         this.producerStates = producerStates;
         this.maxGroupBytes = maxGroupBytes;
@@ -45,6 +48,10 @@ public final class Lanes {
 
     public @Nullable Lane get(long laneId) {
         return byId.get(laneId);
+    }
+
+    public OpenTransactions transactions() {
+        return transactions;
     }
 
     public List<Lane> snapshot() {
@@ -190,6 +197,12 @@ public final class Lanes {
             }
         }
         load(slice.producers());
+        for (TransactionRow row : slice.transactions()) {
+            Lane lane = byId.get(row.laneId());
+            if (lane != null) {
+                transactions.load(lane, row);
+            }
+        }
     }
 
     private void load(List<ProducerRow> rows) {
@@ -202,17 +215,18 @@ public final class Lanes {
     }
 
     /** Forgets the lane's producers that last wrote before {@code expiryMillis}, and lists the state that is left. */
-    public void save(Lane lane, long expiryMillis, List<Lane.Row> laneRows, List<ProducerRow> producerRows) {
+    public void save(Lane lane, long expiryMillis, CheckpointSlice slice) {
         if (lane.isRemoved() || lane.nextOffset() == 0) {
             return;
         }
-        laneRows.add(lane.toRow());
+        slice.lanes().add(lane.toRow());
+        transactions.save(lane, slice.transactions());
         Long2ObjectHashMap<ProducerState> producers = lane.producers;
         if (producers != null) {
             int before = producers.size();
             producers.values().removeIf(producer -> producer.lastWriteMillis() < expiryMillis);
             countProducers(producers.size() - before);
-            producers.forEachLong((producerId, producer) -> producerRows.add(producer.toRow(lane.id(), producerId)));
+            producers.forEachLong((producerId, producer) -> slice.producers().add(producer.toRow(lane.id(), producerId)));
             lane.producers = producers.isEmpty() ? null : producers;
         }
     }
@@ -232,10 +246,15 @@ public final class Lanes {
                 Batch.baseOffset(buffer, batch),
                 Chunk.lowestUnacknowledged(buffer, chunk),
                 Chunk.brokerTimeMillis(buffer, chunk));
+        long transaction = Chunk.transaction(buffer, chunk);
+        if (transaction != Chunk.NO_TRANSACTION) {
+            transactions.add(lane, new TransactionId(producerId, transaction), Batch.baseOffset(buffer, batch), lane.nextOffset());
+        }
     }
 
     private void discard(Lane lane) {
         forgetProducers(lane);
+        transactions.discard(lane);
         lane.remove();
     }
 

@@ -1,4 +1,9 @@
 package io.braid.internal.broker.log;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.braid.internal.broker.lane.OpenTransaction;
+import io.braid.internal.protocol.message.TransactionId;
 
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Refusals;
@@ -30,16 +35,21 @@ public final class Appender {
     private static final Failure SEALED = ErrorCode.SEALED.because("The stream is sealed, and takes no more records.");
     private static final Failure FULL = ErrorCode.DISK_FULL.because(
             "Too few nodes have room on their disks. Delete or trim streams, shorten their retention, or add a node.");
+    private static final Failure TOO_MANY_RANGES = ErrorCode.LIMIT_EXCEEDED.because(
+            "The broker remembers as many open and aborted parts of lanes as it may. Trim or delete streams with many"
+                    + " aborted transactions, or give them a retention.");
 
     private final Tenure tenure;
     private final Core core;
     private final Lanes lanes;
     private final VirtualLog log;
+    private final Enlistments enlistments;
     private final ArrayDeque<Section> waiting = new ArrayDeque<>();
     private long turnEndsAtInflatedBytes;
     private boolean retryScheduled;
 
-    public Appender(Tenure tenure, Lanes lanes, VirtualLog log) {
+    public Appender(Tenure tenure, Lanes lanes, VirtualLog log, Enlistments enlistments) {
+        this.enlistments = enlistments;
         this.tenure = tenure;
         this.core = tenure.core();
         this.lanes = lanes;
@@ -84,10 +94,13 @@ public final class Appender {
             Section section = waiting.remove();
             section.memory.release();
             // A duplicate waits too: its original may be among the unconfirmed, and may yet fail.
-            log.whenDurable(Reply.of(
-                    done -> section.reply.ok(new Produce.Result(section.offsets, section.refusals.toList())),
-                    section.reply::fail));
+            log.whenDurable(Reply.of(done -> acknowledge(section), section.reply::fail));
         }
+    }
+
+    private void acknowledge(Section section) {
+        Produce.Result result = new Produce.Result(section.offsets, section.refusals.toList());
+        enlistments.whenEnlisted(section.transactions, Reply.of(done -> section.reply.ok(result), section.reply::fail));
     }
 
     /** Returns false when it has to stop for room, or for the sake of others. */
@@ -136,13 +149,19 @@ public final class Appender {
                     + " Keep producers open instead of making new ones."));
         }
         long original = SequenceRules.originalOffset(producer, chunks, chunk);
+        long number = Chunk.transaction(chunks, chunk);
+        TransactionId transaction = number == Chunk.NO_TRANSACTION ? null : new TransactionId(Chunk.producerId(chunks, chunk), number);
         if (original >= 0) {
+            join(section, transaction);
             core.meters().duplicates().increment();
             section.offsets[section.done] = original;
             return true;
         }
         if (lane.terms().sealed() || log.isFull()) {
             return section.refuse(lane.terms().sealed() ? SEALED : FULL);
+        }
+        if (transaction != null && !lanes.transactions().hasRoomFor(transaction, lane)) {
+            return section.refuse(TOO_MANY_RANGES);
         }
         section.offsets[section.done] = lane.nextOffset();
         Segment segment = lanes.append(lane, chunks, chunk, section.timestamp, tenure.epoch(), nowMillis);
@@ -151,7 +170,18 @@ public final class Appender {
             return false;
         }
         log.appendChunk(segment, Entry.length(chunks, chunk));
+        join(section, transaction);
         return true;
+    }
+
+    /** Makes the section's answer wait for the log's enlistment. A duplicate's transaction may be over. */
+    private void join(Section section, @Nullable TransactionId id) {
+        OpenTransaction transaction = id == null ? null : lanes.transactions().find(id);
+        List<OpenTransaction> joined = section.transactions;
+        if (transaction != null && (joined.isEmpty() || joined.get(joined.size() - 1) != transaction)) {
+            joined.add(transaction);
+            enlistments.enlist(transaction);
+        }
     }
 
     private boolean isWithinTurn() {
@@ -187,6 +217,7 @@ public final class Appender {
         final Reply<Produce.Result> reply;
         final long[] offsets;
         final Refusals refusals = new Refusals();
+        final List<OpenTransaction> transactions = new ArrayList<>();
         int done;
         int validated;
         long timestamp;

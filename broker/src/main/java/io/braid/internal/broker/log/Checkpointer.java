@@ -86,7 +86,7 @@ public final class Checkpointer {
             while (remaining.hasNext() && rows.size() < ROWS_PER_SLICE) {
                 rows.add(remaining.next().toRow());
             }
-            log.appendEntry(new CheckpointSlice(rows, List.of())
+            log.appendEntry(new CheckpointSlice(rows, List.of(), List.of())
                     .toEntry(tenure.core().loop().allocator(), checksum));
         }
     }
@@ -121,17 +121,11 @@ public final class Checkpointer {
 
         void writeSlices() {
             long expiryMillis = tenure.core().loop().currentTimeMillis() - Limits.PRODUCER_EXPIRY.toMillis();
-            List<Lane.Row> laneRows = new ArrayList<>();
-            List<ProducerRow> producerRows = new ArrayList<>();
-            while (remaining.hasNext() && laneRows.size() + producerRows.size() < ROWS_PER_SLICE) {
-                lanes.save(remaining.next(), expiryMillis, laneRows, producerRows);
+            CheckpointSlice rows = new CheckpointSlice();
+            while (remaining.hasNext() && rows.rows() < ROWS_PER_SLICE) {
+                lanes.save(remaining.next(), expiryMillis, rows);
             }
-            int from = 0;
-            do {
-                int to = Math.min(producerRows.size(), from + ROWS_PER_SLICE);
-                append(new CheckpointSlice(from == 0 ? laneRows : List.of(), producerRows.subList(from, to)));
-                from = to;
-            } while (from < producerRows.size());
+            rows.split(ROWS_PER_SLICE).forEach(this::append);
             log.whenDurable(Reply.of(
                     done -> {
                         if (remaining.hasNext()) {

@@ -1,4 +1,5 @@
 package io.braid.internal.broker.read;
+import io.braid.internal.broker.lane.LaneTransactions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A fetch session's place in one lane. */
 final class Cursor implements Runnable {
     final Lane lane;
+    private final boolean uncommitted;
     private final Consumer<Cursor> onNews;
 
     /** The next offset to send. */
@@ -41,10 +43,16 @@ final class Cursor implements Runnable {
 
     private int index;
 
-    Cursor(Lane lane, long offset, Consumer<Cursor> onNews) {
+    Cursor(Lane lane, long offset, boolean uncommitted, Consumer<Cursor> onNews) {
+        this.uncommitted = uncommitted;
         this.lane = lane;
         this.offset = offset;
         this.onNews = onNews;
+    }
+
+    /** Whether it has had all that it may read for now. */
+    boolean isCaughtUp() {
+        return offset >= limit();
     }
 
     /** The lane has news. */
@@ -115,18 +123,17 @@ final class Cursor implements Runnable {
         return true;
     }
 
-    /** Adds durable chunks from memory, after {@link #findInMemory}, for as long as {@code response} takes them. */
+    /** Adds chunks from memory, after {@link #findInMemory}, for as long as {@code response} takes them. */
     void sendFromMemory(FetchResponse response) {
         Segment current = requireNonNull(segment);
-        while (offset < lane.durableOffset()) {
+        for (long limit = limit(); offset < limit; ) {
             if (index == current.end()) {
                 current = requireNonNull(current.next());
                 index = current.start();
             }
-            if (!response.offer(current.buffer(), index)) {
+            if (!send(response, current.buffer(), index)) {
                 break;
             }
-            offset = Chunk.nextOffset(current.buffer(), index);
             index += Entry.length(current.buffer(), index);
         }
         segment = current;
@@ -135,13 +142,43 @@ final class Cursor implements Runnable {
 
     /** Adds chunks that were read ahead, for as long as {@code response} takes them. */
     void sendReadAhead(FetchResponse response) {
-        boolean whole = response.offerWhole(readAhead);
-        if (!whole) {
-            response.hold(readAhead);
+        boolean plain = uncommitted || (!lane.hasAborted() && endOfReadAhead() <= lane.stableOffset());
+        if (plain && response.offerWhole(readAhead)) {
+            offset = endOfReadAhead();
+            readAhead.skipBytes(readAhead.readableBytes());
+            return;
         }
-        while (readAhead.isReadable() && (whole || response.offer(readAhead, readAhead.readerIndex()))) {
-            offset = Chunk.nextOffset(readAhead, readAhead.readerIndex());
+        response.hold(readAhead);
+        while (readAhead.isReadable() && !isCaughtUp() && send(response, readAhead, readAhead.readerIndex())) {
             readAhead.skipBytes(Entry.length(readAhead, readAhead.readerIndex()));
         }
+    }
+
+    /** Returns whether the cursor has moved past the chunk, be it sent or aborted. */
+    private boolean send(FetchResponse response, ByteBuf buffer, int chunk) {
+        long nextOffset = Chunk.nextOffset(buffer, chunk);
+        boolean passed =
+                switch (uncommitted ? LaneTransactions.Fate.SHOWN : lane.fateOf(buffer, chunk)) {
+                    case SHOWN -> response.offer(buffer, chunk);
+                    case ABORTED -> response.skip(lane.id(), nextOffset, Entry.length(buffer, chunk));
+                    case LOST -> {
+                        failAtGap(nextOffset, true);
+                        yield false;
+                    }
+                };
+        offset = passed ? nextOffset : offset;
+        return passed;
+    }
+
+    private long limit() {
+        return uncommitted ? lane.durableOffset() : lane.stableOffset();
+    }
+
+    private long endOfReadAhead() {
+        long end = offset;
+        for (int at = readAhead.readerIndex(); at < readAhead.writerIndex(); at += Entry.length(readAhead, at)) {
+            end = Chunk.nextOffset(readAhead, at);
+        }
+        return end;
     }
 }

@@ -24,15 +24,19 @@ final class FetchResponse {
     /** History ends a response at this size, so that writing it to the socket keeps the core only briefly. */
     private static final int MAX_WHOLE_BYTES = 2 << 20;
 
+    private static final int MAX_SKIPPED_BYTES = 8 << 20;
+
     private final Core core;
     private final Gather chunks;
     private final List<Fetch.LaneFailure> failures = new ArrayList<>();
+    private final List<Fetch.Skip> skips = new ArrayList<>();
     private final List<ByteBuf> sources = new ArrayList<>();
 
     /** These go first. No lane has one after other chunks, since a response never waits for a read. */
     private final List<ByteBuf> wholeReads = new ArrayList<>();
 
     private int wholeBytes;
+    private long skippedBytes;
     private int maxBytes;
     private int turnBytes;
     private int turnStart;
@@ -58,7 +62,7 @@ final class FetchResponse {
     }
 
     boolean isEmpty() {
-        return bytes() == 0 && failures.isEmpty();
+        return bytes() == 0 && failures.isEmpty() && skips.isEmpty();
     }
 
     /** The first chunk is taken whatever its size. */
@@ -69,6 +73,20 @@ final class FetchResponse {
             return false;
         }
         chunks.add(buffer, chunk, length);
+        return true;
+    }
+
+    /** Passes over an aborted chunk. That is work too, so there is a limit to it. */
+    boolean skip(long laneId, long nextOffset, int chunkBytes) {
+        full = skippedBytes >= MAX_SKIPPED_BYTES;
+        if (full) {
+            return false;
+        }
+        skippedBytes += chunkBytes;
+        if (!skips.isEmpty() && skips.get(skips.size() - 1).laneId() == laneId) {
+            skips.remove(skips.size() - 1);
+        }
+        skips.add(new Fetch.Skip(laneId, nextOffset));
         return true;
     }
 
@@ -93,7 +111,7 @@ final class FetchResponse {
     }
 
     void send(Reply<Fetch.Result> reply) {
-        Fetch.Result result = new Fetch.Result(List.copyOf(failures));
+        Fetch.Result result = new Fetch.Result(List.copyOf(failures), List.copyOf(skips));
         int bytes = bytes();
         List<ByteBuf> parts = new ArrayList<>(wholeReads);
         if (chunks.bytes() > 0) {
@@ -102,6 +120,8 @@ final class FetchResponse {
         wholeReads.clear();
         wholeBytes = 0;
         failures.clear();
+        skips.clear();
+        skippedBytes = 0;
         sources.forEach(ByteBuf::release);
         sources.clear();
         core.responses().add(bytes);

@@ -70,7 +70,7 @@ final class FetchSession {
         answer();
         nextSequence++;
         for (int i = 0; i < fetch.laneIds().length; i++) {
-            move(fetch.laneIds()[i], fetch.offsets()[i]);
+            move(fetch.laneIds()[i], fetch.offsets()[i], fetch.uncommitted());
         }
         waiting = new Waiting(reply, Math.min(fetch.maxBytes(), MAX_RESPONSE_BYTES));
         answerIfReady();
@@ -85,10 +85,14 @@ final class FetchSession {
     void dropReadAhead() {
         for (Cursor cursor : ready) {
             if (cursor.readAhead.isReadable()) {
-                cursor.nextPlace = LaneSearch.UNKNOWN_PLACE;
-                readAhead.release(cursor);
+                dropReadAhead(cursor);
             }
         }
+    }
+
+    private void dropReadAhead(Cursor cursor) {
+        cursor.nextPlace = LaneSearch.UNKNOWN_PLACE;
+        readAhead.release(cursor);
     }
 
     /** A fetch that is waiting gets {@code failure}, or without one an empty response. */
@@ -102,7 +106,7 @@ final class FetchSession {
         tenure.core().cursors().add(-1);
     }
 
-    private void move(long laneId, long offset) {
+    private void move(long laneId, long offset, boolean uncommitted) {
         Cursor old = cursors.get(laneId);
         if (old != null) {
             remove(old);
@@ -115,7 +119,7 @@ final class FetchSession {
             response.addFailure(new Fetch.LaneFailure(laneId, Lanes.UNKNOWN_LANE, 0));
             return;
         }
-        Cursor cursor = new Cursor(lane, offset, onNews);
+        Cursor cursor = new Cursor(lane, offset, uncommitted, onNews);
         cursors.put(laneId, cursor);
         tenure.core().cursors().add(1);
         if (offset <= lane.durableOffset() || lane.hasMoved()) {
@@ -183,11 +187,14 @@ final class FetchSession {
             cursor.sendReadAhead(response);
             if (!cursor.readAhead.isReadable()) {
                 readAhead.release(cursor);
+            } else if (cursor.isCaughtUp()) {
+                // A prepared transaction may hold it here for days.
+                dropReadAhead(cursor);
             }
-        } else if (cursor.offset < cursor.lane.durableOffset() && cursor.findInMemory()) {
+        } else if (!cursor.isCaughtUp() && cursor.findInMemory()) {
             cursor.sendFromMemory(response);
         }
-        if (cursor.offset >= cursor.lane.durableOffset()) {
+        if (cursor.isCaughtUp() || cursor.failure != null) {
             if (!endIfOver(cursor)) {
                 cursor.lane.watch(cursor);
             }

@@ -1,4 +1,5 @@
 package io.braid.internal.broker.read;
+import io.braid.internal.broker.log.DecisionFollower;
 
 import io.braid.internal.broker.core.Refusals;
 import io.braid.internal.broker.lane.Lane;
@@ -21,9 +22,11 @@ import org.jspecify.annotations.Nullable;
 public final class OffsetFinder {
     private final Lanes lanes;
     private final VirtualLog log;
+    private final DecisionFollower decisions;
     private final Seeks seeks;
 
-    public OffsetFinder(History history, Lanes lanes, VirtualLog log) {
+    public OffsetFinder(History history, Lanes lanes, VirtualLog log, DecisionFollower decisions) {
+        this.decisions = decisions;
         this.lanes = lanes;
         this.log = log;
         this.seeks = new Seeks(history);
@@ -32,13 +35,19 @@ public final class OffsetFinder {
     public void find(FindOffsets request, Reply<FindOffsets.Result> reply) {
         if (request.laneIds().length > Limits.MAX_LANES_PER_REQUEST) {
             reply.fail(Refusals.TOO_MANY_LANES);
-        } else if (request.timestamp() < FindOffsets.EARLIEST) {
+        } else if (request.timestamp() < FindOffsets.STABLE) {
             reply.fail(ErrorCode.INVALID_REQUEST.because("A time to seek to cannot lie before 1970."));
         } else if (request.timestamp() == FindOffsets.EARLIEST) {
             new Query(request, reply).run();
+        } else if (request.timestamp() == FindOffsets.STABLE) {
+            decisions.catchUp(Reply.of(done -> findAsOwner(request, reply), reply::fail));
         } else {
-            log.proveOwnership(Reply.of(done -> new Query(request, reply).run(), reply::fail));
+            findAsOwner(request, reply);
         }
+    }
+
+    private void findAsOwner(FindOffsets request, Reply<FindOffsets.Result> reply) {
+        log.proveOwnership(Reply.of(done -> new Query(request, reply).run(), reply::fail));
     }
 
     /**
@@ -86,7 +95,8 @@ public final class OffsetFinder {
                     failures.put(index, Lanes.UNKNOWN_LANE);
                 } else {
                     long end = lane.durableOffset();
-                    put(index, timestamp == FindOffsets.LATEST ? end : lane.startOffset(), end, LaneEnds.doubt(lane));
+                    long latest = timestamp == FindOffsets.STABLE ? lane.stableOffset() : end;
+                    put(index, timestamp == FindOffsets.EARLIEST ? lane.startOffset() : latest, end, LaneEnds.doubt(lane));
                 }
             }
             answer();

@@ -1,4 +1,5 @@
 package io.braid.internal.broker.recovery;
+import io.braid.internal.broker.lane.Decisions;
 
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.CheckpointSlice;
@@ -82,6 +83,8 @@ final class Replay {
             lanes.replay(entries, entry, segmentId);
         } else if (type == Entry.CHECKPOINT) {
             lanes.load(CheckpointSlice.read(entries, entry));
+        } else if (type == Entry.DECISIONS) {
+            Decisions.read(entries, entry).decisions().forEach(lanes.transactions()::apply);
         } else if (type != Entry.SEGMENT_START && (Entry.flags(entries, entry) & Entry.OPTIONAL) == 0) {
             throw new MalformedException("it has an entry of type " + type);
         }

@@ -78,7 +78,7 @@ public final class Shedder {
         long quiet = LongStream.of(weights).filter(weight -> weight == 0).count() * request.permille() / 1000;
         for (int i = 0; i < weights.length; i++) {
             Lane lane = active.get(i);
-            if (lane.terms().sealed() || lane.hasSpanIn(request.targetLogId())) {
+            if (lane.terms().sealed() || lane.hasOpenTransaction() || lane.hasSpanIn(request.targetLogId())) {
                 continue;
             }
             if (weights[i] == 0 ? quiet-- > 0 : weights[i] < 2 * wanted) {
@@ -99,7 +99,7 @@ public final class Shedder {
                     + handover.producers().stream()
                             .mapToLong(row -> ROW_BYTES + (long) Long.BYTES * row.runs().length)
                             .sum();
-            if (!lane.isRemoved() && size <= MAX_BATCH_BYTES) {
+            if (!lane.isRemoved() && !lane.hasOpenTransaction() && size <= MAX_BATCH_BYTES) {
                 lane.setStopped(true);
                 batch.add(lane);
                 handovers.add(handover);

@@ -57,7 +57,7 @@ public final class Trims {
             if (lane != null
                     && lane.hasEarlierSpans()
                     && offset >= lane.startOffset()
-                    && offset <= lane.durableOffset()) {
+                    && offset <= lane.stableOffset()) {
                 later.add(lane);
             }
         }
@@ -96,6 +96,10 @@ public final class Trims {
         if (pastEnd && !lane.hasMoved()) {
             return ErrorCode.OFFSET_OUT_OF_RANGE.because(
                     "Offset " + offset + " is past the end of the lane, which is at " + lane.durableOffset() + ".");
+        }
+        if (!pastEnd && offset > lane.stableOffset()) {
+            return ErrorCode.OFFSET_OUT_OF_RANGE.because("An undecided transaction begins at offset "
+                    + lane.stableOffset() + ", and a trim cannot pass it. Commit or abort it first.");
         }
         return pastEnd || lane.hasEarlierSpans() ? Lanes.MOVED : null;
     }

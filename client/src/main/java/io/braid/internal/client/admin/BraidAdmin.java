@@ -1,4 +1,5 @@
 package io.braid.internal.client.admin;
+import io.braid.client.Isolation;
 import io.braid.client.TransactionToken;
 import io.braid.client.TransactionInfo;
 
@@ -281,22 +282,26 @@ public final class BraidAdmin implements Admin {
 
     @Override
     public List<TransactionInfo> listTransactions(String idPrefix) {
-        throw new UnsupportedOperationException();
+        return io.block(() -> transactions().list(idPrefix));
     }
 
     @Override
     public void commitTransaction(TransactionToken token) {
-        throw new UnsupportedOperationException();
+        io.block(() -> transactions().decide(token, true));
     }
 
     @Override
     public void abortTransaction(TransactionToken token) {
-        throw new UnsupportedOperationException();
+        io.block(() -> transactions().decide(token, false));
     }
 
     @Override
     public int abortTransactions(String idPrefix) {
-        throw new UnsupportedOperationException();
+        return io.block(() -> transactions().abortAll(idPrefix));
+    }
+
+    public TransactionAdmin transactions() {
+        return new TransactionAdmin(cluster, timeout);
     }
 
     @Override
@@ -307,7 +312,7 @@ public final class BraidAdmin implements Admin {
     public CompletableFuture<ClusterStatus> clusterStatusAsync() {
         return io.submit(() -> cluster.ask(new DescribeCluster(), timeout).thenApply(result -> {
             result.nodes().forEach(node -> cluster.learn(new NodeAddress(node.nodeId(), node.address())));
-            return Descriptions.of(result);
+            return Descriptions.of(result, cluster);
         }));
     }
 
@@ -335,7 +340,7 @@ public final class BraidAdmin implements Admin {
     }
 
     private CompletableFuture<List<Position>> find(Route route, Start start) {
-        return new PositionSearch(cluster, name -> route, name -> false, timeout)
+        return new PositionSearch(cluster, name -> route, name -> false, Isolation.READ_COMMITTED, timeout)
                 .find(Route.lanesOf(route.stream()), start, false);
     }
 

@@ -1,4 +1,7 @@
 package io.braid.internal.client.admin;
+import io.braid.internal.client.cluster.Cluster;
+import java.util.Optional;
+import io.braid.client.TransactionInfo;
 
 import static java.util.Objects.requireNonNull;
 
@@ -71,7 +74,7 @@ public final class Descriptions {
         return new KnownStream(stream);
     }
 
-    static ClusterStatus of(DescribeCluster.Result cluster) {
+    static ClusterStatus of(DescribeCluster.Result cluster, Cluster connected) {
         return new KnownCluster(
                 cluster.clusterId(),
                 cluster.leaderId(),
@@ -83,7 +86,9 @@ public final class Descriptions {
                 new KnownRepair(
                         cluster.repair().segmentsLeft(),
                         cluster.repair().bytesLeft(),
-                        cluster.repair().bytesDone()));
+                        cluster.repair().bytesDone()),
+                cluster.transactions().count(),
+                cluster.transactions().oldest().stream().findFirst().map(oldest -> TransactionAdmin.describe(oldest, connected)));
     }
 
     private static NodeStatus of(DescribeCluster.NodeStatus node) {
@@ -159,7 +164,7 @@ public final class Descriptions {
             List<NodeStatus> nodes,
             List<String> problems,
             List<String> notices,
-            RepairProgress repair)
+            RepairProgress repair, int transactions, Optional<TransactionInfo> oldestTransaction)
             implements ClusterStatus {}
 
     private record KnownMoves(int movedLogs, int movedLanes) implements RebalanceResult {}

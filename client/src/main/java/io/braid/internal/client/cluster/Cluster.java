@@ -47,6 +47,11 @@ public final class Cluster {
         return io;
     }
 
+    /** For any thread. */
+    public String clusterId() {
+        return clusterId;
+    }
+
     /** The one watch for altered streams that all producers and consumers share. */
     public StreamWatch alterations() {
         return alterations;

@@ -37,6 +37,9 @@ public final class Errors {
             case DATA_LOST -> Reason.DATA_LOST;
             case BEHIND_START -> Reason.BEHIND_START;
             case SEALED -> Reason.SEALED;
+            case PRODUCER_FENCED -> Reason.FENCED;
+            case TRANSACTION_ABORTED -> Reason.TRANSACTION_ABORTED;
+            case TRANSACTION_COMMITTED -> Reason.TRANSACTION_COMMITTED;
             default -> isRetriable(failure) ? Reason.UNAVAILABLE : Reason.OTHER;
         };
     }

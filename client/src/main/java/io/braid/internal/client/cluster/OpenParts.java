@@ -13,7 +13,7 @@ public final class OpenParts {
         CompletableFuture<Void> closeAsync();
 
         /** Ends at once. Called on the loop, and possibly more than once. */
-        void abort();
+        void halt();
     }
 
     private final Set<Part> parts = new LinkedHashSet<>();
@@ -34,8 +34,8 @@ public final class OpenParts {
         return Futures.all(seal().stream().map(Part::closeAsync).toList());
     }
 
-    public void abortAll() {
-        seal().forEach(Part::abort);
+    public void haltAll() {
+        seal().forEach(Part::halt);
     }
 
     private synchronized List<Part> seal() {

@@ -1,4 +1,5 @@
 package io.braid.internal.client.cluster;
+import io.braid.client.Isolation;
 
 import io.braid.client.Position;
 import io.braid.client.Start;
@@ -21,12 +22,14 @@ public final class PositionSearch {
 
     private final Cluster cluster;
     private final Function<String, Route> routeOf;
+    private final long latest;
     private final Duration timeout;
     private final Predicate<String> mayVanish;
 
     /** {@code mayVanish} names the streams that are left out when they turn out to be deleted. Others fail it. */
     public PositionSearch(
-            Cluster cluster, Function<String, Route> routeOf, Predicate<String> mayVanish, Duration timeout) {
+            Cluster cluster, Function<String, Route> routeOf, Predicate<String> mayVanish, Isolation isolation, Duration timeout) {
+        this.latest = isolation == Isolation.READ_COMMITTED ? FindOffsets.STABLE : FindOffsets.LATEST;
         this.cluster = cluster;
         this.routeOf = routeOf;
         this.mayVanish = mayVanish;
@@ -53,14 +56,14 @@ public final class PositionSearch {
     private CompletableFuture<long[]> offsets(List<StreamLane> lanes, Start start, boolean oldRoutes) {
         return switch (start.kind()) {
             case EARLIEST -> offsetsAt(lanes, FindOffsets.EARLIEST, oldRoutes);
-            case LATEST -> offsetsAt(lanes, FindOffsets.LATEST, false);
+            case LATEST -> offsetsAt(lanes, latest, false);
             case TIME -> offsetsAt(lanes, start.value(), oldRoutes);
             case OFFSET ->
                 CompletableFuture.completedFuture(
                         lanes.stream().mapToLong(lane -> start.value()).toArray());
             case LAST ->
                 offsetsAt(lanes, FindOffsets.EARLIEST, oldRoutes)
-                        .thenCombine(offsetsAt(lanes, FindOffsets.LATEST, false), (first, end) -> {
+                        .thenCombine(offsetsAt(lanes, latest, false), (first, end) -> {
                             Arrays.setAll(
                                     first,
                                     i -> first[i] == DELETED || end[i] == DELETED
@@ -82,7 +85,7 @@ public final class PositionSearch {
         LaneWalk.Question<FindOffsets.Result> question = new LaneWalk.Question<>() {
             @Override
             public long begin(int index) {
-                return timestamp == FindOffsets.LATEST ? Long.MAX_VALUE : 0;
+                return timestamp == latest ? Long.MAX_VALUE : 0;
             }
 
             @Override

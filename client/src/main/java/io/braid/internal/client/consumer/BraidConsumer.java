@@ -62,6 +62,7 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
                             cluster,
                             name -> requireNonNull(table.stream(name)).route,
                             name -> requireNonNull(table.stream(name)).mayVanish,
+                            settings.isolation(),
                             settings.timeout())
                     .find(searched, start, false)
                     .thenApply(positions -> {
@@ -164,12 +165,12 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
     @Override
     public CompletableFuture<Void> closeAsync() {
         deliveries.close();
-        io.loop().execute(this::abort);
+        io.loop().execute(this::halt);
         return CompletableFuture.completedFuture(null);
     }
 
     @Override
-    public void abort() {
+    public void halt() {
         fetcher.close();
         poller.releaseIfClosed();
         parts.remove(this);

@@ -29,6 +29,7 @@ public final class ConsumerBuilder implements Consumer.Builder {
     private final List<Pattern> patterns = new ArrayList<>();
     private final List<LaneRange> ranges = new ArrayList<>();
     private ResetPolicy resetPolicy = ResetPolicy.FAIL;
+    private Isolation isolation = Isolation.READ_COMMITTED;
     private Start start = Start.earliest();
     private long bufferBytes = 32 << 20;
     private Duration timeout = Duration.ofMinutes(1);
@@ -88,8 +89,9 @@ public final class ConsumerBuilder implements Consumer.Builder {
     }
 
     @Override
-    public ConsumerBuilder isolation(Isolation isolation) {
-        throw new UnsupportedOperationException();
+    public ConsumerBuilder isolation(Isolation level) {
+        isolation = requireNonNull(level, "isolation");
+        return this;
     }
 
     @Override
@@ -113,7 +115,7 @@ public final class ConsumerBuilder implements Consumer.Builder {
         NamePatterns names = new NamePatterns(List.copyOf(patterns));
         Subscription subscription =
                 new Subscription(new LinkedHashSet<>(streams), names, new LinkedHashSet<>(lanes), List.copyOf(ranges));
-        ConsumerSettings settings = new ConsumerSettings(bufferBytes, timeout, resetPolicy, names);
+        ConsumerSettings settings = new ConsumerSettings(bufferBytes, timeout, resetPolicy, isolation, names);
         Start from = start;
         return cluster.io().submit(() -> BraidConsumer.start(cluster, parts, settings, subscription, from));
     }

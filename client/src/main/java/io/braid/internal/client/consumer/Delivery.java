@@ -26,7 +26,7 @@ record Delivery(
         CHUNKS,
         /** The lanes cannot be read on, or have a gap. */
         FAILURE,
-        /** The lane was behind its start, and goes on at the offset. */
+        /** The lane was behind its start or has passed aborted records, and goes on at the offset. */
         SKIP,
         /** The lane is sealed, and ends at the offset. */
         END,

@@ -103,7 +103,7 @@ final class FetchSession implements BrokerLink.Subject {
         }
         // A fetch with changes does not wait: its answer shows that the broker serves those lanes.
         Fetch fetch =
-                new Fetch(log.logId(), sessionId, sequence, laneIds, offsets, maxBytes, count > 0 ? 0 : waitMillis);
+                new Fetch(log.logId(), sessionId, sequence, laneIds, offsets, maxBytes, count > 0 ? 0 : waitMillis, fetcher.readsUncommitted());
         broker.call(
                 fetch,
                 Unpooled.EMPTY_BUFFER,
@@ -143,6 +143,12 @@ final class FetchSession implements BrokerLink.Subject {
             }
         } finally {
             payload.release();
+        }
+        for (Fetch.Skip skip : result.skips()) {
+            FetchLane lane = current(skip.laneId(), fetch.sequence());
+            if (lane != null && skip.offset() > lane.offset) {
+                fetcher.bounds().onAborted(lane, skip.offset());
+            }
         }
         for (Fetch.LaneFailure failure : result.failures()) {
             FetchLane lane = current(failure.laneId(), fetch.sequence());

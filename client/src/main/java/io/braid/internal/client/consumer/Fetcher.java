@@ -1,4 +1,5 @@
 package io.braid.internal.client.consumer;
+import io.braid.client.Isolation;
 
 import static java.util.Objects.requireNonNull;
 
@@ -76,6 +77,10 @@ final class Fetcher {
         return deliveries;
     }
 
+    boolean readsUncommitted() {
+        return settings.isolation() == Isolation.READ_UNCOMMITTED;
+    }
+
     StreamFollower follower() {
         return follower;
     }
@@ -108,6 +113,7 @@ final class Fetcher {
                         cluster,
                         name -> requireNonNull(streams.get(name)).route,
                         name -> requireNonNull(streams.get(name)).mayVanish,
+                        settings.isolation(),
                         settings.timeout())
                 .find(lanes.stream().map(lane -> lane.name).toList(), start, true);
     }

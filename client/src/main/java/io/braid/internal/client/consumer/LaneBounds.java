@@ -52,6 +52,15 @@ final class LaneBounds {
         }
     }
 
+    /** The lane stays in its session. */
+    void onAborted(FetchLane lane, long nextOffset) {
+        fetcher.tell(Delivery.Kind.SKIP, List.of(lane), nextOffset);
+        lane.offset = nextOffset;
+        if (lane.offset >= lane.cursor.endOffset) {
+            fetcher.stop(lane);
+        }
+    }
+
     private void onSealed(FetchLane lane, Failure failure, long endOffset) {
         if (lane.stream.whole && !lane.stream.route.stream().sealed()) {
             // It may have gained streamlets before the seal, and the user must not see an end without them.

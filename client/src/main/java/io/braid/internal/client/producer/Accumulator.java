@@ -25,12 +25,14 @@ final class Accumulator {
     private final ProducerSettings settings;
     private final ChunkPool pool;
     private final Inbox inbox;
+    private final @Nullable SendGate gate;
     private final Map<String, OutboundStream> streams = new ConcurrentHashMap<>();
     private volatile boolean closed;
     private volatile boolean appended;
     private volatile @Nullable String trouble;
 
-    Accumulator(IoThread io, ProducerSettings settings, Inbox inbox) {
+    Accumulator(IoThread io, ProducerSettings settings, Inbox inbox, @Nullable SendGate gate) {
+        this.gate = gate;
         this.io = io;
         this.settings = settings;
         this.inbox = inbox;
@@ -59,6 +61,20 @@ final class Accumulator {
         long time = timestamp == StreamWriter.NOW
                 ? io.loop().currentTimeMillis()
                 : Arguments.notNegative("A timestamp", timestamp);
+        if (gate == null) {
+            return appendAt(first, streamlet, key, value, extras, time, listener, mayWait);
+        }
+        checkOpen();
+        gate.enter();
+        try {
+            return appendAt(first, streamlet, key, value, extras, time, listener, mayWait);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    private boolean appendAt(
+            OutboundStream first, int streamlet, @Nullable ByteBuffer key, @Nullable ByteBuffer value, Extras extras, long time, ChunkListener listener, boolean mayWait) {
         OutboundStream stream = first;
         long patienceNanos = settings.maxBlockNanos();
         while (true) {

@@ -61,6 +61,12 @@ final class Backlog {
         return Futures.all(parts);
     }
 
+    /** Fails every record so far. */
+    void abandon(BraidException cause) {
+        staging.forEach(stream -> dispatcher.router().fail(stream, stream.unstage(record -> true), cause));
+        lanes.forEach(lane -> lane.abandon(cause));
+    }
+
     private void sweepLater() {
         if (!sweeping) {
             sweeping = true;

@@ -21,17 +21,17 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The producer, with forms of flush and close that do not wait. */
-public final class BraidProducer implements Producer, OpenParts.Part {
+public sealed class BraidProducer implements Producer, OpenParts.Part permits BraidTransactionalProducer {
     private final IoThread io;
     private final OpenParts parts;
     private final Dispatcher dispatcher;
     private final Accumulator accumulator;
     private final AtomicBoolean closing = new AtomicBoolean();
 
-    BraidProducer(Cluster cluster, OpenParts parts, ProducerSettings settings) {
+    BraidProducer(Cluster cluster, OpenParts parts, Dispatcher dispatcher) {
         this.io = cluster.io();
         this.parts = parts;
-        this.dispatcher = new Dispatcher(cluster, settings);
+        this.dispatcher = dispatcher;
         this.accumulator = dispatcher.accumulator();
     }
 
@@ -96,13 +96,22 @@ public final class BraidProducer implements Producer, OpenParts.Part {
         boolean first = closing.compareAndSet(false, true);
         accumulator.close();
         CompletableFuture<Void> ended =
-                io.submit(() -> dispatcher.close(timeoutNanos)).whenComplete((done, thrown) -> parts.remove(this));
+                io.submit(() -> end(timeoutNanos)).whenComplete((done, thrown) -> parts.remove(this));
         return first ? ended : ended.exceptionally(reported -> null);
     }
 
     @Override
-    public void abort() {
+    public void halt() {
         dispatcher.abort();
+    }
+
+    /** Closes, on the loop. */
+    CompletableFuture<Void> end(long timeoutNanos) {
+        return dispatcher.close(timeoutNanos);
+    }
+
+    Dispatcher dispatcher() {
+        return dispatcher;
     }
 
     private Optional<CompletableFuture<Position>> offer(String stream, OutgoingRecord record, boolean mayWait) {

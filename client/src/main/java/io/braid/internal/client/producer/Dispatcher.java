@@ -1,4 +1,5 @@
 package io.braid.internal.client.producer;
+import io.braid.internal.protocol.entry.Chunk;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
@@ -38,15 +39,17 @@ final class Dispatcher {
     private Loop.@Nullable Timer timer;
     private long timerNanos;
     private long appendedNanos;
+    private long transaction = Chunk.NO_TRANSACTION;
 
-    Dispatcher(Cluster cluster, ProducerSettings settings) {
+    /** Only a transactional producer has a {@code gate}. */
+    Dispatcher(Cluster cluster, ProducerSettings settings, @Nullable SendGate gate) {
         this.loop = cluster.io().loop();
         this.settings = settings;
         this.connections =
                 cluster.newConnections(Cluster.REQUEST_TIMEOUT, broker -> router().refreshAllAt(queueOf(broker)));
         this.pump = new OncePerTurn(loop, this::pump);
         this.inbox = new Inbox(loop, this);
-        this.accumulator = new Accumulator(cluster.io(), settings, inbox);
+        this.accumulator = new Accumulator(cluster.io(), settings, inbox, gate);
         this.router = new Router(cluster, connections, this, settings.missingStreams());
         this.backlog = new Backlog(loop, settings.deliveryTimeout(), this);
     }
@@ -148,7 +151,24 @@ final class Dispatcher {
         return sealer;
     }
 
-    private CompletableFuture<Void> drain() {
+    /** The number for the chunks that are sent from now on. No chunk without an outcome may be left. */
+    void setTransaction(long number) {
+        transaction = number;
+    }
+
+    long transaction() {
+        return transaction;
+    }
+
+    /** Fails every record that has no outcome, and goes on. */
+    void abandon(BraidException cause) {
+        collect();
+        backlog.abandon(cause);
+        pump.request();
+    }
+
+    /** Completes when every record so far has been reported. */
+    CompletableFuture<Void> drain() {
         // The pump that the flush requests keeps any promise made to the inbox here.
         collect();
         return backlog.flush();

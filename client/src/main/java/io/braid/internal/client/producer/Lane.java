@@ -156,7 +156,7 @@ final class Lane {
                 nextSequence = Sequence.add(nextSequence, chunk.records());
                 sequencedChunks++;
             }
-            dispatcher.sealer().address(chunk.bytes(), laneId, requireNonNull(oldest).sequence);
+            dispatcher.sealer().address(chunk.bytes(), laneId, requireNonNull(oldest).sequence, dispatcher.transaction());
             chunk.inFlight = true;
             chunksInFlight++;
             call.add(this, chunk);
@@ -229,6 +229,11 @@ final class Lane {
     /** Fails every chunk, and takes no more. */
     void retire(BraidException cause) {
         buffer.retire();
+        abandon(cause);
+    }
+
+    /** Fails every chunk. Their sequences are never used again. */
+    void abandon(BraidException cause) {
         buffer.collect(true);
         for (PendingChunk chunk = oldest; chunk != null; chunk = chunk.next) {
             giveUp(chunk, cause.reason(), String.valueOf(cause.getMessage()));

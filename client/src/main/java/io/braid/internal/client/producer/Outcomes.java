@@ -42,6 +42,18 @@ final class Outcomes {
         return toldRecords;
     }
 
+    /** Lets no flush tell of the failures so far, and returns their count. */
+    long markTold() {
+        toldRecords = failedRecords;
+        return failedRecords;
+    }
+
+    /** The last failure, if more than {@code records} have failed. */
+    @Nullable
+    SendException failureSince(long records) {
+        return failedRecords > records ? lastFailure : null;
+    }
+
     /** Throws when more than {@code records} have failed. */
     void tellSince(long records) {
         toldRecords = failedRecords;

@@ -1,4 +1,6 @@
 package io.braid.internal.client.producer;
+import io.braid.internal.protocol.message.ClaimTransactionalId;
+import java.util.concurrent.CompletableFuture;
 import io.braid.client.TransactionalProducer;
 
 import io.braid.client.Compression;
@@ -78,28 +80,30 @@ public final class ProducerBuilder implements Producer.Builder {
     }
 
     @Override
-    public TransactionalProducer buildTransactional(String transactionalId, Duration transactionTimeout) {
-        throw new UnsupportedOperationException();
+    public BraidProducer build() {
+        BraidProducer producer = new BraidProducer(cluster, parts, new Dispatcher(cluster, settings(), null));
+        parts.add(producer);
+        return producer;
     }
 
     @Override
-    public BraidProducer build() {
+    public TransactionalProducer buildTransactional(String transactionalId, Duration transactionTimeout) {
+        return cluster.io().block(() -> buildTransactionalAsync(transactionalId, transactionTimeout));
+    }
+
+    public CompletableFuture<BraidTransactionalProducer> buildTransactionalAsync(String transactionalId, Duration transactionTimeout) {
+        Arguments.faultless(ClaimTransactionalId.idFault(transactionalId));
+        Arguments.timeInRange(
+                "The transaction time-out", transactionTimeout, ClaimTransactionalId.SHORTEST_TIMEOUT, ClaimTransactionalId.LONGEST_TIMEOUT);
+        ProducerSettings settings = settings();
+        return cluster.io().submit(() -> BraidTransactionalProducer.start(cluster, parts, settings, transactionalId, transactionTimeout));
+    }
+
+    private ProducerSettings settings() {
         if (deliveryTimeout.compareTo(linger) <= 0) {
             throw new IllegalArgumentException("The delivery time-out (" + Arguments.format(deliveryTimeout)
                     + ") must be longer than the linger (" + Arguments.format(linger) + ").");
         }
-        BraidProducer producer = new BraidProducer(
-                cluster,
-                parts,
-                new ProducerSettings(
-                        codec,
-                        chunkBytes,
-                        linger.toNanos(),
-                        bufferBytes,
-                        deliveryTimeout,
-                        maxBlockNanos,
-                        missingStreams));
-        parts.add(producer);
-        return producer;
+        return new ProducerSettings(codec, chunkBytes, linger.toNanos(), bufferBytes, deliveryTimeout, maxBlockNanos, missingStreams);
     }
 }

@@ -50,6 +50,11 @@ final class Router {
         return producerId;
     }
 
+    /** For a producer that has its id from the start. */
+    void setProducerId(long id) {
+        producerId = id;
+    }
+
     void onStaged(OutboundStream stream) {
         dispatcher.backlog().add(stream);
         if (producerId != NO_ID) {

@@ -48,7 +48,12 @@ public final class ChunkSealer {
 
     /** Fills and seals the envelope of a finished chunk. It may be called again before a resend. */
     public void address(ByteBuf chunk, long laneId, int lowestUnacknowledged) {
-        Chunk.address(chunk, 0, chunk.writerIndex(), laneId, lowestUnacknowledged);
+        address(chunk, laneId, lowestUnacknowledged, Chunk.NO_TRANSACTION);
+    }
+
+    /** The same, for a chunk of the producer's transaction with that number. */
+    public void address(ByteBuf chunk, long laneId, int lowestUnacknowledged, long transaction) {
+        Chunk.address(chunk, 0, chunk.writerIndex(), laneId, lowestUnacknowledged, transaction);
         checksum.seal(chunk, 0);
     }
 

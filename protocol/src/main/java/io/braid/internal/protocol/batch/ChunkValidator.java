@@ -67,6 +67,9 @@ public final class ChunkValidator {
         if (Batch.producerId(buffer, batch) < 0 || Batch.baseSequence(buffer, batch) < 0) {
             return "it has no producer id or no sequence";
         }
+        if (Chunk.transaction(buffer, chunk) < 0) {
+            return "its transaction's number is negative";
+        }
         int count = Batch.recordCount(buffer, batch);
         if (count < 1) {
             return "it has no records";

@@ -12,19 +12,23 @@ import io.netty.buffer.ByteBuf;
  * 24  int64  broker time          epoch milliseconds at which the broker took the chunk
  * 32  int64  highest timestamp    of the lane's records up to and including this chunk; the broker stamps it
  * 40  int32  lowest unacknowledged sequence of this producer on this lane
+ * 44  int64  transaction        its number among the producer's, or {@link #NO_TRANSACTION}
  * </pre>
  *
  * The highest timestamp never falls within a lane, so a seek by time is a binary search like a seek by offset.
  */
 public final class Chunk {
-    public static final int ENVELOPE_BYTES = 44;
+    public static final int ENVELOPE_BYTES = 52;
     public static final int MIN_BYTES = ENVELOPE_BYTES + Batch.HEADER_BYTES;
+
+    public static final long NO_TRANSACTION = 0;
 
     private static final int GROUP = 12;
     private static final int LANE_ID = 16;
     private static final int BROKER_TIME = 24;
     private static final int HIGHEST_TIMESTAMP = 32;
     private static final int LOWEST_UNACKNOWLEDGED = 40;
+    private static final int TRANSACTION = 44;
 
     private Chunk() {}
 
@@ -53,6 +57,14 @@ public final class Chunk {
         return buffer.getInt(chunk + LOWEST_UNACKNOWLEDGED);
     }
 
+    public static long transaction(ByteBuf buffer, int chunk) {
+        return buffer.getLong(chunk + TRANSACTION);
+    }
+
+    public static long producerId(ByteBuf buffer, int chunk) {
+        return Batch.producerId(buffer, batch(buffer, chunk));
+    }
+
     public static long baseOffset(ByteBuf buffer, int chunk) {
         return Batch.baseOffset(buffer, batch(buffer, chunk));
     }
@@ -64,13 +76,14 @@ public final class Chunk {
     }
 
     /** The producer's part of the envelope. It must be followed by {@link EntryChecksum#seal}. */
-    public static void address(ByteBuf buffer, int chunk, int length, long laneId, int lowestUnacknowledged) {
+    public static void address(ByteBuf buffer, int chunk, int length, long laneId, int lowestUnacknowledged, long transaction) {
         Entry.setHeader(buffer, chunk, Entry.CHUNK, ENVELOPE_BYTES, length);
         buffer.setInt(chunk + GROUP, 0);
         buffer.setLong(chunk + LANE_ID, laneId);
         buffer.setLong(chunk + BROKER_TIME, 0);
         buffer.setLong(chunk + HIGHEST_TIMESTAMP, 0);
         buffer.setInt(chunk + LOWEST_UNACKNOWLEDGED, lowestUnacknowledged);
+        buffer.setLong(chunk + TRANSACTION, transaction);
     }
 
     /** The broker's part of the envelope. It must be followed by {@link EntryChecksum#seal}. */

@@ -31,6 +31,9 @@ public final class Entry {
     /** Found only in index runs: see {@link Pointer}. */
     public static final byte POINTER = 4;
 
+    /** The outcomes of some transactions, for all lanes of the log. */
+    public static final byte DECISIONS = 5;
+
     /** A reader that does not know the entry's type may skip it. Without this flag it must refuse the log. */
     public static final byte OPTIONAL = 1;
 

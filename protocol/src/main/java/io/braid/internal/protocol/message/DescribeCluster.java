@@ -19,7 +19,10 @@ public record DescribeCluster() implements Request<DescribeCluster.Result> {
             List<NodeStatus> nodes,
             List<String> problems,
             List<String> notices,
-            Repair repair) {}
+            Repair repair, Transactions transactions) {}
+
+    /** How many transactions are undecided, and the oldest unless none is. */
+    public record Transactions(int count, List<ListTransactions.Listed> oldest) {}
 
     /**
      * How far repair has got.

@@ -32,6 +32,10 @@ public enum ErrorCode {
     NOT_REGISTERED(26, false),
     /** A node with this id and another data folder is up, or the node with this folder was removed. */
     WRONG_DIRECTORY(27, false),
+    /** The producer no longer has its transactional id. */
+    PRODUCER_FENCED(28, false),
+    TRANSACTION_ABORTED(29, false),
+    TRANSACTION_COMMITTED(30, false),
 
     /** The broker does not serve that log, or not yet. A chunk may have been stored all the same. */
     NOT_OWNER(40, true),

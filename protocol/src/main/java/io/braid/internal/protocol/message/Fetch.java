@@ -14,14 +14,27 @@ import java.util.List;
  * @param sequence 0 starts the session, and each later fetch counts up by one
  * @param offsets where to read each of {@code laneIds} from now on, or {@link #REMOVE}
  * @param maxBytes exceeded only by a first chunk that is larger; 0 ends the session
+ * @param uncommitted whether the lanes that this fetch names are read with their open and aborted transactions
  */
 public record Fetch(
-        int logId, long sessionId, int sequence, long[] laneIds, long[] offsets, int maxBytes, int waitMillis)
+        int logId, long sessionId, int sequence, long[] laneIds, long[] offsets, int maxBytes, int waitMillis, boolean uncommitted)
         implements Request<Fetch.Result> {
     public static final long REMOVE = -1;
 
-    /** Each lane in {@code failures} has left the session, after whatever chunks the payload has of it. */
-    public record Result(List<LaneFailure> failures) {}
+    /** Of committed records. */
+    public Fetch(int logId, long sessionId, int sequence, long[] laneIds, long[] offsets, int maxBytes, int waitMillis) {
+        this(logId, sessionId, sequence, laneIds, offsets, maxBytes, waitMillis, false);
+    }
+
+    /** After whatever chunks the payload has of it, a lane takes its skips, and then its failure, by which it leaves. */
+    public record Result(List<LaneFailure> failures, List<Skip> skips) {
+        public Result(List<LaneFailure> failures) {
+            this(failures, List.of());
+        }
+    }
+
+    /** The lane has nothing more to show before {@code offset}: the rest was aborted. */
+    public record Skip(long laneId, long offset) {}
 
     /**
      * {@code resumeOffset} is where the lane goes on with {@link ErrorCode#DATA_LOST}, its start with

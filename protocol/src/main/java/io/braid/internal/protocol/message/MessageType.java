@@ -24,6 +24,11 @@ public enum MessageType {
     WATCH_STREAMS(18, WatchStreams.class, WatchStreams.Result.class, Role.COORDINATOR, Sender.ANYONE),
     CHANGE_NODE(19, ChangeNode.class, Done.class, Role.COORDINATOR, Sender.ANYONE),
     REBALANCE(20, Rebalance.class, Rebalance.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    CLAIM_TRANSACTIONAL_ID(21, ClaimTransactionalId.class, Done.class, Role.COORDINATOR, Sender.ANYONE),
+    END_TRANSACTION(22, EndTransaction.class, EndTransaction.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    DECIDE_PREPARED(23, DecidePrepared.class, Done.class, Role.COORDINATOR, Sender.ANYONE),
+    ABORT_TRANSACTIONS(24, AbortTransactions.class, AbortTransactions.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    LIST_TRANSACTIONS(25, ListTransactions.class, ListTransactions.Result.class, Role.COORDINATOR, Sender.ANYONE),
 
     REGISTER(30, Register.class, Register.Result.class, Role.COORDINATOR, Sender.NODE),
     HEARTBEAT(31, Heartbeat.class, Heartbeat.Result.class, Role.COORDINATOR, Sender.NODE),
@@ -42,6 +47,9 @@ public enum MessageType {
     NEW_DRAFT(44, NewDraft.class, NewDraft.Result.class, Role.COORDINATOR, Sender.NODE),
     SWAP_SEGMENTS(45, SwapSegments.class, SwapSegments.Result.class, Role.COORDINATOR, Sender.NODE),
     COMMIT_INDEX(46, CommitIndex.class, SwapSegments.Result.class, Role.COORDINATOR, Sender.NODE),
+    ENLIST_LOG(47, EnlistLog.class, EnlistLog.Result.class, Role.COORDINATOR, Sender.NODE),
+    WATCH_DECISIONS(48, WatchDecisions.class, WatchDecisions.Result.class, Role.COORDINATOR, Sender.NODE),
+    CONFIRM_DECISIONS(49, ConfirmDecisions.class, Done.class, Role.COORDINATOR, Sender.NODE),
 
     PRODUCE(60, Produce.class, Produce.Result.class, Role.BROKER, Sender.ANYONE),
     FETCH(61, Fetch.class, Fetch.Result.class, Role.BROKER, Sender.ANYONE),

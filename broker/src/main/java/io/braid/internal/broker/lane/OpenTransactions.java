@@ -1,0 +1,118 @@
+package io.braid.internal.broker.lane;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.function.Consumer;
+import io.braid.internal.protocol.message.Decision;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.braid.internal.protocol.message.TransactionId;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The open transactions of one log, and every change to its lanes' {@link LaneTransactions}. Chunks, rows and decisions
+ * are applied in the order of the log, whether they are new or replayed. Rows only add, so that a replay may end amid
+ * the slices of a checkpoint.
+ */
+public final class OpenTransactions {
+    private final Map<TransactionId, OpenTransaction> byId = new LinkedHashMap<>();
+    private final List<Consumer<Decision>> listeners = new ArrayList<>();
+    private final Budget ranges;
+
+    OpenTransactions(Budget ranges) {
+        this.ranges = ranges;
+    }
+
+    public Collection<OpenTransaction> all() {
+        return byId.values();
+    }
+
+    public @Nullable OpenTransaction find(TransactionId id) {
+        return byId.get(id);
+    }
+
+    /** The transaction, which is opened unless it is open. */
+    public OpenTransaction open(TransactionId id) {
+        return byId.computeIfAbsent(id, OpenTransaction::new);
+    }
+
+    /** {@code listener} hears of each decision that ends an open transaction, after the lanes have it. */
+    public void onDecided(Consumer<Decision> listener) {
+        listeners.add(listener);
+    }
+
+    /** Whether the lane may take a chunk of the transaction. */
+    public boolean hasRoomFor(TransactionId id, Lane lane) {
+        OpenTransaction transaction = byId.get(id);
+        return ranges.hasRoom(1) || (transaction != null && transaction.parts.containsKey(lane.id()));
+    }
+
+    /** In the log, {@link Decision.Outcome#FORGOTTEN} stands for a decision that was lost. */
+    public void apply(Decision decision) {
+        OpenTransaction transaction = byId.remove(decision.transaction());
+        if (transaction == null) {
+            return;
+        }
+        transaction.decision = decision;
+        Decision.Outcome outcome = decision.outcome();
+        long mark = outcome == Decision.Outcome.FORGOTTEN ? TransactionRow.LOST : TransactionRow.ABORTED;
+        for (LaneTransactions.Part part : transaction.parts.values()) {
+            change(part.lane, state -> {
+                state.remove(part);
+                if (outcome != Decision.Outcome.COMMITTED) {
+                    state.addAborted(part.toRow(mark));
+                }
+            });
+            part.lane.wakeWatchers();
+        }
+        listeners.forEach(listener -> listener.accept(decision));
+    }
+
+    void add(Lane lane, TransactionId id, long firstOffset, long endOffset) {
+        OpenTransaction transaction = open(id);
+        LaneTransactions.Part part = transaction.parts.get(lane.id());
+        if (part == null) {
+            LaneTransactions.Part added = new LaneTransactions.Part(lane, id);
+            transaction.parts.put(lane.id(), added);
+            change(lane, state -> state.add(added));
+            part = added;
+        }
+        requireNonNull(lane.transactions).extend(part, firstOffset, endOffset);
+    }
+
+    void load(Lane lane, TransactionRow row) {
+        if (row.number() > 0) {
+            add(lane, new TransactionId(row.producerId(), row.number()), row.firstOffset(), row.endOffset());
+        } else {
+            change(lane, state -> state.addAborted(row));
+        }
+    }
+
+    /** Forgets the aborted ranges that the lane's start has passed, and lists the rest. */
+    void save(Lane lane, List<TransactionRow> rows) {
+        if (lane.transactions != null) {
+            change(lane, state -> {
+                state.forgetBefore(lane.startOffset());
+                state.save(rows);
+            });
+        }
+    }
+
+    void discard(Lane lane) {
+        LaneTransactions state = lane.transactions;
+        if (state != null) {
+            state.openParts().forEach(part -> requireNonNull(byId.get(part.transaction)).parts.remove(lane.id()));
+            ranges.add(-state.size());
+            lane.transactions = null;
+        }
+    }
+
+    private void change(Lane lane, Consumer<LaneTransactions> change) {
+        LaneTransactions state = lane.transactions == null ? new LaneTransactions() : lane.transactions;
+        int before = state.size();
+        change.accept(state);
+        ranges.add((long) state.size() - before);
+        lane.transactions = state.size() == 0 ? null : state;
+    }
+}

@@ -1,0 +1,40 @@
+package io.braid.internal.client.producer;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Lets a transactional producer's senders in only during a transaction, and tells when the last has left. */
+final class SendGate {
+    private boolean open;
+    private int senders;
+    private @Nullable CompletableFuture<Void> emptied;
+
+    synchronized void open() {
+        open = true;
+    }
+
+    synchronized void enter() {
+        if (!open) {
+            throw new IllegalStateException("A transactional producer sends only in a transaction. Call begin() first.");
+        }
+        senders++;
+    }
+
+    void leave() {
+        CompletableFuture<Void> awaited;
+        synchronized (this) {
+            awaited = --senders == 0 ? emptied : null;
+        }
+        if (awaited != null) {
+            awaited.complete(null);
+        }
+    }
+
+    /** The result completes, on any thread, when every sender that got in has put its record in the buffer or failed. */
+    synchronized CompletableFuture<Void> close() {
+        open = false;
+        if (emptied == null || emptied.isDone()) {
+            emptied = senders == 0 ? CompletableFuture.completedFuture(null) : new CompletableFuture<>();
+        }
+        return emptied;
+    }
+}

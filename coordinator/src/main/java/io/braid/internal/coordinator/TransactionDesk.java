@@ -1,0 +1,147 @@
+package io.braid.internal.coordinator;
+import io.braid.internal.protocol.message.AbortTransactions;
+import io.braid.internal.protocol.message.ClaimTransactionalId;
+import java.util.Collection;
+import java.util.Comparator;
+import io.braid.internal.protocol.message.ConfirmDecisions;
+import io.braid.internal.protocol.message.DecidePrepared;
+import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.EndTransaction;
+import io.braid.internal.protocol.message.EnlistLog;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import java.util.List;
+import io.braid.internal.protocol.message.ListTransactions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.braid.internal.protocol.runtime.Loop;
+import org.jspecify.annotations.Nullable;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.message.Request;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import io.braid.internal.protocol.message.WatchDecisions;
+import static java.util.Objects.requireNonNull;
+
+/** A leader's answers about transactions, and its watch on their time-outs. */
+final class TransactionDesk {
+    private static final Logger LOG = LoggerFactory.getLogger(TransactionDesk.class);
+    private static final int PAGE_TRANSACTIONS = 4096;
+    private static final long IDLE_CHECK_NANOS = TimeUnit.HOURS.toNanos(1);
+
+    private final Loop loop;
+    private final ClusterState state;
+    private final Proposals proposals;
+    private final DecisionWatches watches;
+    private long idleCheckNanos;
+    private boolean expiring;
+
+    TransactionDesk(Loop loop, ClusterState state, Proposals proposals) {
+        this.loop = loop;
+        this.state = state;
+        this.proposals = proposals;
+        this.watches = new DecisionWatches(loop, state);
+        this.idleCheckNanos = loop.nanoTime();
+    }
+
+    /** Returns false when the request is not about transactions. */
+    boolean answer(Request<?> request, Reply<?> reply) {
+        long nowMillis = loop.currentTimeMillis();
+        if (request instanceof ClaimTransactionalId claim) {
+            require(ClaimTransactionalId.idFault(claim.transactionalId()));
+            require(
+                    claim.timeoutMillis() >= ClaimTransactionalId.SHORTEST_TIMEOUT.toMillis()
+                            && claim.timeoutMillis() <= ClaimTransactionalId.LONGEST_TIMEOUT.toMillis(),
+                    "A transaction's time-out must be from 100 ms to 24 hours.");
+            proposals.write(new Command.Claim(claim, nowMillis), reply);
+        } else if (request instanceof EndTransaction end) {
+            require(EndTransaction.noteFault(end.note()));
+            proposals.write(new Command.End(end, nowMillis), reply);
+        } else if (request instanceof EnlistLog enlist) {
+            require(enlist.transactions().size() <= EnlistLog.MAX_TRANSACTIONS, "Too many transactions are named.");
+            proposals.write(new Command.Enlist(enlist, nowMillis), reply);
+        } else if (request instanceof DecidePrepared decide) {
+            proposals.write(new Command.Decide(decide), reply);
+        } else if (request instanceof ConfirmDecisions confirm) {
+            proposals.write(new Command.Confirm(confirm), reply);
+        } else if (request instanceof AbortTransactions abort) {
+            require(ClaimTransactionalId.idFault(abort.prefix()));
+            proposals.write(new Command.AbortAll(abort), reply);
+        } else if (request instanceof ListTransactions list) {
+            proposals.read(() -> list(list), reply.to(list));
+        } else if (request instanceof WatchDecisions watch) {
+            watches.watch(watch, reply.to(watch));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    void onApplied() {
+        watches.wakeChanged();
+    }
+
+    void resign(Failure notLeader) {
+        watches.failAll(notLeader);
+    }
+
+    void tick() {
+        if (expiring) {
+            return;
+        }
+        long nowMillis = loop.currentTimeMillis();
+        Stream<Transactor> candidates = state.transactions.undecided().values().stream()
+                .filter(transaction -> transaction.serial == 0)
+                .map(open -> requireNonNull(state.transactors.find(open.id.producerId())));
+        if (loop.nanoTime() - idleCheckNanos >= 0) {
+            idleCheckNanos = loop.nanoTime() + IDLE_CHECK_NANOS;
+            candidates = state.transactors.all().stream();
+        }
+        List<Transactor> due = candidates.filter(producer -> TransactionChanges.isDue(producer, nowMillis)).toList();
+        if (!due.isEmpty()) {
+            due.stream()
+                    .filter(producer -> producer.open != null)
+                    .findFirst()
+                    .ifPresent(first -> LOG.info("A transaction of '{}' has timed out.", first.claim.transactionalId()));
+            long[] producerIds = due.stream().mapToLong(producer -> producer.claim.producerId()).toArray();
+            expiring = true;
+            proposals.write(
+                    new Command.Expire(producerIds, nowMillis),
+                    Reply.of(done -> expiring = false, failure -> expiring = false));
+        }
+    }
+
+    DescribeCluster.Transactions describe() {
+        Collection<Transaction> undecided = state.transactions.undecided().values();
+        long nowMillis = loop.currentTimeMillis();
+        return undecided.stream()
+                .min(Comparator.comparingLong(transaction -> transaction.beganMillis))
+                .map(oldest -> new DescribeCluster.Transactions(undecided.size(), List.of(listed(oldest, nowMillis))))
+                .orElse(new DescribeCluster.Transactions(0, List.of()));
+    }
+
+    private ListTransactions.Result list(ListTransactions request) {
+        long nowMillis = loop.currentTimeMillis();
+        List<ListTransactions.Listed> page = state.transactions.undecided().tailMap(request.after(), false).values().stream()
+                .filter(transaction -> transaction.transactionalId.startsWith(request.prefix()))
+                .limit(PAGE_TRANSACTIONS)
+                .map(transaction -> listed(transaction, nowMillis))
+                .toList();
+        return new ListTransactions.Result(page, page.size() == PAGE_TRANSACTIONS);
+    }
+
+    private static ListTransactions.Listed listed(Transaction transaction, long nowMillis) {
+        return new ListTransactions.Listed(
+                transaction.id, transaction.transactionalId, transaction.ageMillis(nowMillis), transaction.serial, transaction.note);
+    }
+
+    private static void require(@Nullable String fault) {
+        if (fault != null) {
+            throw new Refused(ErrorCode.INVALID_REQUEST, fault);
+        }
+    }
+
+    private static void require(boolean condition, String fault) {
+        require(condition ? null : fault);
+    }
+}

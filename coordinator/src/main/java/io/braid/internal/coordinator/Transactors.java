@@ -1,0 +1,76 @@
+package io.braid.internal.coordinator;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import static java.util.Objects.requireNonNull;
+
+/** Who has each transactional id, and the producers that had one lately. */
+final class Transactors {
+    static final int MAX_TRANSACTORS = 100_000;
+    static final long IDLE_MILLIS = TimeUnit.DAYS.toMillis(7);
+
+    private final Counters counters;
+    private final NavigableMap<Long, Transactor> byProducerId = new TreeMap<>();
+    private final NavigableSet<Long> fencedIds = new TreeSet<>();
+
+    /** The last to claim each id. */
+    private final NavigableMap<String, Transactor> byName = new TreeMap<>();
+
+    Transactors(Counters counters) {
+        this.counters = counters;
+    }
+
+    Collection<Transactor> all() {
+        return byProducerId.values();
+    }
+
+    @Nullable
+    Transactor find(long producerId) {
+        return byProducerId.get(producerId);
+    }
+
+    @Nullable
+    Transactor holderOf(String transactionalId) {
+        return byName.get(transactionalId);
+    }
+
+    List<Transactor> holders(String prefix) {
+        return byName.tailMap(prefix).values().stream()
+                .takeWhile(holder -> holder.claim.transactionalId().startsWith(prefix))
+                .toList();
+    }
+
+    boolean isFull() {
+        return byProducerId.size() - fencedIds.size() >= MAX_TRANSACTORS;
+    }
+
+    /** The oldest fenced producer makes room, if need be. */
+    void add(Transactor transactor) {
+        if (byProducerId.size() >= MAX_TRANSACTORS) {
+            forget(requireNonNull(byProducerId.get(fencedIds.first())));
+        }
+        byProducerId.put(transactor.claim.producerId(), transactor);
+        byName.put(transactor.claim.transactionalId(), transactor);
+        if (transactor.fenced) {
+            markFenced(transactor);
+        }
+    }
+
+    void markFenced(Transactor transactor) {
+        transactor.fenced = true;
+        fencedIds.add(transactor.claim.producerId());
+    }
+
+    void forget(Transactor transactor) {
+        long producerId = transactor.claim.producerId();
+        byProducerId.remove(producerId);
+        fencedIds.remove(producerId);
+        byName.remove(transactor.claim.transactionalId(), transactor);
+        counters.lastForgottenProducerId = Math.max(counters.lastForgottenProducerId, producerId);
+    }
+}
