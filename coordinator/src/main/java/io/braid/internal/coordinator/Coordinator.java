@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+import java.util.concurrent.atomic.AtomicLong;
 
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
@@ -25,6 +26,7 @@ public final class Coordinator implements Endpoint {
     private final Consensus consensus;
     private final Peers peers;
     private final Follower follower;
+    private final AtomicLong oldestTransactionMillis = new AtomicLong();
     private ClusterState state = new ClusterState();
     private @Nullable Leader leader;
 
@@ -39,6 +41,11 @@ public final class Coordinator implements Endpoint {
     /** Call it on any thread, before the consensus starts. */
     public void start() {
         consensus.attach(new Replica());
+    }
+
+    /** The age of the oldest undecided transaction while this voter leads, and otherwise 0. For any thread. */
+    public long oldestTransactionMillis() {
+        return oldestTransactionMillis.get();
     }
 
     /** Passes leadership on if this voter has it. Call it on the loop, where {@code then} runs either way, soon. */
@@ -78,7 +85,7 @@ public final class Coordinator implements Endpoint {
             if (leading && present == null) {
                 LOG.info("Node {} leads the coordinators.", config.nodeId());
                 follower.stop();
-                leader = new Leader(config, loop, peers, consensus, state);
+                leader = new Leader(config, loop, peers, consensus, state, oldestTransactionMillis);
             } else if (!leading && present != null) {
                 LOG.info("Node {} no longer leads the coordinators.", config.nodeId());
                 leader = null;

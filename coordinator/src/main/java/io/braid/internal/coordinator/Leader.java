@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+import java.util.concurrent.atomic.AtomicLong;
 
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AdvanceLog;
@@ -76,7 +77,7 @@ final class Leader {
 
     private Loop.Timer nextTick;
 
-    Leader(CoordinatorConfig config, Loop loop, Peers peers, Consensus consensus, ClusterState state) {
+    Leader(CoordinatorConfig config, Loop loop, Peers peers, Consensus consensus, ClusterState state, AtomicLong oldestTransactionMillis) {
         this.config = config;
         this.loop = loop;
         this.state = state;
@@ -88,7 +89,7 @@ final class Leader {
         this.loads = new LogLoads(loop);
         this.balancer = new Balancer(config.autoBalance(), loop, state, liveness, loads, peers, proposals);
         this.lossFinder = new LossFinder(state.logs, liveness, repair);
-        this.transactions = new TransactionDesk(loop, state, proposals);
+        this.transactions = new TransactionDesk(loop, state, proposals, oldestTransactionMillis);
         this.health = new Health(config, loop, state, liveness, avoidance, repair, loads);
         this.watches = new Watches(loop, state.nodes, proposals);
         this.streamWatches = new StreamWatches(loop, state);

@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+import java.util.concurrent.atomic.AtomicLong;
 import io.braid.internal.protocol.message.AbortTransactions;
 import io.braid.internal.protocol.message.ClaimTransactionalId;
 import java.util.Collection;
@@ -33,10 +34,12 @@ final class TransactionDesk {
     private final ClusterState state;
     private final Proposals proposals;
     private final DecisionWatches watches;
+    private final AtomicLong oldestMillis;
     private long idleCheckNanos;
     private boolean expiring;
 
-    TransactionDesk(Loop loop, ClusterState state, Proposals proposals) {
+    TransactionDesk(Loop loop, ClusterState state, Proposals proposals, AtomicLong oldestMillis) {
+        this.oldestMillis = oldestMillis;
         this.loop = loop;
         this.state = state;
         this.proposals = proposals;
@@ -82,13 +85,18 @@ final class TransactionDesk {
     }
 
     void resign(Failure notLeader) {
+        oldestMillis.set(0);
         watches.failAll(notLeader);
     }
 
     void tick() {
-        if (expiring) {
-            return;
+        oldestMillis.set(describe().oldest().stream().mapToLong(ListTransactions.Listed::ageMillis).sum());
+        if (!expiring) {
+            expire();
         }
+    }
+
+    private void expire() {
         long nowMillis = loop.currentTimeMillis();
         Stream<Transactor> candidates = state.transactions.undecided().values().stream()
                 .filter(transaction -> transaction.serial == 0)

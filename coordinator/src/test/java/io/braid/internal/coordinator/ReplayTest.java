@@ -120,7 +120,7 @@ class ReplayTest {
                     log.open.keySet(),
                     log.lanes.count,
                     bytesOf(log.lanes.pageAfter(0))));
-            fields.add(List.of(log.highestArrival, log.releaseSequence));
+            fields.add(List.of(log.highestArrival, log.releaseSequence, log.decisions.pageAfter(0), log.decisions.undecided));
             for (Segment segment : log.segments()) {
                 fields.add(List.of(
                         bytesOf(segment.run()),
@@ -130,6 +130,12 @@ class ReplayTest {
         fields.add(List.of(state.streams.lanes(), state.streams.byVersion(true).keySet()));
         for (PlacedStream stream : state.streams.byName().values()) {
             fields.add(List.of(stream.entry(), stream.version, Arrays.toString(stream.logIds())));
+        }
+        for (Transactor producer : state.transactors.all()) {
+            fields.add(List.of(
+                    producer.toRow(),
+                    producer.open == null ? "" : producer.open.id,
+                    producer == state.transactors.holderOf(producer.claim.transactionalId())));
         }
         return fields;
     }
@@ -143,7 +149,7 @@ class ReplayTest {
 
     private static byte[] laterSnapshot(int featureLevel, boolean mandatory) {
         ByteBuf out = Unpooled.buffer();
-        addSection(out, 1, true, new Snapshot.Header(new Format(1, featureLevel), 7, 0, 0, 0, 0));
+        addSection(out, 1, true, new Snapshot.Header(new Format(1, featureLevel), 7, 0, 0, 0, 0, 0));
         addSection(out, 99, mandatory, Done.DONE);
         addSection(out, 8, true, new Snapshot.End(2));
         return ByteBufUtil.getBytes(out);

@@ -1,4 +1,5 @@
 package io.braid.internal.node;
+import io.micrometer.core.instrument.Gauge;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.broker.Broker;
@@ -76,6 +77,10 @@ public final class Roles {
         this.meters = meters;
         this.backup = backup;
         this.coordinator = coordinator;
+        if (coordinator != null) {
+            Gauge.builder("braid.coordinator.oldest.transaction.millis", coordinator.service()::oldestTransactionMillis)
+                    .register(meters);
+        }
         Function<Station, Reach> reach = station -> {
             Endpoint ownCoordinator = coordinator == null ? null : coordinator.seenFrom(station.loop());
             Endpoint ownBackup = backup == null ? null : backup.endpoint(station.loop());
