@@ -65,7 +65,7 @@ final class TransactionChanges {
                 || (holder != null && holder.claim.producerId() > producerId)) {
             throw refusal(new TransactionId(producerId, 0), Outcome.FENCED);
         }
-        if (holder != null && !holder.fenced) {
+        if (holder != null) {
             fence(holder);
         } else if (transactors.isFull()) {
             throw new Refused(

@@ -18,7 +18,7 @@ final class Transactors {
     private final NavigableMap<Long, Transactor> byProducerId = new TreeMap<>();
     private final NavigableSet<Long> fencedIds = new TreeSet<>();
 
-    /** The last to claim each id. */
+    /** Those that are not fenced. */
     private final NavigableMap<String, Transactor> byName = new TreeMap<>();
 
     Transactors(Counters counters) {
@@ -46,7 +46,7 @@ final class Transactors {
     }
 
     boolean isFull() {
-        return byProducerId.size() - fencedIds.size() >= MAX_TRANSACTORS;
+        return byName.size() >= MAX_TRANSACTORS;
     }
 
     /** The oldest fenced producer makes room, if need be. */
@@ -55,14 +55,16 @@ final class Transactors {
             forget(requireNonNull(byProducerId.get(fencedIds.first())));
         }
         byProducerId.put(transactor.claim.producerId(), transactor);
-        byName.put(transactor.claim.transactionalId(), transactor);
         if (transactor.fenced) {
             markFenced(transactor);
+        } else {
+            byName.put(transactor.claim.transactionalId(), transactor);
         }
     }
 
     void markFenced(Transactor transactor) {
         transactor.fenced = true;
+        byName.remove(transactor.claim.transactionalId(), transactor);
         fencedIds.add(transactor.claim.producerId());
     }
 

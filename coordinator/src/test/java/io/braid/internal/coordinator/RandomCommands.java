@@ -39,6 +39,9 @@ final class RandomCommands {
         List<Log> logs = List.copyOf(state.logs.all());
         List<Segment> segments =
                 logs.stream().flatMap(log -> log.segments().stream()).toList();
+        if (!logs.isEmpty() && random.nextInt(5) == 0) {
+            return RandomTransactions.next(random, state, anyOf(logs));
+        }
         return switch (random.nextInt(logs.isEmpty() ? 2 : segments.isEmpty() ? 5 : 8)) {
             case 0 -> aboutNodes();
             case 1 -> aboutStreams();

@@ -32,7 +32,7 @@ class ReplayTest {
             Random random = new Random(seed);
             ClusterState replayed = withNodes();
             ClusterState restored = withNodes();
-            for (int step = 0; step < 500; step++) {
+            for (int step = 0; step < 620; step++) {
                 Command command = new RandomCommands(random, replayed).next();
                 byte[] before = snapshotOf(replayed);
                 Object outcome = replayed.apply(command);

@@ -28,6 +28,7 @@ final class ClusterSimulation {
     private final Hazard hazard;
     private final History history;
     private final Map<Long, Integer> replicasByStreamId = new HashMap<>();
+    private StreamConfig shared;
 
     ClusterSimulation(long seed) {
         simulator = new Simulator(seed);
@@ -63,17 +64,20 @@ final class ClusterSimulation {
         faults.stop();
         simulator.runFor(Duration.ofSeconds(1));
         producers.forEach(SimProducer::stop);
+        transactions.stopped = true;
         heal();
         simulator.runUntilPolled(
                 "every record is answered", () -> producers.stream().allMatch(SimProducer::isSettled));
         heal();
         tailing.finish();
         restless.finish();
+        transactions.settle();
 
         cluster.killAll();
         cluster.nodes.forEach(SimNode::start);
         heal();
         new SimConsumer(cluster, history, connect(), streams, false).finish();
+        transactions.audit();
         if (!history.isLossAllowed()) {
             simulator.runFor(SimLayout.CLEANER_DEADLINE.multipliedBy(2));
             awaitCleaner();
@@ -112,7 +116,7 @@ final class ClusterSimulation {
         List<String> streams = IntStream.range(0, random.nextInt(1, 7))
                 .mapToObj(i -> i == 1 ? History.DOOMED : "s" + i)
                 .toList();
-        StreamConfig shared = drawCopies();
+        shared = drawCopies();
         for (String stream : streams) {
             // Lanes move only between logs of one class, and leave garbage only in logs that they share.
             StreamConfig config = (random.nextInt(3) == 0 ? drawCopies() : shared)
@@ -123,6 +127,14 @@ final class ClusterSimulation {
             replicasByStreamId.put(replicasByStreamId.size() + 1L, config.replicas());
         }
         return streams;
+    }
+
+    /** Their lanes are in the same logs as the others, and so are moved and cleaned with those. */
+    private SimTransactions startTransactions() {
+        StreamConfig config = shared.withStreamlets(random.nextInt(1, 3)).withActiveGroups(random.nextInt(1, 3));
+        cluster.await("streams", connect().admin().createStreamsAsync(SimTransactions.STREAMS, config))
+                .forEach(stream -> replicasByStreamId.put(stream.id(), config.replicas()));
+        return new SimTransactions(cluster, history.isLossAllowed(), this::connect);
     }
 
     private StreamConfig drawCopies() {

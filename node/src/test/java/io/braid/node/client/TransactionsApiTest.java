@@ -1,0 +1,177 @@
+package io.braid.node.client;
+import io.braid.client.Admin;
+import java.util.ArrayList;
+import io.braid.client.Braid;
+import io.braid.client.BraidException;
+import io.braid.client.Consumer;
+import java.time.Duration;
+import io.braid.client.Isolation;
+import java.util.List;
+import io.braid.client.Position;
+import io.braid.client.Producer;
+import io.braid.client.BraidException.Reason;
+import java.nio.charset.StandardCharsets;
+import io.braid.client.Start;
+import io.braid.client.StreamConfig;
+import org.junit.jupiter.api.Test;
+import io.braid.client.TransactionToken;
+import io.braid.client.TransactionalProducer;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.extension.ExtendWith;
+import static org.awaitility.Awaitility.await;
+
+@ExtendWith(SharedCluster.class)
+class TransactionsApiTest {
+    @Test
+    void onlyCommittedRecordsAreReadAndAnOpenTransactionHoldsItsLanesBack(Braid braid) {
+        braid.admin().createStreams(List.of("tx.a", "tx.b"), StreamConfig.defaults());
+        try (TransactionalProducer producer = braid.producer().buildTransactional("basic");
+                Producer plain = braid.producer().build()) {
+            producer.begin();
+            send(producer, "tx.a", "a1", "tx.b", "b1");
+            producer.commit();
+            producer.begin();
+            send(producer, "tx.a", "aborted", "tx.b", "aborted");
+            send(plain, "tx.a", "plain");
+
+            assertThat(read(braid, Isolation.READ_COMMITTED, "tx.a", "tx.b")).containsOnly("a1", "b1");
+            producer.abort();
+        }
+
+        assertThat(read(braid, Isolation.READ_COMMITTED, "tx.a")).containsExactly("a1", "plain");
+        assertThat(read(braid, Isolation.READ_COMMITTED, "tx.b")).containsExactly("b1");
+        assertThat(read(braid, Isolation.READ_UNCOMMITTED, "tx.a")).containsExactly("a1", "aborted", "plain");
+    }
+
+    @Test
+    void aNewerProducerFencesTheOlderAndAbortsItsTransaction(Braid braid) {
+        braid.admin().createStream("tx.fenced");
+        TransactionalProducer older = braid.producer().buildTransactional("fenced");
+        older.begin();
+        send(older, "tx.fenced", "old");
+        TransactionalProducer newer = braid.producer().buildTransactional("fenced");
+        older.send("tx.fenced", bytes("zombie"));
+
+        assertFails(Reason.FENCED, older::commit);
+        assertFails(Reason.FENCED, older::begin);
+        older.close();
+        newer.begin();
+        newer.send("tx.fenced", bytes("new"));
+        newer.commit();
+        assertThat(read(braid, Isolation.READ_COMMITTED, "tx.fenced")).containsExactly("new");
+    }
+
+    @Test
+    void anAbandonedTransactionTimesOutButAPreparedOneWaitsForAnyone(Braid braid) {
+        Admin admin = braid.admin();
+        admin.createStream("tx.slow");
+        TransactionToken token;
+        try (TransactionalProducer producer = braid.producer().buildTransactional("slow", Duration.ofSeconds(2))) {
+            producer.begin();
+            producer.send("tx.slow", bytes("prepared"));
+            token = TransactionToken.parse(producer.prepare("checkpoint 7").toString());
+            producer.begin();
+            send(producer, "tx.slow", "abandoned");
+            await().until(() -> admin.listTransactions("slow").size() == 1);
+            assertThatThrownBy(producer::commit).hasMessageContaining("time-out");
+        }
+
+        assertThat(admin.listTransactions("slow")).singleElement().satisfies(listed -> {
+            assertThat(listed.token()).contains(token);
+            assertThat(listed.note()).isEqualTo("checkpoint 7");
+        });
+        assertThat(admin.clusterStatus().oldestTransaction()).isPresent();
+        assertThat(read(braid, Isolation.READ_COMMITTED, "tx.slow")).isEmpty();
+        assertFails(Reason.OFFSET_OUT_OF_RANGE, () -> admin.trimStream("tx.slow", Start.offset(1)));
+        admin.commitTransaction(token);
+        admin.commitTransaction(token);
+        assertFails(Reason.TRANSACTION_COMMITTED, () -> admin.abortTransaction(token));
+        assertThat(read(braid, Isolation.READ_COMMITTED, "tx.slow")).containsExactly("prepared");
+    }
+
+    @Test
+    void anAbortByPrefixTakesOpenAndPreparedTransactionsOfThatPrefixAlone(Braid braid) {
+        Admin admin = braid.admin();
+        admin.createStream("tx.prefix");
+        TransactionalProducer job = braid.producer().buildTransactional("job-1");
+        TransactionalProducer other = braid.producer().buildTransactional("jobless");
+        job.begin();
+        job.send("tx.prefix", bytes("prepared"));
+        TransactionToken token = job.prepare();
+        for (TransactionalProducer producer : List.of(job, other)) {
+            producer.begin();
+            send(producer, "tx.prefix", producer == job ? "open" : "kept");
+        }
+
+        assertThat(admin.abortTransactions("job-")).isEqualTo(2);
+        admin.abortTransaction(token);
+        assertFails(Reason.TRANSACTION_ABORTED, () -> admin.commitTransaction(token));
+        assertFails(Reason.FENCED, job::commit);
+        other.commit();
+        assertThat(read(braid, Isolation.READ_COMMITTED, "tx.prefix")).containsExactly("kept");
+    }
+
+    @Test
+    void aFailedRecordAbortsItsTransactionAndNoLaterOne(Braid braid) {
+        braid.admin().createStream("tx.partial");
+        try (TransactionalProducer producer = braid.producer().buildTransactional("partial")) {
+            producer.begin();
+            producer.send("tx.partial", bytes("half"));
+            producer.send("tx.missing", bytes("half"));
+            assertThatThrownBy(producer::commit).hasMessageContaining("aborted").hasMessageContaining("tx.missing");
+
+            producer.begin();
+            producer.send("tx.partial", bytes("unsent"));
+            producer.abort();
+            producer.begin();
+            send(producer, "tx.partial", "whole");
+            producer.commit();
+        }
+        assertThat(read(braid, Isolation.READ_COMMITTED, "tx.partial")).containsExactly("whole");
+    }
+
+    @Test
+    void misuseIsRefusedAtOnce(Braid braid) {
+        TransactionalProducer producer = braid.producer().buildTransactional("misuse");
+
+        assertThatThrownBy(() -> producer.send("any", bytes(""))).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(producer::commit).isInstanceOf(IllegalStateException.class);
+        producer.begin();
+        assertThatThrownBy(producer::begin).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> producer.prepare("a\nb")).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> braid.producer().buildTransactional("")).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> braid.admin().abortTransactions("")).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> TransactionToken.parse("7")).isInstanceOf(IllegalArgumentException.class);
+        assertFails(Reason.INVALID_REQUEST, () -> braid.admin().commitTransaction(TransactionToken.parse("other:1")));
+    }
+
+    /** Pairs of stream and value. */
+    private static void send(Producer producer, String... records) {
+        for (int i = 0; i < records.length; i += 2) {
+            producer.send(records[i], bytes(records[i + 1]));
+        }
+        producer.flush();
+    }
+
+    private static List<String> read(Braid braid, Isolation isolation, String... streams) {
+        List<String> values = new ArrayList<>();
+        try (Consumer consumer = braid.consumer().streams(streams).isolation(isolation).build()) {
+            List<Position> ends = consumer.endPositions();
+            while (!consumer.positions().equals(ends)) {
+                consumer.poll(Duration.ofMillis(20))
+                        .forEach(record -> values.add(new String(record.value(), StandardCharsets.UTF_8)));
+            }
+        }
+        return values;
+    }
+
+    private static byte[] bytes(String text) {
+        return text.getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static void assertFails(Reason reason, Runnable call) {
+        assertThatThrownBy(call::run)
+                .isInstanceOfSatisfying(BraidException.class, failure -> assertThat(failure.reason()).isEqualTo(reason));
+    }
+}
