@@ -1,7 +1,7 @@
 package io.braid.client;
-import java.util.Optional;
 
 import java.util.List;
+import java.util.Optional;
 
 /** The cluster as its leading coordinator saw it at one moment. */
 public interface ClusterStatus {

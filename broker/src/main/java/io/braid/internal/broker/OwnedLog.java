@@ -1,6 +1,4 @@
 package io.braid.internal.broker;
-import io.braid.internal.broker.log.DecisionFollower;
-import io.braid.internal.broker.log.Enlistments;
 
 import io.braid.internal.broker.chore.Chores;
 import io.braid.internal.broker.clean.Cleaner;
@@ -13,6 +11,8 @@ import io.braid.internal.broker.index.Indexer;
 import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.log.Appender;
 import io.braid.internal.broker.log.Checkpointer;
+import io.braid.internal.broker.log.DecisionFollower;
+import io.braid.internal.broker.log.Enlistments;
 import io.braid.internal.broker.log.LaneFollower;
 import io.braid.internal.broker.log.VirtualLog;
 import io.braid.internal.broker.read.FetchSessions;
@@ -50,7 +50,11 @@ final class OwnedLog {
     OwnedLog(Core core, WatchLogs.Assignment assignment) {
         this.assignment = assignment;
         tenure = new Tenure(core, assignment.logId(), assignment.epoch());
-        lanes = new Lanes(core.memory(), core.producerStates(), core.transactionRanges(), core.config().groupBytes());
+        lanes = new Lanes(
+                core.memory(),
+                core.producerStates(),
+                core.transactionRanges(),
+                core.config().groupBytes());
         follower = new LaneFollower(tenure, lanes);
         tenure.onEnd(lanes::removeAll);
     }

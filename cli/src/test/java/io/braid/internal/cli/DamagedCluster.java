@@ -65,7 +65,8 @@ final class DamagedCluster implements Endpoint, AutoCloseable {
                             List.of(),
                             List.of("Node 2 is down."),
                             List.of("Log 2 has lost records."),
-                            new DescribeCluster.Repair(3, 2048, 1024), new DescribeCluster.Transactions(0, List.of())));
+                            new DescribeCluster.Repair(3, 2048, 1024),
+                            new DescribeCluster.Transactions(0, List.of())));
         } else if (request instanceof AcceptLoss accept) {
             reply.to(accept).ok(new AcceptLoss.Result(losses));
             losses = accept.confirmed() ? List.of() : losses;

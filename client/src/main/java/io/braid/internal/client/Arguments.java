@@ -1,5 +1,4 @@
 package io.braid.internal.client;
-import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import io.braid.internal.protocol.Units;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Checks of what users pass in. Each throws an {@link IllegalArgumentException} that names the allowed values. */
 public final class Arguments {

@@ -1,19 +1,19 @@
 package io.braid.internal.coordinator;
-import io.braid.internal.protocol.message.AbortTransactions;
-import io.braid.internal.protocol.message.ClaimTransactionalId;
-import io.braid.internal.protocol.message.ConfirmDecisions;
-import io.braid.internal.protocol.message.DecidePrepared;
-import io.braid.internal.protocol.message.EndTransaction;
-import io.braid.internal.protocol.message.EnlistLog;
 
+import io.braid.internal.protocol.message.AbortTransactions;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.ChangeNode;
+import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.CommitIndex;
+import io.braid.internal.protocol.message.ConfirmDecisions;
 import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.protocol.message.DecidePrepared;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.DropSpans;
+import io.braid.internal.protocol.message.EndTransaction;
+import io.braid.internal.protocol.message.EnlistLog;
 import io.braid.internal.protocol.message.NewDraft;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.ReleaseLanes;

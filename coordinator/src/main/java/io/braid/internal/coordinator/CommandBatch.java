@@ -43,7 +43,14 @@ record CommandBatch(long token, List<Command> commands) {
             Command.DropRuns.class,
             Command.Rehome.class,
             Command.OpenLog.class,
-            Command.Drain.class, Command.Claim.class, Command.Enlist.class, Command.End.class, Command.Decide.class, Command.Confirm.class, Command.AbortAll.class, Command.Expire.class);
+            Command.Drain.class,
+            Command.Claim.class,
+            Command.Enlist.class,
+            Command.End.class,
+            Command.Decide.class,
+            Command.Confirm.class,
+            Command.AbortAll.class,
+            Command.Expire.class);
 
     private static final int[] TAGS =
             IntStream.rangeClosed(HEADER, TYPES.size()).toArray();

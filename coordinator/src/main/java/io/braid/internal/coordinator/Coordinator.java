@@ -1,5 +1,4 @@
 package io.braid.internal.coordinator;
-import java.util.concurrent.atomic.AtomicLong;
 
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
@@ -13,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

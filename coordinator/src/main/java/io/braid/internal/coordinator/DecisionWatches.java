@@ -1,13 +1,14 @@
 package io.braid.internal.coordinator;
+
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import java.util.List;
-import io.braid.internal.protocol.runtime.Loop;
-import java.util.Map;
-import io.braid.internal.protocol.rpc.Reply;
-import java.util.concurrent.TimeUnit;
-import java.util.TreeMap;
 import io.braid.internal.protocol.message.WatchDecisions;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 
 /** The logs that wait for decisions. A decision never changes, so they are answered from this leader's own state. */
 final class DecisionWatches {

@@ -125,7 +125,8 @@ final class Health {
                 nodes,
                 problems,
                 data.notices(),
-                repair.progress(), transactions);
+                repair.progress(),
+                transactions);
     }
 
     private void findProblems(Node node, @Nullable Heartbeat heartbeat, List<String> problems) {

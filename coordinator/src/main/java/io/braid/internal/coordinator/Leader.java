@@ -1,5 +1,4 @@
 package io.braid.internal.coordinator;
-import java.util.concurrent.atomic.AtomicLong;
 
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AdvanceLog;
@@ -44,6 +43,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Answers requests for one term of leadership. What it knows beyond the replicated state ends with that term. */
@@ -77,7 +77,13 @@ final class Leader {
 
     private Loop.Timer nextTick;
 
-    Leader(CoordinatorConfig config, Loop loop, Peers peers, Consensus consensus, ClusterState state, AtomicLong oldestTransactionMillis) {
+    Leader(
+            CoordinatorConfig config,
+            Loop loop,
+            Peers peers,
+            Consensus consensus,
+            ClusterState state,
+            AtomicLong oldestTransactionMillis) {
         this.config = config;
         this.loop = loop;
         this.state = state;

@@ -1,15 +1,16 @@
 package io.braid.internal.coordinator;
-import java.util.Collection;
+
 import io.braid.internal.protocol.message.Decision;
 import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.TransactionId;
+import io.braid.internal.protocol.message.WatchDecisions;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.TransactionId;
 import java.util.TreeMap;
-import io.braid.internal.protocol.message.WatchDecisions;
+import org.jspecify.annotations.Nullable;
 
 /** What one log has yet to hear or to confirm of the transactions in which it is enlisted. */
 final class LogDecisions {
@@ -43,9 +44,12 @@ final class LogDecisions {
     }
 
     WatchDecisions.Result pageAfter(long version) {
-        List<Row> page = byVersion.tailMap(version, false).values().stream().limit(PAGE_DECISIONS).toList();
+        List<Row> page = byVersion.tailMap(version, false).values().stream()
+                .limit(PAGE_DECISIONS)
+                .toList();
         long reached = page.isEmpty() ? version : page.get(page.size() - 1).version();
-        return new WatchDecisions.Result(page.stream().map(Row::decision).toList(), reached, undecided > 0 || hasAfter(reached));
+        return new WatchDecisions.Result(
+                page.stream().map(Row::decision).toList(), reached, undecided > 0 || hasAfter(reached));
     }
 
     Done confirm(long version) {

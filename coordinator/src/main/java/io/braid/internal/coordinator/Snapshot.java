@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.message.AdvanceLog;
@@ -45,7 +46,8 @@ final class Snapshot {
             long lastStreamId,
             int lastLogId,
             long lastSegmentId,
-            long lastLanesVersion, long lastForgottenProducerId) {}
+            long lastLanesVersion,
+            long lastForgottenProducerId) {}
 
     record NodeRow(
             Register registration,
@@ -191,7 +193,8 @@ final class Snapshot {
                         counters.lastStreamId,
                         counters.lastLogId,
                         counters.lastSegmentId,
-                        counters.lastLanesVersion, counters.lastForgottenProducerId));
+                        counters.lastLanesVersion,
+                        counters.lastForgottenProducerId));
         for (Node node : state.nodes.all()) {
             pages.add(NODES, NodeRow.of(node));
         }

@@ -1,6 +1,7 @@
 package io.braid.internal.coordinator;
-import java.util.Set;
+
 import io.braid.internal.protocol.message.TransactionId;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** A transaction that is open or prepared. */
@@ -28,6 +29,12 @@ final class Transaction {
     }
 
     Row toRow() {
-        return new Row(id, transactionalId, beganMillis, logIds.stream().mapToInt(Integer::intValue).toArray(), serial, note);
+        return new Row(
+                id,
+                transactionalId,
+                beganMillis,
+                logIds.stream().mapToInt(Integer::intValue).toArray(),
+                serial,
+                note);
     }
 }

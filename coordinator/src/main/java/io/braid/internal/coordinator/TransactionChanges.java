@@ -1,19 +1,21 @@
 package io.braid.internal.coordinator;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.message.AbortTransactions;
 import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.ConfirmDecisions;
 import io.braid.internal.protocol.message.DecidePrepared;
 import io.braid.internal.protocol.message.Decision;
+import io.braid.internal.protocol.message.Decision.Outcome;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.EndTransaction;
+import io.braid.internal.protocol.message.EndTransaction.Action;
 import io.braid.internal.protocol.message.EnlistLog;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import java.util.List;
 import io.braid.internal.protocol.message.TransactionId;
-import static java.util.Objects.requireNonNull;
-import io.braid.internal.protocol.message.EndTransaction.Action;
-import io.braid.internal.protocol.message.Decision.Outcome;
+import java.util.List;
 
 /** Applies what producers, logs and the clock do to transactions. */
 final class TransactionChanges {

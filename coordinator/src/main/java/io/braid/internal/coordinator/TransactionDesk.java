@@ -1,9 +1,9 @@
 package io.braid.internal.coordinator;
-import java.util.concurrent.atomic.AtomicLong;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.message.AbortTransactions;
 import io.braid.internal.protocol.message.ClaimTransactionalId;
-import java.util.Collection;
-import java.util.Comparator;
 import io.braid.internal.protocol.message.ConfirmDecisions;
 import io.braid.internal.protocol.message.DecidePrepared;
 import io.braid.internal.protocol.message.DescribeCluster;
@@ -11,18 +11,20 @@ import io.braid.internal.protocol.message.EndTransaction;
 import io.braid.internal.protocol.message.EnlistLog;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import java.util.List;
 import io.braid.internal.protocol.message.ListTransactions;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.WatchDecisions;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.braid.internal.protocol.runtime.Loop;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.protocol.message.Request;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import io.braid.internal.protocol.message.WatchDecisions;
-import static java.util.Objects.requireNonNull;
 
 /** A leader's answers about transactions, and its watch on their time-outs. */
 final class TransactionDesk {
@@ -90,7 +92,9 @@ final class TransactionDesk {
     }
 
     void tick() {
-        oldestMillis.set(describe().oldest().stream().mapToLong(ListTransactions.Listed::ageMillis).sum());
+        oldestMillis.set(describe().oldest().stream()
+                .mapToLong(ListTransactions.Listed::ageMillis)
+                .sum());
         if (!expiring) {
             expire();
         }
@@ -105,13 +109,18 @@ final class TransactionDesk {
             idleCheckNanos = loop.nanoTime() + IDLE_CHECK_NANOS;
             candidates = state.transactors.all().stream();
         }
-        List<Transactor> due = candidates.filter(producer -> TransactionChanges.isDue(producer, nowMillis)).toList();
+        List<Transactor> due = candidates
+                .filter(producer -> TransactionChanges.isDue(producer, nowMillis))
+                .toList();
         if (!due.isEmpty()) {
             due.stream()
                     .filter(producer -> producer.open != null)
                     .findFirst()
-                    .ifPresent(first -> LOG.info("A transaction of '{}' has timed out.", first.claim.transactionalId()));
-            long[] producerIds = due.stream().mapToLong(producer -> producer.claim.producerId()).toArray();
+                    .ifPresent(
+                            first -> LOG.info("A transaction of '{}' has timed out.", first.claim.transactionalId()));
+            long[] producerIds = due.stream()
+                    .mapToLong(producer -> producer.claim.producerId())
+                    .toArray();
             expiring = true;
             proposals.write(
                     new Command.Expire(producerIds, nowMillis),
@@ -130,17 +139,22 @@ final class TransactionDesk {
 
     private ListTransactions.Result list(ListTransactions request) {
         long nowMillis = loop.currentTimeMillis();
-        List<ListTransactions.Listed> page = state.transactions.undecided().tailMap(request.after(), false).values().stream()
-                .filter(transaction -> transaction.transactionalId.startsWith(request.prefix()))
-                .limit(PAGE_TRANSACTIONS)
-                .map(transaction -> listed(transaction, nowMillis))
-                .toList();
+        List<ListTransactions.Listed> page =
+                state.transactions.undecided().tailMap(request.after(), false).values().stream()
+                        .filter(transaction -> transaction.transactionalId.startsWith(request.prefix()))
+                        .limit(PAGE_TRANSACTIONS)
+                        .map(transaction -> listed(transaction, nowMillis))
+                        .toList();
         return new ListTransactions.Result(page, page.size() == PAGE_TRANSACTIONS);
     }
 
     private static ListTransactions.Listed listed(Transaction transaction, long nowMillis) {
         return new ListTransactions.Listed(
-                transaction.id, transaction.transactionalId, transaction.ageMillis(nowMillis), transaction.serial, transaction.note);
+                transaction.id,
+                transaction.transactionalId,
+                transaction.ageMillis(nowMillis),
+                transaction.serial,
+                transaction.note);
     }
 
     private static void require(@Nullable String fault) {

@@ -1,19 +1,21 @@
 package io.braid.internal.coordinator;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.message.DecidePrepared;
 import io.braid.internal.protocol.message.Decision;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.TransactionId;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import io.braid.internal.protocol.message.TransactionId;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The undecided transactions, and the decisions on them. A decision is kept only until each enlisted log has confirmed
@@ -24,8 +26,8 @@ final class Transactions {
     static final int REMEMBERED_ABORTS = 100_000;
 
     private final Logs logs;
-    private final NavigableMap<TransactionId, Transaction> undecided = new TreeMap<>(
-            Comparator.comparingLong(TransactionId::producerId).thenComparingLong(TransactionId::number));
+    private final NavigableMap<TransactionId, Transaction> undecided =
+            new TreeMap<>(Comparator.comparingLong(TransactionId::producerId).thenComparingLong(TransactionId::number));
     private final Map<Long, Transaction> prepared = new HashMap<>();
     private final NavigableSet<Long> abortedSerials = new TreeSet<>();
     private long lastSerial;
@@ -101,7 +103,8 @@ final class Transactions {
             decide(transaction, request.commit() ? Decision.Outcome.COMMITTED : Decision.Outcome.ABORTED);
         } else if (abortedSerials.contains(serial)) {
             if (request.commit()) {
-                throw new Refused(ErrorCode.TRANSACTION_ABORTED, "The transaction cannot be committed: it was aborted.");
+                throw new Refused(
+                        ErrorCode.TRANSACTION_ABORTED, "The transaction cannot be committed: it was aborted.");
             }
         } else if (serial < 1 || serial > lastSerial) {
             throw new Refused(ErrorCode.INVALID_REQUEST, "No transaction was ever prepared with that token.");
@@ -117,7 +120,11 @@ final class Transactions {
     }
 
     Row toRow() {
-        return new Row(lastSerial, lastVersion, forgottenSerial, abortedSerials.stream().mapToLong(Long::longValue).toArray());
+        return new Row(
+                lastSerial,
+                lastVersion,
+                forgottenSerial,
+                abortedSerials.stream().mapToLong(Long::longValue).toArray());
     }
 
     void load(Row row) {

@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+
 import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.Decision;
 import org.jspecify.annotations.Nullable;

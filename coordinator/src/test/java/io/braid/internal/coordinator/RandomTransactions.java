@@ -1,13 +1,14 @@
 package io.braid.internal.coordinator;
+
 import io.braid.internal.protocol.message.AbortTransactions;
 import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.ConfirmDecisions;
 import io.braid.internal.protocol.message.DecidePrepared;
 import io.braid.internal.protocol.message.EndTransaction;
 import io.braid.internal.protocol.message.EnlistLog;
+import io.braid.internal.protocol.message.TransactionId;
 import java.util.List;
 import java.util.Random;
-import io.braid.internal.protocol.message.TransactionId;
 
 /** Commands about transactions that mostly suit a state, and are sometimes late or wrong. */
 final class RandomTransactions {
@@ -20,7 +21,8 @@ final class RandomTransactions {
             return random.nextBoolean()
                     ? new Command.AllocateProducerId()
                     : new Command.Claim(
-                            new ClaimTransactionalId("t" + random.nextInt(3), state.counters.lastProducerId, 1000), nowMillis);
+                            new ClaimTransactionalId("t" + random.nextInt(3), state.counters.lastProducerId, 1000),
+                            nowMillis);
         }
         Transactor producer = producers.get(producers.size() - 1 - random.nextInt(Math.min(3, producers.size())));
         long producerId = producer.claim.producerId();

@@ -120,7 +120,8 @@ class ReplayTest {
                     log.open.keySet(),
                     log.lanes.count,
                     bytesOf(log.lanes.pageAfter(0))));
-            fields.add(List.of(log.highestArrival, log.releaseSequence, log.decisions.pageAfter(0), log.decisions.undecided));
+            fields.add(List.of(
+                    log.highestArrival, log.releaseSequence, log.decisions.pageAfter(0), log.decisions.undecided));
             for (Segment segment : log.segments()) {
                 fields.add(List.of(
                         bytesOf(segment.run()),

@@ -1,24 +1,26 @@
 package io.braid.internal.coordinator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.braid.internal.protocol.message.AbortTransactions;
-import org.junit.jupiter.api.BeforeEach;
 import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.ConfirmDecisions;
 import io.braid.internal.protocol.message.DecidePrepared;
+import io.braid.internal.protocol.message.Decision.Outcome;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.Durability;
 import io.braid.internal.protocol.message.EndTransaction;
+import io.braid.internal.protocol.message.EndTransaction.Action;
 import io.braid.internal.protocol.message.EnlistLog;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.braid.internal.protocol.message.NewProducer;
 import io.braid.internal.protocol.message.StreamSpec;
-import org.junit.jupiter.api.Test;
 import io.braid.internal.protocol.message.TransactionId;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.braid.internal.protocol.message.EndTransaction.Action;
-import io.braid.internal.protocol.message.Decision.Outcome;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** What the replicated state answers to late, repeated and crossing requests. */
 class TransactionsTest {
@@ -40,7 +42,8 @@ class TransactionsTest {
         end(2, Action.ABORT);
 
         assertThat(enlist(1)).isEqualTo(Outcome.COMMITTED);
-        state.apply(new Command.Confirm(new ConfirmDecisions(log.id, log.epoch, log.decisions.pageAfter(0).version())));
+        state.apply(new Command.Confirm(new ConfirmDecisions(
+                log.id, log.epoch, log.decisions.pageAfter(0).version())));
         assertThat(enlist(1)).isEqualTo(Outcome.FORGOTTEN);
         assertThat(log.decisions.pageAfter(0).more()).isFalse();
     }
@@ -128,13 +131,17 @@ class TransactionsTest {
 
     private long claim(String name) {
         long id = newProducerId();
-        assertThat(state.apply(new Command.Claim(new ClaimTransactionalId(name, id, 1000), 0))).isEqualTo(Done.DONE);
+        assertThat(state.apply(new Command.Claim(new ClaimTransactionalId(name, id, 1000), 0)))
+                .isEqualTo(Done.DONE);
         return id;
     }
 
     private Outcome enlist(long number) {
         EnlistLog request = new EnlistLog(log.id, log.epoch, List.of(new TransactionId(producerId, number)));
-        return ((EnlistLog.Result) state.apply(new Command.Enlist(request, 0))).decisions().get(0).outcome();
+        return ((EnlistLog.Result) state.apply(new Command.Enlist(request, 0)))
+                .decisions()
+                .get(0)
+                .outcome();
     }
 
     private Object end(long number, Action action) {

@@ -1,5 +1,4 @@
 package io.braid.internal.node;
-import io.micrometer.core.instrument.Gauge;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.broker.Broker;
@@ -13,6 +12,7 @@ import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.buffer.ByteBuf;

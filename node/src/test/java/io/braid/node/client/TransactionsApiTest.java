@@ -1,25 +1,27 @@
 package io.braid.node.client;
-import io.braid.client.Admin;
-import java.util.ArrayList;
-import io.braid.client.Braid;
-import io.braid.client.BraidException;
-import io.braid.client.Consumer;
-import java.time.Duration;
-import io.braid.client.Isolation;
-import java.util.List;
-import io.braid.client.Position;
-import io.braid.client.Producer;
-import io.braid.client.BraidException.Reason;
-import java.nio.charset.StandardCharsets;
-import io.braid.client.Start;
-import io.braid.client.StreamConfig;
-import org.junit.jupiter.api.Test;
-import io.braid.client.TransactionToken;
-import io.braid.client.TransactionalProducer;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.extension.ExtendWith;
 import static org.awaitility.Awaitility.await;
+
+import io.braid.client.Admin;
+import io.braid.client.Braid;
+import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
+import io.braid.client.Consumer;
+import io.braid.client.Isolation;
+import io.braid.client.Position;
+import io.braid.client.Producer;
+import io.braid.client.Start;
+import io.braid.client.StreamConfig;
+import io.braid.client.TransactionToken;
+import io.braid.client.TransactionalProducer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedCluster.class)
 class TransactionsApiTest {
@@ -156,7 +158,8 @@ class TransactionsApiTest {
 
     private static List<String> read(Braid braid, Isolation isolation, String... streams) {
         List<String> values = new ArrayList<>();
-        try (Consumer consumer = braid.consumer().streams(streams).isolation(isolation).build()) {
+        try (Consumer consumer =
+                braid.consumer().streams(streams).isolation(isolation).build()) {
             List<Position> ends = consumer.endPositions();
             while (!consumer.positions().equals(ends)) {
                 consumer.poll(Duration.ofMillis(20))
@@ -172,6 +175,8 @@ class TransactionsApiTest {
 
     private static void assertFails(Reason reason, Runnable call) {
         assertThatThrownBy(call::run)
-                .isInstanceOfSatisfying(BraidException.class, failure -> assertThat(failure.reason()).isEqualTo(reason));
+                .isInstanceOfSatisfying(
+                        BraidException.class,
+                        failure -> assertThat(failure.reason()).isEqualTo(reason));
     }
 }

@@ -1,11 +1,12 @@
 package io.braid.internal.broker.lane;
-import java.util.ArrayList;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
+
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
-import java.util.List;
 import io.braid.internal.protocol.message.ProducerRow;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The state of some lanes, with their producers and transactions, as one {@link StateEntry}. */
 public record CheckpointSlice(List<Lane.Row> lanes, List<ProducerRow> producers, List<TransactionRow> transactions) {

@@ -1,9 +1,10 @@
 package io.braid.internal.broker.lane;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
-import io.braid.internal.protocol.message.Decision;
+
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.message.Decision;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import java.util.List;
 
 /** Outcomes of transactions, as one {@link StateEntry}. It serves every lane of its log. */

@@ -246,7 +246,7 @@ public final class Lane {
         boolean trimmed = oldestMillis == 0 && countedOffset < startOffset;
         return firstSegmentId <= lastSegmentId
                 && storedBytes > 0
- && countedOffset < heldOffset()
+                && countedOffset < heldOffset()
                 && (trimmed || outlives(oldestMillis, largestChunkBytes, nowMillis));
     }
 

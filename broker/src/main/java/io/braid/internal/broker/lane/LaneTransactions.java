@@ -1,7 +1,8 @@
 package io.braid.internal.broker.lane;
+
+import io.braid.internal.protocol.message.TransactionId;
 import java.util.ArrayList;
 import java.util.List;
-import io.braid.internal.protocol.message.TransactionId;
 
 /**
  * What one lane has of transactions that are open or were aborted. A commit leaves nothing behind. A producer's chunks
@@ -112,14 +113,17 @@ public final class LaneTransactions {
         return earlier.producerId() == range.producerId() && earlier.endOffset() >= range.firstOffset();
     }
 
-    /** The place after the ranges of earlier producers, and those of this one that start at {@code offset} or before. */
+    /**
+     * The place after the ranges of earlier producers, and those of this one that start at {@code offset} or before.
+     */
     private int indexAfter(long producerId, long offset) {
         int low = 0;
         int high = aborted.size();
         while (low < high) {
             int middle = (low + high) >>> 1;
             TransactionRow range = aborted.get(middle);
-            if (range.producerId() < producerId || (range.producerId() == producerId && range.firstOffset() <= offset)) {
+            if (range.producerId() < producerId
+                    || (range.producerId() == producerId && range.firstOffset() <= offset)) {
                 low = middle + 1;
             } else {
                 high = middle;

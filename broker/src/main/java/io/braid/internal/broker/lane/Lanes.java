@@ -1,5 +1,4 @@
 package io.braid.internal.broker.lane;
-import io.braid.internal.protocol.message.TransactionId;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +12,7 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.LaneHandover;
 import io.braid.internal.protocol.message.ListLanes;
 import io.braid.internal.protocol.message.ProducerRow;
+import io.braid.internal.protocol.message.TransactionId;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;
@@ -226,7 +226,8 @@ public final class Lanes {
             int before = producers.size();
             producers.values().removeIf(producer -> producer.lastWriteMillis() < expiryMillis);
             countProducers(producers.size() - before);
-            producers.forEachLong((producerId, producer) -> slice.producers().add(producer.toRow(lane.id(), producerId)));
+            producers.forEachLong(
+                    (producerId, producer) -> slice.producers().add(producer.toRow(lane.id(), producerId)));
             lane.producers = producers.isEmpty() ? null : producers;
         }
     }
@@ -248,7 +249,11 @@ public final class Lanes {
                 Chunk.brokerTimeMillis(buffer, chunk));
         long transaction = Chunk.transaction(buffer, chunk);
         if (transaction != Chunk.NO_TRANSACTION) {
-            transactions.add(lane, new TransactionId(producerId, transaction), Batch.baseOffset(buffer, batch), lane.nextOffset());
+            transactions.add(
+                    lane,
+                    new TransactionId(producerId, transaction),
+                    Batch.baseOffset(buffer, batch),
+                    lane.nextOffset());
         }
     }
 

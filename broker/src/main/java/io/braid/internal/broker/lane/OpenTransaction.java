@@ -1,8 +1,9 @@
 package io.braid.internal.broker.lane;
+
 import io.braid.internal.protocol.message.Decision;
+import io.braid.internal.protocol.message.TransactionId;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.TransactionId;
 
 /** A transaction of which a log has something. It is made anew if more of it comes after its decision. */
 public final class OpenTransaction {

@@ -1,14 +1,16 @@
 package io.braid.internal.broker.lane;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.protocol.message.Decision;
+import io.braid.internal.protocol.message.TransactionId;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.function.Consumer;
-import io.braid.internal.protocol.message.Decision;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.TransactionId;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The open transactions of one log, and every change to its lanes' {@link LaneTransactions}. Chunks, rows and decisions
@@ -102,7 +104,9 @@ public final class OpenTransactions {
     void discard(Lane lane) {
         LaneTransactions state = lane.transactions;
         if (state != null) {
-            state.openParts().forEach(part -> requireNonNull(byId.get(part.transaction)).parts.remove(lane.id()));
+            state.openParts()
+                    .forEach(part ->
+                            requireNonNull(byId.get(part.transaction)).parts.remove(lane.id()));
             ranges.add(-state.size());
             lane.transactions = null;
         }

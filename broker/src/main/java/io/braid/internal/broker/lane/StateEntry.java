@@ -1,10 +1,11 @@
 package io.braid.internal.broker.lane;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
+
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.wire.Sections;
 import io.braid.internal.protocol.wire.Wire;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 
 /** Log entries whose body is one record, in a mandatory one of its {@link Sections}. */
 public final class StateEntry {

@@ -1,15 +1,11 @@
 package io.braid.internal.broker.log;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.broker.lane.OpenTransaction;
-import io.braid.internal.protocol.message.TransactionId;
 
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Refusals;
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Lane;
 import io.braid.internal.broker.lane.Lanes;
+import io.braid.internal.broker.lane.OpenTransaction;
 import io.braid.internal.broker.lane.ProducerState;
 import io.braid.internal.broker.lane.Segment;
 import io.braid.internal.protocol.Limits;
@@ -19,10 +15,14 @@ import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Produce;
+import io.braid.internal.protocol.message.TransactionId;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Takes producers' chunks for one log, in order: checks each, drops duplicates, and appends the rest. */
 public final class Appender {
@@ -150,7 +150,8 @@ public final class Appender {
         }
         long original = SequenceRules.originalOffset(producer, chunks, chunk);
         long number = Chunk.transaction(chunks, chunk);
-        TransactionId transaction = number == Chunk.NO_TRANSACTION ? null : new TransactionId(Chunk.producerId(chunks, chunk), number);
+        TransactionId transaction =
+                number == Chunk.NO_TRANSACTION ? null : new TransactionId(Chunk.producerId(chunks, chunk), number);
         if (original >= 0) {
             join(section, transaction);
             core.meters().duplicates().increment();

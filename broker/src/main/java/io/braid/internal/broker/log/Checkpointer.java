@@ -8,7 +8,6 @@ import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.LogPosition;
-import io.braid.internal.protocol.message.ProducerRow;
 import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;

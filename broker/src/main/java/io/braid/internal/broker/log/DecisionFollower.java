@@ -1,17 +1,18 @@
 package io.braid.internal.broker.log;
-import io.braid.internal.protocol.runtime.Backoff;
+
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.lane.Decisions;
+import io.braid.internal.broker.lane.OpenTransactions;
+import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.ConfirmDecisions;
 import io.braid.internal.protocol.message.Decision;
-import io.braid.internal.broker.lane.Decisions;
 import io.braid.internal.protocol.message.Done;
-import io.braid.internal.protocol.entry.EntryChecksum;
+import io.braid.internal.protocol.message.WatchDecisions;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Backoff;
 import java.util.LinkedHashSet;
 import java.util.List;
-import io.braid.internal.broker.lane.OpenTransactions;
-import io.braid.internal.protocol.rpc.Reply;
 import java.util.Set;
-import io.braid.internal.broker.core.Tenure;
-import io.braid.internal.protocol.message.WatchDecisions;
 
 /**
  * Brings the coordinator's decisions into a log. They are facts, so readers get their effect at once. The coordinator
@@ -58,10 +59,14 @@ public final class DecisionFollower {
             }
         };
         tenure.schedule(CATCH_UP_MILLIS, goOn);
-        tenure.coordinator().call(request(0), page -> {
-                    take(page);
-                    goOn.run();
-                }, failure -> goOn.run());
+        tenure.coordinator()
+                .call(
+                        request(0),
+                        page -> {
+                            take(page);
+                            goOn.run();
+                        },
+                        failure -> goOn.run());
     }
 
     /** Asks for as long as the log may be enlisted in anything. An earlier owner may have enlisted it. */
@@ -79,14 +84,18 @@ public final class DecisionFollower {
     }
 
     private void ask(int waitMillis) {
-        tenure.coordinator().call(request(waitMillis), page -> {
-                    watchBackoff.reset();
-                    take(page);
-                    watching = page.more() || !transactions.all().isEmpty();
-                    if (watching) {
-                        ask(WAIT_MILLIS);
-                    }
-                }, failure -> watchBackoff.retry(tenure.guard(() -> ask(0))));
+        tenure.coordinator()
+                .call(
+                        request(waitMillis),
+                        page -> {
+                            watchBackoff.reset();
+                            take(page);
+                            watching = page.more() || !transactions.all().isEmpty();
+                            if (watching) {
+                                ask(WAIT_MILLIS);
+                            }
+                        },
+                        failure -> watchBackoff.retry(tenure.guard(() -> ask(0))));
     }
 
     private WatchDecisions request(int waitMillis) {

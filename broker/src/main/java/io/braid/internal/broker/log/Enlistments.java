@@ -1,23 +1,25 @@
 package io.braid.internal.broker.log;
-import java.util.ArrayList;
-import io.braid.internal.protocol.runtime.Backoff;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.lane.Lanes;
+import io.braid.internal.broker.lane.OpenTransaction;
 import io.braid.internal.protocol.message.Decision;
+import io.braid.internal.protocol.message.Decision.Outcome;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.EnlistLog;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Backoff;
+import io.braid.internal.protocol.runtime.OncePerTurn;
+import java.util.ArrayList;
 import java.util.HashSet;
-import io.braid.internal.broker.lane.Lanes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.braid.internal.protocol.runtime.OncePerTurn;
-import io.braid.internal.broker.lane.OpenTransaction;
-import io.braid.internal.protocol.rpc.Reply;
 import java.util.Set;
-import io.braid.internal.broker.core.Tenure;
-import static java.util.Objects.requireNonNull;
-import io.braid.internal.protocol.message.Decision.Outcome;
 
 /**
  * Enlists a log in its open transactions. What a transaction writes is appended at once, but acknowledged only when the
@@ -62,7 +64,9 @@ public final class Enlistments {
         }
     }
 
-    /** Replies once the log is enlisted in all of these, for which {@link #enlist} was called. Fails if one is aborted. */
+    /**
+     * Replies once the log is enlisted in all of these, for which {@link #enlist} was called. Fails if one is aborted.
+     */
     public void whenEnlisted(List<OpenTransaction> transactions, Reply<Done> reply) {
         for (OpenTransaction transaction : transactions) {
             Decision decision = transaction.decision();
@@ -85,21 +89,30 @@ public final class Enlistments {
             return;
         }
         asking = true;
-        List<OpenTransaction> batch = pending.keySet().stream().limit(EnlistLog.MAX_TRANSACTIONS).toList();
+        List<OpenTransaction> batch =
+                pending.keySet().stream().limit(EnlistLog.MAX_TRANSACTIONS).toList();
         Runnable again = () -> {
             asking = false;
             send.request();
         };
-        EnlistLog request = new EnlistLog(tenure.logId(), tenure.epoch(), batch.stream().map(OpenTransaction::id).toList());
-        tenure.coordinator().call(request, result -> {
-                    backoff.reset();
-                    onAnswer(batch, result.decisions());
-                    again.run();
-                }, failure -> {
-                    // Their requests would use up the budget that other producers need too.
-                    failWaiting(ErrorCode.UNAVAILABLE.because("A transaction needs the coordinator. " + failure.message()));
-                    backoff.retry(again);
-                });
+        EnlistLog request = new EnlistLog(
+                tenure.logId(),
+                tenure.epoch(),
+                batch.stream().map(OpenTransaction::id).toList());
+        tenure.coordinator()
+                .call(
+                        request,
+                        result -> {
+                            backoff.reset();
+                            onAnswer(batch, result.decisions());
+                            again.run();
+                        },
+                        failure -> {
+                            // Their requests would use up the budget that other producers need too.
+                            failWaiting(ErrorCode.UNAVAILABLE.because(
+                                    "A transaction needs the coordinator. " + failure.message()));
+                            backoff.retry(again);
+                        });
     }
 
     private void onAnswer(List<OpenTransaction> batch, List<Decision> answers) {
@@ -111,7 +124,8 @@ public final class Enlistments {
             if (outcome == Outcome.UNDECIDED) {
                 transaction.markEnlisted();
             } else if (transaction.decision() == null) {
-                decided.add(new Decision(transaction.id(), outcome == Outcome.FORGOTTEN && !mayBeLost ? Outcome.ABORTED : outcome));
+                decided.add(new Decision(
+                        transaction.id(), outcome == Outcome.FORGOTTEN && !mayBeLost ? Outcome.ABORTED : outcome));
             }
         }
         if (!decided.isEmpty()) {
@@ -124,7 +138,8 @@ public final class Enlistments {
     }
 
     private void failWaiting(Failure failure) {
-        List<Reply<Done>> waiting = pending.values().stream().flatMap(List::stream).toList();
+        List<Reply<Done>> waiting =
+                pending.values().stream().flatMap(List::stream).toList();
         pending.values().forEach(List::clear);
         waiting.forEach(reply -> reply.fail(failure));
     }

@@ -1,9 +1,9 @@
 package io.braid.internal.broker.read;
-import io.braid.internal.broker.lane.LaneTransactions;
 
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.broker.lane.Lane;
+import io.braid.internal.broker.lane.LaneTransactions;
 import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.lane.Segment;
 import io.braid.internal.protocol.entry.Chunk;
@@ -157,15 +157,14 @@ final class Cursor implements Runnable {
     /** Returns whether the cursor has moved past the chunk, be it sent or aborted. */
     private boolean send(FetchResponse response, ByteBuf buffer, int chunk) {
         long nextOffset = Chunk.nextOffset(buffer, chunk);
-        boolean passed =
-                switch (uncommitted ? LaneTransactions.Fate.SHOWN : lane.fateOf(buffer, chunk)) {
-                    case SHOWN -> response.offer(buffer, chunk);
-                    case ABORTED -> response.skip(lane.id(), nextOffset, Entry.length(buffer, chunk));
-                    case LOST -> {
-                        failAtGap(nextOffset, true);
-                        yield false;
-                    }
-                };
+        boolean passed = switch (uncommitted ? LaneTransactions.Fate.SHOWN : lane.fateOf(buffer, chunk)) {
+            case SHOWN -> response.offer(buffer, chunk);
+            case ABORTED -> response.skip(lane.id(), nextOffset, Entry.length(buffer, chunk));
+            case LOST -> {
+                failAtGap(nextOffset, true);
+                yield false;
+            }
+        };
         offset = passed ? nextOffset : offset;
         return passed;
     }

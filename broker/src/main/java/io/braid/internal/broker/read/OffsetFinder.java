@@ -1,9 +1,9 @@
 package io.braid.internal.broker.read;
-import io.braid.internal.broker.log.DecisionFollower;
 
 import io.braid.internal.broker.core.Refusals;
 import io.braid.internal.broker.lane.Lane;
 import io.braid.internal.broker.lane.Lanes;
+import io.braid.internal.broker.log.DecisionFollower;
 import io.braid.internal.broker.log.VirtualLog;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.batch.RecordReader;
@@ -96,7 +96,11 @@ public final class OffsetFinder {
                 } else {
                     long end = lane.durableOffset();
                     long latest = timestamp == FindOffsets.STABLE ? lane.stableOffset() : end;
-                    put(index, timestamp == FindOffsets.EARLIEST ? lane.startOffset() : latest, end, LaneEnds.doubt(lane));
+                    put(
+                            index,
+                            timestamp == FindOffsets.EARLIEST ? lane.startOffset() : latest,
+                            end,
+                            LaneEnds.doubt(lane));
                 }
             }
             answer();

@@ -1,8 +1,8 @@
 package io.braid.internal.broker.recovery;
-import io.braid.internal.broker.lane.Decisions;
 
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.CheckpointSlice;
+import io.braid.internal.broker.lane.Decisions;
 import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.log.Chain;
 import io.braid.internal.protocol.entry.Entry;

@@ -105,14 +105,13 @@ class LanesTest {
     private static Lanes newLanes(Budget budget) {
         ByteBufAllocator allocator =
                 new Simulator(1).newProcess("node").newLoop().allocator();
-        return new Lanes(new SegmentMemory(allocator, budget, SEGMENT_BYTES), new Budget(1000), new Budget(1000), 20_000);
+        return new Lanes(
+                new SegmentMemory(allocator, budget, SEGMENT_BYTES), new Budget(1000), new Budget(1000), 20_000);
     }
 
     private static CheckpointSlice save(Lanes from) {
         CheckpointSlice slice = new CheckpointSlice();
-        from.snapshot().stream()
-                .sorted(Comparator.comparingLong(Lane::id))
-                .forEach(lane -> from.save(lane, 0, slice));
+        from.snapshot().stream().sorted(Comparator.comparingLong(Lane::id)).forEach(lane -> from.save(lane, 0, slice));
         return slice;
     }
 

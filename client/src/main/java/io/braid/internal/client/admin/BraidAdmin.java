@@ -1,13 +1,11 @@
 package io.braid.internal.client.admin;
-import io.braid.client.Isolation;
-import io.braid.client.TransactionToken;
-import io.braid.client.TransactionInfo;
 
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Admin;
 import io.braid.client.ClusterStatus;
 import io.braid.client.GroupInfo;
+import io.braid.client.Isolation;
 import io.braid.client.Position;
 import io.braid.client.RebalanceResult;
 import io.braid.client.Start;
@@ -15,6 +13,8 @@ import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
 import io.braid.client.StreamUsage;
+import io.braid.client.TransactionInfo;
+import io.braid.client.TransactionToken;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Futures;

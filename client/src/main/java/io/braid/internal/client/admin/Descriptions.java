@@ -1,7 +1,4 @@
 package io.braid.internal.client.admin;
-import io.braid.internal.client.cluster.Cluster;
-import java.util.Optional;
-import io.braid.client.TransactionInfo;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +9,8 @@ import io.braid.client.RepairProgress;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
+import io.braid.client.TransactionInfo;
+import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.DescribeCluster;
@@ -24,6 +23,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
@@ -88,7 +88,9 @@ public final class Descriptions {
                         cluster.repair().bytesLeft(),
                         cluster.repair().bytesDone()),
                 cluster.transactions().count(),
-                cluster.transactions().oldest().stream().findFirst().map(oldest -> TransactionAdmin.describe(oldest, connected)));
+                cluster.transactions().oldest().stream()
+                        .findFirst()
+                        .map(oldest -> TransactionAdmin.describe(oldest, connected)));
     }
 
     private static NodeStatus of(DescribeCluster.NodeStatus node) {
@@ -164,7 +166,9 @@ public final class Descriptions {
             List<NodeStatus> nodes,
             List<String> problems,
             List<String> notices,
-            RepairProgress repair, int transactions, Optional<TransactionInfo> oldestTransaction)
+            RepairProgress repair,
+            int transactions,
+            Optional<TransactionInfo> oldestTransaction)
             implements ClusterStatus {}
 
     private record KnownMoves(int movedLogs, int movedLanes) implements RebalanceResult {}

@@ -1,23 +1,25 @@
 package io.braid.internal.client.admin;
-import io.braid.internal.protocol.message.AbortTransactions;
-import io.braid.internal.client.Arguments;
-import java.util.ArrayList;
-import io.braid.internal.protocol.message.ClaimTransactionalId;
-import io.braid.internal.client.cluster.Cluster;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import io.braid.internal.protocol.message.DecidePrepared;
-import io.braid.internal.protocol.message.Done;
-import java.time.Duration;
-import java.util.List;
-import io.braid.internal.protocol.message.ListTransactions;
-import io.braid.internal.protocol.message.NewProducer;
-import java.util.Optional;
-import io.braid.internal.client.cluster.Tokens;
-import io.braid.internal.protocol.message.TransactionId;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.TransactionInfo;
 import io.braid.client.TransactionToken;
-import static java.util.Objects.requireNonNull;
+import io.braid.internal.client.Arguments;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.Tokens;
+import io.braid.internal.protocol.message.AbortTransactions;
+import io.braid.internal.protocol.message.ClaimTransactionalId;
+import io.braid.internal.protocol.message.DecidePrepared;
+import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.ListTransactions;
+import io.braid.internal.protocol.message.NewProducer;
+import io.braid.internal.protocol.message.TransactionId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** The admin's calls about transactions, in the form that does not wait. */
 public final class TransactionAdmin {
@@ -41,12 +43,14 @@ public final class TransactionAdmin {
 
     public CompletableFuture<Integer> abortAll(String idPrefix) {
         if (idPrefix.isEmpty()) {
-            throw new IllegalArgumentException("An empty prefix would abort every transaction of the cluster. Name one.");
+            throw new IllegalArgumentException(
+                    "An empty prefix would abort every transaction of the cluster. Name one.");
         }
         Arguments.faultless(ClaimTransactionalId.idFault(idPrefix));
-        return cluster.io().submit(() -> cluster.ask(new NewProducer(), timeout)
-                .thenCompose(fresh -> cluster.ask(new AbortTransactions(idPrefix, fresh.producerId()), timeout))
-                .thenApply(AbortTransactions.Result::aborted));
+        return cluster.io()
+                .submit(() -> cluster.ask(new NewProducer(), timeout)
+                        .thenCompose(fresh -> cluster.ask(new AbortTransactions(idPrefix, fresh.producerId()), timeout))
+                        .thenApply(AbortTransactions.Result::aborted));
     }
 
     static TransactionInfo describe(ListTransactions.Listed listed, Cluster cluster) {
@@ -57,11 +61,15 @@ public final class TransactionAdmin {
                 listed.note());
     }
 
-    private CompletableFuture<List<TransactionInfo>> listAfter(String prefix, TransactionId after, List<TransactionInfo> found) {
+    private CompletableFuture<List<TransactionInfo>> listAfter(
+            String prefix, TransactionId after, List<TransactionInfo> found) {
         return cluster.ask(new ListTransactions(prefix, after), timeout).thenCompose(page -> {
             page.transactions().forEach(listed -> found.add(describe(listed, cluster)));
             if (page.more()) {
-                return listAfter(prefix, page.transactions().get(page.transactions().size() - 1).transaction(), found);
+                return listAfter(
+                        prefix,
+                        page.transactions().get(page.transactions().size() - 1).transaction(),
+                        found);
             }
             // The sort is stable, and the pages come oldest producer first.
             found.sort(Comparator.comparing(TransactionInfo::transactionalId));

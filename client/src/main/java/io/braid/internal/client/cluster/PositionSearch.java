@@ -1,6 +1,6 @@
 package io.braid.internal.client.cluster;
-import io.braid.client.Isolation;
 
+import io.braid.client.Isolation;
 import io.braid.client.Position;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
@@ -28,7 +28,11 @@ public final class PositionSearch {
 
     /** {@code mayVanish} names the streams that are left out when they turn out to be deleted. Others fail it. */
     public PositionSearch(
-            Cluster cluster, Function<String, Route> routeOf, Predicate<String> mayVanish, Isolation isolation, Duration timeout) {
+            Cluster cluster,
+            Function<String, Route> routeOf,
+            Predicate<String> mayVanish,
+            Isolation isolation,
+            Duration timeout) {
         this.latest = isolation == Isolation.READ_COMMITTED ? FindOffsets.STABLE : FindOffsets.LATEST;
         this.cluster = cluster;
         this.routeOf = routeOf;

@@ -1,4 +1,5 @@
 package io.braid.internal.client.cluster;
+
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
 import io.braid.client.TransactionToken;

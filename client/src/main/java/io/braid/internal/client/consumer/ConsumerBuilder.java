@@ -1,9 +1,9 @@
 package io.braid.internal.client.consumer;
-import io.braid.client.Isolation;
 
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Consumer;
+import io.braid.client.Isolation;
 import io.braid.client.LaneRange;
 import io.braid.client.ResetPolicy;
 import io.braid.client.Start;

@@ -102,8 +102,15 @@ final class FetchSession implements BrokerLink.Subject {
             }
         }
         // A fetch with changes does not wait: its answer shows that the broker serves those lanes.
-        Fetch fetch =
-                new Fetch(log.logId(), sessionId, sequence, laneIds, offsets, maxBytes, count > 0 ? 0 : waitMillis, fetcher.readsUncommitted());
+        Fetch fetch = new Fetch(
+                log.logId(),
+                sessionId,
+                sequence,
+                laneIds,
+                offsets,
+                maxBytes,
+                count > 0 ? 0 : waitMillis,
+                fetcher.readsUncommitted());
         broker.call(
                 fetch,
                 Unpooled.EMPTY_BUFFER,

@@ -1,10 +1,10 @@
 package io.braid.internal.client.consumer;
-import io.braid.client.Isolation;
 
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
+import io.braid.client.Isolation;
 import io.braid.client.Position;
 import io.braid.client.Start;
 import io.braid.internal.client.Arguments;

@@ -74,7 +74,14 @@ final class Accumulator {
     }
 
     private boolean appendAt(
-            OutboundStream first, int streamlet, @Nullable ByteBuffer key, @Nullable ByteBuffer value, Extras extras, long time, ChunkListener listener, boolean mayWait) {
+            OutboundStream first,
+            int streamlet,
+            @Nullable ByteBuffer key,
+            @Nullable ByteBuffer value,
+            Extras extras,
+            long time,
+            ChunkListener listener,
+            boolean mayWait) {
         OutboundStream stream = first;
         long patienceNanos = settings.maxBlockNanos();
         while (true) {

@@ -1,19 +1,20 @@
 package io.braid.internal.client.producer;
-import io.braid.internal.client.Arguments;
-import io.braid.internal.protocol.message.ClaimTransactionalId;
-import io.braid.internal.client.cluster.Cluster;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.braid.internal.protocol.message.EndTransaction;
-import io.braid.internal.client.cluster.IoThread;
-import io.braid.internal.protocol.runtime.Loop;
-import io.braid.internal.protocol.message.NewProducer;
-import io.braid.internal.client.cluster.OpenParts;
+
 import io.braid.client.Position;
-import io.braid.internal.client.cluster.Tokens;
 import io.braid.client.TransactionToken;
 import io.braid.client.TransactionalProducer;
+import io.braid.internal.client.Arguments;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.IoThread;
+import io.braid.internal.client.cluster.OpenParts;
+import io.braid.internal.client.cluster.Tokens;
+import io.braid.internal.protocol.message.ClaimTransactionalId;
+import io.braid.internal.protocol.message.EndTransaction;
+import io.braid.internal.protocol.message.NewProducer;
+import io.braid.internal.protocol.runtime.Loop;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
 
 /** The transactional producer, with a form of each call that does not wait. */
 public final class BraidTransactionalProducer extends BraidProducer implements TransactionalProducer {
@@ -22,7 +23,8 @@ public final class BraidTransactionalProducer extends BraidProducer implements T
     private final Duration timeout;
     private final Transactions transactions;
 
-    private BraidTransactionalProducer(Cluster cluster, OpenParts parts, ProducerSettings settings, SendGate gate, long producerId) {
+    private BraidTransactionalProducer(
+            Cluster cluster, OpenParts parts, ProducerSettings settings, SendGate gate, long producerId) {
         super(cluster, parts, new Dispatcher(cluster, settings, gate));
         this.cluster = cluster;
         this.io = cluster.io();
@@ -32,16 +34,22 @@ public final class BraidTransactionalProducer extends BraidProducer implements T
 
     /** Runs on the loop. Producer ids rise, which lets the coordinator tell the newer of two claims. */
     static CompletableFuture<BraidTransactionalProducer> start(
-            Cluster cluster, OpenParts parts, ProducerSettings settings, String transactionalId, Duration transactionTimeout) {
-        return cluster.ask(new NewProducer(), settings.deliveryTimeout()).thenCompose(fresh -> cluster.ask(
-                        new ClaimTransactionalId(transactionalId, fresh.producerId(), transactionTimeout.toMillis()),
-                        settings.deliveryTimeout())
-                .thenApply(claimed -> {
-                    BraidTransactionalProducer producer =
-                            new BraidTransactionalProducer(cluster, parts, settings, new SendGate(), fresh.producerId());
-                    parts.add(producer);
-                    return producer;
-                }));
+            Cluster cluster,
+            OpenParts parts,
+            ProducerSettings settings,
+            String transactionalId,
+            Duration transactionTimeout) {
+        return cluster.ask(new NewProducer(), settings.deliveryTimeout())
+                .thenCompose(fresh -> cluster.ask(
+                                new ClaimTransactionalId(
+                                        transactionalId, fresh.producerId(), transactionTimeout.toMillis()),
+                                settings.deliveryTimeout())
+                        .thenApply(claimed -> {
+                            BraidTransactionalProducer producer = new BraidTransactionalProducer(
+                                    cluster, parts, settings, new SendGate(), fresh.producerId());
+                            parts.add(producer);
+                            return producer;
+                        }));
     }
 
     @Override
@@ -72,7 +80,8 @@ public final class BraidTransactionalProducer extends BraidProducer implements T
     public CompletableFuture<TransactionToken> prepareAsync(String note) {
         Arguments.faultless(EndTransaction.noteFault(note));
         transactions.requireActive();
-        return io.submit(() -> transactions.finish(EndTransaction.Action.PREPARE, note)
+        return io.submit(() -> transactions
+                .finish(EndTransaction.Action.PREPARE, note)
                 .thenApply(serial -> Tokens.of(cluster, serial)));
     }
 

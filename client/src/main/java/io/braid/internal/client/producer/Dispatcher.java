@@ -1,5 +1,4 @@
 package io.braid.internal.client.producer;
-import io.braid.internal.protocol.entry.Chunk;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
@@ -7,6 +6,7 @@ import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Connections;
 import io.braid.internal.client.cluster.Futures;
 import io.braid.internal.protocol.batch.ChunkSealer;
+import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;

@@ -156,7 +156,9 @@ final class Lane {
                 nextSequence = Sequence.add(nextSequence, chunk.records());
                 sequencedChunks++;
             }
-            dispatcher.sealer().address(chunk.bytes(), laneId, requireNonNull(oldest).sequence, dispatcher.transaction());
+            dispatcher
+                    .sealer()
+                    .address(chunk.bytes(), laneId, requireNonNull(oldest).sequence, dispatcher.transaction());
             chunk.inFlight = true;
             chunksInFlight++;
             call.add(this, chunk);

@@ -1,19 +1,19 @@
 package io.braid.internal.client.producer;
-import io.braid.internal.protocol.message.ClaimTransactionalId;
-import java.util.concurrent.CompletableFuture;
-import io.braid.client.TransactionalProducer;
 
 import io.braid.client.Compression;
 import io.braid.client.Producer;
 import io.braid.client.StreamConfig;
+import io.braid.client.TransactionalProducer;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.client.admin.Descriptions;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.OpenParts;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.batch.Codec;
+import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.StreamSpec;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -91,12 +91,18 @@ public final class ProducerBuilder implements Producer.Builder {
         return cluster.io().block(() -> buildTransactionalAsync(transactionalId, transactionTimeout));
     }
 
-    public CompletableFuture<BraidTransactionalProducer> buildTransactionalAsync(String transactionalId, Duration transactionTimeout) {
+    public CompletableFuture<BraidTransactionalProducer> buildTransactionalAsync(
+            String transactionalId, Duration transactionTimeout) {
         Arguments.faultless(ClaimTransactionalId.idFault(transactionalId));
         Arguments.timeInRange(
-                "The transaction time-out", transactionTimeout, ClaimTransactionalId.SHORTEST_TIMEOUT, ClaimTransactionalId.LONGEST_TIMEOUT);
+                "The transaction time-out",
+                transactionTimeout,
+                ClaimTransactionalId.SHORTEST_TIMEOUT,
+                ClaimTransactionalId.LONGEST_TIMEOUT);
         ProducerSettings settings = settings();
-        return cluster.io().submit(() -> BraidTransactionalProducer.start(cluster, parts, settings, transactionalId, transactionTimeout));
+        return cluster.io()
+                .submit(() -> BraidTransactionalProducer.start(
+                        cluster, parts, settings, transactionalId, transactionTimeout));
     }
 
     private ProducerSettings settings() {
@@ -104,6 +110,7 @@ public final class ProducerBuilder implements Producer.Builder {
             throw new IllegalArgumentException("The delivery time-out (" + Arguments.format(deliveryTimeout)
                     + ") must be longer than the linger (" + Arguments.format(linger) + ").");
         }
-        return new ProducerSettings(codec, chunkBytes, linger.toNanos(), bufferBytes, deliveryTimeout, maxBlockNanos, missingStreams);
+        return new ProducerSettings(
+                codec, chunkBytes, linger.toNanos(), bufferBytes, deliveryTimeout, maxBlockNanos, missingStreams);
     }
 }

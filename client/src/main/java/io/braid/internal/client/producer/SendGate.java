@@ -1,4 +1,5 @@
 package io.braid.internal.client.producer;
+
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,8 @@ final class SendGate {
 
     synchronized void enter() {
         if (!open) {
-            throw new IllegalStateException("A transactional producer sends only in a transaction. Call begin() first.");
+            throw new IllegalStateException(
+                    "A transactional producer sends only in a transaction. Call begin() first.");
         }
         senders++;
     }
@@ -29,7 +31,9 @@ final class SendGate {
         }
     }
 
-    /** The result completes, on any thread, when every sender that got in has put its record in the buffer or failed. */
+    /**
+     * The result completes, on any thread, when every sender that got in has put its record in the buffer or failed.
+     */
     synchronized CompletableFuture<Void> close() {
         open = false;
         if (emptied == null || emptied.isDone()) {

@@ -1,23 +1,25 @@
 package io.braid.internal.client.producer;
-import java.util.concurrent.atomic.AtomicBoolean;
+
 import io.braid.client.BraidException;
-import io.braid.internal.client.cluster.Cluster;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.braid.internal.protocol.message.EndTransaction;
-import io.braid.internal.client.cluster.Errors;
-import java.util.function.Function;
-import io.braid.internal.protocol.runtime.Loop;
-import org.jspecify.annotations.Nullable;
 import io.braid.client.BraidException.Reason;
-import java.util.Set;
-import java.util.function.Supplier;
-import io.braid.internal.protocol.message.TransactionId;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.protocol.message.EndTransaction;
 import io.braid.internal.protocol.message.EndTransaction.Action;
+import io.braid.internal.protocol.message.TransactionId;
+import io.braid.internal.protocol.runtime.Loop;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Ends one producer's transactions. Owned by the loop, but for {@link #begin}. */
 final class Transactions {
-    private static final Set<Reason> FINAL = Set.of(Reason.FENCED, Reason.TRANSACTION_ABORTED, Reason.TRANSACTION_COMMITTED);
+    private static final Set<Reason> FINAL =
+            Set.of(Reason.FENCED, Reason.TRANSACTION_ABORTED, Reason.TRANSACTION_COMMITTED);
 
     private final Cluster cluster;
     private final Loop loop;
@@ -110,7 +112,8 @@ final class Transactions {
 
     private CompletableFuture<Long> finishDrained(Action action, String note) {
         if (!active.get()) {
-            throw new BraidException(Reason.OTHER, "An earlier call, which was interrupted, has ended the transaction.");
+            throw new BraidException(
+                    Reason.OTHER, "An earlier call, which was interrupted, has ended the transaction.");
         }
         BraidException failure = doom != null ? doom : dispatcher.outcomes().failureSince(earlierFailures);
         if (failure == null) {
@@ -124,7 +127,8 @@ final class Transactions {
                             Reason.TRANSACTION_ABORTED,
                             failure.reason() == Reason.TRANSACTION_ABORTED
                                     ? String.valueOf(failure.getMessage())
-                                    : "The transaction was aborted, because a part of it failed. " + failure.getMessage());
+                                    : "The transaction was aborted, because a part of it failed. "
+                                            + failure.getMessage());
         });
     }
 
@@ -136,10 +140,12 @@ final class Transactions {
         BraidException cause = new BraidException(Reason.TRANSACTION_ABORTED, "The transaction was aborted.");
         // This frees the memory that senders may be waiting for.
         dispatcher.abandon(cause);
-        return emptied.thenComposeAsync(empty -> {
-                    dispatcher.abandon(cause);
-                    return end(Action.ABORT, "");
-                }, loop)
+        return emptied.thenComposeAsync(
+                        empty -> {
+                            dispatcher.abandon(cause);
+                            return end(Action.ABORT, "");
+                        },
+                        loop)
                 .handle((serial, thrown) -> {
                     if (thrown != null && fencing == null) {
                         throw Errors.copyOf(thrown);

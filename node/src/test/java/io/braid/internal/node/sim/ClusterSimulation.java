@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -48,13 +49,16 @@ final class ClusterSimulation {
         List<String> written = createStreams();
         List<String> streams =
                 written.stream().filter(name -> !name.equals(History.DOOMED)).toList();
-        List<BraidClient> clients =
-                Stream.generate(this::connect).limit(random.nextInt(1, 4)).toList();
+        boolean transactional = random.nextInt(3) == 0;
+        List<BraidClient> clients = Stream.generate(this::connect)
+                .limit(transactional ? 1 : random.nextInt(1, 4))
+                .toList();
         SimConsumer tailing = new SimConsumer(cluster, history, connect(), streams, false);
         SimConsumer restless = new SimConsumer(cluster, history, connect(), streams, true);
         List<SimProducer> producers = IntStream.range(0, clients.size())
                 .mapToObj(id -> new SimProducer(simulator, history, id, clients.get(id), written))
                 .toList();
+        Optional<SimTransactions> transactions = transactional ? Optional.of(startTransactions()) : Optional.empty();
         checkBudgets();
 
         Operator operator = new Operator(cluster, history, written);
@@ -64,20 +68,20 @@ final class ClusterSimulation {
         faults.stop();
         simulator.runFor(Duration.ofSeconds(1));
         producers.forEach(SimProducer::stop);
-        transactions.stopped = true;
+        transactions.ifPresent(SimTransactions::stop);
         heal();
         simulator.runUntilPolled(
                 "every record is answered", () -> producers.stream().allMatch(SimProducer::isSettled));
         heal();
         tailing.finish();
         restless.finish();
-        transactions.settle();
+        transactions.ifPresent(SimTransactions::settle);
 
         cluster.killAll();
         cluster.nodes.forEach(SimNode::start);
         heal();
         new SimConsumer(cluster, history, connect(), streams, false).finish();
-        transactions.audit();
+        transactions.ifPresent(SimTransactions::audit);
         if (!history.isLossAllowed()) {
             simulator.runFor(SimLayout.CLEANER_DEADLINE.multipliedBy(2));
             awaitCleaner();

@@ -1,10 +1,12 @@
 package io.braid.internal.node.sim;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.LongStream;
 
 /** What became of each transaction, as far as anyone was told. It fails at an aborted read or a torn commit. */
 final class Ledger {
@@ -23,14 +25,21 @@ final class Ledger {
 
         /** Mostly small, and now and then enough to roll a segment. */
         byte[] nextValue() {
-            return ByteBuffer.allocate(8 + (id * 7 + records) % 23 * 40).putInt(id).putInt(records++).array();
+            return ByteBuffer.allocate(8 + (id * 7 + records) % 23 * 40)
+                    .putInt(id)
+                    .putInt(records++)
+                    .array();
         }
 
         void onDecided(boolean commit) {
             committed |= commit;
             aborted |= !commit;
-            assertThat(committed && aborted).as("transaction %d went both ways", id).isFalse();
-            assertThat(seen && aborted).as("transaction %d was read, and then aborted", id).isFalse();
+            assertThat(committed && aborted)
+                    .as("transaction %d went both ways", id)
+                    .isFalse();
+            assertThat(seen && aborted)
+                    .as("transaction %d was read, and then aborted", id)
+                    .isFalse();
         }
     }
 
@@ -49,7 +58,9 @@ final class Ledger {
     long onRead(byte[] value) {
         Entry entry = entries.get(ByteBuffer.wrap(value).getInt());
         entry.seen = true;
-        assertThat(entry.mayCommit && !entry.aborted).as("transaction %d may be read", entry.id).isTrue();
+        assertThat(entry.mayCommit && !entry.aborted)
+                .as("transaction %d may be read", entry.id)
+                .isTrue();
         return ByteBuffer.wrap(value).getLong();
     }
 

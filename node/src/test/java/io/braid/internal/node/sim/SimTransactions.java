@@ -1,21 +1,23 @@
 package io.braid.internal.node.sim;
-import io.braid.internal.client.BraidClient;
-import io.braid.internal.client.consumer.BraidConsumer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.braid.client.BraidException;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
+import io.braid.client.BraidException.Reason;
+import io.braid.client.Position;
+import io.braid.client.StreamRecord;
+import io.braid.client.TransactionToken;
+import io.braid.internal.client.BraidClient;
 import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.client.consumer.BraidConsumer;
+import io.braid.internal.protocol.sim.Simulator;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import io.braid.client.Position;
-import io.braid.client.BraidException.Reason;
 import java.util.Set;
-import io.braid.internal.protocol.sim.Simulator;
-import io.braid.client.StreamRecord;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import io.braid.client.TransactionToken;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Transactions under a run's faults, on streams of their own, with a reader of committed records at the tail. */
 final class SimTransactions {
@@ -45,10 +47,15 @@ final class SimTransactions {
         }
     }
 
+    void stop() {
+        stopped = true;
+    }
+
     /** Once it has stopped, waits until every transaction is decided. The cluster must be healthy. */
     void settle() {
         simulator.runUntilPolled("every transaction is decided", () -> busy == 0);
-        assertThat(cluster.await("a list", client.admin().transactions().list(""))).isEmpty();
+        assertThat(cluster.await("a list", client.admin().transactions().list("")))
+                .isEmpty();
         tail.finish();
     }
 
@@ -62,18 +69,31 @@ final class SimTransactions {
         boolean commit = simulator.random().nextInt(4) > 0;
         for (boolean wish : List.of(commit, commit ^ simulator.random().nextInt(5) == 0)) {
             busy++;
-            simulator.after(simulator.random().nextLong(50_000_000L << simulator.random().nextInt(7)), () -> {
-                entry.mayCommit |= wish;
-                then(client.admin().withTimeout(Duration.ofMinutes(10)).transactions().decide(token, wish), done -> onDecided(entry, wish), failure -> {
-                    assertThat(failure.reason()).isEqualTo(wish ? Reason.TRANSACTION_ABORTED : Reason.TRANSACTION_COMMITTED);
-                    onDecided(entry, !wish);
-                });
-            });
+            simulator.after(
+                    simulator
+                            .random()
+                            .nextLong(50_000_000L << simulator.random().nextInt(7)),
+                    () -> {
+                        entry.mayCommit |= wish;
+                        then(
+                                client.admin()
+                                        .withTimeout(Duration.ofMinutes(10))
+                                        .transactions()
+                                        .decide(token, wish),
+                                done -> onDecided(entry, wish),
+                                failure -> {
+                                    assertThat(failure.reason())
+                                            .isEqualTo(
+                                                    wish ? Reason.TRANSACTION_ABORTED : Reason.TRANSACTION_COMMITTED);
+                                    onDecided(entry, !wish);
+                                });
+                    });
         }
     }
 
     void later(Runnable action) {
-        simulator.after(simulator.random().nextLong(10_000_000L << simulator.random().nextInt(6)), action);
+        simulator.after(
+                simulator.random().nextLong(10_000_000L << simulator.random().nextInt(6)), action);
     }
 
     /** A future swallows what its callback throws, so that runs as an event of its own. */
@@ -95,7 +115,11 @@ final class SimTransactions {
     private final class Reader {
         private final Set<Long> read = new HashSet<>();
         private final BraidConsumer consumer = cluster.await(
-                "a consumer", client.consumer().streams(STREAMS).timeout(Duration.ofMinutes(10)).buildAsync());
+                "a consumer",
+                client.consumer()
+                        .streams(STREAMS)
+                        .timeout(Duration.ofMinutes(10))
+                        .buildAsync());
         private boolean closed;
 
         Reader() {
@@ -123,7 +147,9 @@ final class SimTransactions {
             }
             try {
                 for (StreamRecord record : consumer.poll(Duration.ZERO)) {
-                    assertThat(read.add(ledger.onRead(record.value())) || lossAllowed).as("%s is new", record).isTrue();
+                    assertThat(read.add(ledger.onRead(record.value())) || lossAllowed)
+                            .as("%s is new", record)
+                            .isTrue();
                 }
             } catch (BraidException e) {
                 if (e.reason() == Reason.DAMAGED && lossAllowed) {

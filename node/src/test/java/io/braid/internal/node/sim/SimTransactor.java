@@ -1,14 +1,16 @@
 package io.braid.internal.node.sim;
-import io.braid.internal.client.BraidClient;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
+import io.braid.client.OutgoingRecord;
+import io.braid.internal.client.BraidClient;
 import io.braid.internal.client.producer.BraidTransactionalProducer;
 import java.time.Duration;
+import java.util.Random;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.braid.client.OutgoingRecord;
-import java.util.Random;
-import io.braid.client.BraidException.Reason;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The production transactional producer, ending its transactions in every way, and now and then being replaced. */
 final class SimTransactor {
@@ -33,7 +35,8 @@ final class SimTransactor {
         run.then(
                 client.producer()
                         .chunkBytes(128 << random.nextInt(5))
-                        .deliveryTimeout(random.nextInt(4) == 0 ? Duration.ofMillis(random.nextInt(100, 2000)) : PATIENCE)
+                        .deliveryTimeout(
+                                random.nextInt(4) == 0 ? Duration.ofMillis(random.nextInt(100, 2000)) : PATIENCE)
                         .buildTransactionalAsync(transactionalId, timeout),
                 built -> {
                     producer = built;
@@ -65,7 +68,8 @@ final class SimTransactor {
     private void send(Ledger.Entry entry) {
         for (int i = random.nextInt(6); i > 0; i--) {
             String stream = SimTransactions.STREAMS.get(random.nextInt(SimTransactions.STREAMS.size()));
-            assertThat(producer.trySend(stream, OutgoingRecord.of(entry.nextValue()))).isPresent();
+            assertThat(producer.trySend(stream, OutgoingRecord.of(entry.nextValue())))
+                    .isPresent();
         }
         if (random.nextInt(30) == 0 && !run.stopped) {
             new SimTransactor(run, client, transactionalId);
@@ -83,7 +87,10 @@ final class SimTransactor {
 
     private void commit(Ledger.Entry entry) {
         entry.mayCommit = true;
-        run.then(producer.commitAsync(), serial -> ended(entry, true), failure -> onFailure(entry, failure, () -> commit(entry)));
+        run.then(
+                producer.commitAsync(),
+                serial -> ended(entry, true),
+                failure -> onFailure(entry, failure, () -> commit(entry)));
     }
 
     private void prepare(Ledger.Entry entry) {
@@ -97,7 +104,10 @@ final class SimTransactor {
     }
 
     private void abort(Ledger.Entry entry) {
-        run.then(producer.abortAsync(), none -> ended(entry, false), failure -> onFailure(entry, failure, () -> abort(entry)));
+        run.then(
+                producer.abortAsync(),
+                none -> ended(entry, false),
+                failure -> onFailure(entry, failure, () -> abort(entry)));
     }
 
     private void onFailure(Ledger.Entry entry, BraidException failure, Runnable again) {

@@ -76,7 +76,8 @@ public final class Chunk {
     }
 
     /** The producer's part of the envelope. It must be followed by {@link EntryChecksum#seal}. */
-    public static void address(ByteBuf buffer, int chunk, int length, long laneId, int lowestUnacknowledged, long transaction) {
+    public static void address(
+            ByteBuf buffer, int chunk, int length, long laneId, int lowestUnacknowledged, long transaction) {
         Entry.setHeader(buffer, chunk, Entry.CHUNK, ENVELOPE_BYTES, length);
         buffer.setInt(chunk + GROUP, 0);
         buffer.setLong(chunk + LANE_ID, laneId);

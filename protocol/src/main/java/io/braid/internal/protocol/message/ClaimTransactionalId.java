@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.message;
+
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,9 @@ public record ClaimTransactionalId(String transactionalId, long producerId, long
 
     /** Why {@code id} cannot be a transactional id, or null when it can. */
     public static @Nullable String idFault(String id) {
-        return id.isEmpty() ? "A transactional id cannot be empty." : textFault("A transactional id", id, MAX_ID_LENGTH);
+        return id.isEmpty()
+                ? "A transactional id cannot be empty."
+                : textFault("A transactional id", id, MAX_ID_LENGTH);
     }
 
     /** A lone surrogate would reach the coordinator as a question mark, and so as another's id. */

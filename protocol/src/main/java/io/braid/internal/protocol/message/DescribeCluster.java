@@ -19,7 +19,8 @@ public record DescribeCluster() implements Request<DescribeCluster.Result> {
             List<NodeStatus> nodes,
             List<String> problems,
             List<String> notices,
-            Repair repair, Transactions transactions) {}
+            Repair repair,
+            Transactions transactions) {}
 
     /** How many transactions are undecided, and the oldest unless none is. */
     public record Transactions(int count, List<ListTransactions.Listed> oldest) {}

@@ -1,10 +1,11 @@
 package io.braid.internal.protocol.message;
+
 import org.jspecify.annotations.Nullable;
 
 /**
  * A producer ends its transaction, all of whose chunks have been acknowledged unless it aborts. A repeat gets the same
- * answer. Fails with {@link ErrorCode#TRANSACTION_ABORTED} or {@link ErrorCode#PRODUCER_FENCED} when the transaction
- * is aborted and that was not asked for, and with {@link ErrorCode#TRANSACTION_COMMITTED} the other way round.
+ * answer. Fails with {@link ErrorCode#TRANSACTION_ABORTED} or {@link ErrorCode#PRODUCER_FENCED} when the transaction is
+ * aborted and that was not asked for, and with {@link ErrorCode#TRANSACTION_COMMITTED} the other way round.
  */
 public record EndTransaction(TransactionId transaction, Action action, String note)
         implements Request<EndTransaction.Result> {

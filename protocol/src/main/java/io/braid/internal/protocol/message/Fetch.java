@@ -17,16 +17,26 @@ import java.util.List;
  * @param uncommitted whether the lanes that this fetch names are read with their open and aborted transactions
  */
 public record Fetch(
-        int logId, long sessionId, int sequence, long[] laneIds, long[] offsets, int maxBytes, int waitMillis, boolean uncommitted)
+        int logId,
+        long sessionId,
+        int sequence,
+        long[] laneIds,
+        long[] offsets,
+        int maxBytes,
+        int waitMillis,
+        boolean uncommitted)
         implements Request<Fetch.Result> {
     public static final long REMOVE = -1;
 
     /** Of committed records. */
-    public Fetch(int logId, long sessionId, int sequence, long[] laneIds, long[] offsets, int maxBytes, int waitMillis) {
+    public Fetch(
+            int logId, long sessionId, int sequence, long[] laneIds, long[] offsets, int maxBytes, int waitMillis) {
         this(logId, sessionId, sequence, laneIds, offsets, maxBytes, waitMillis, false);
     }
 
-    /** After whatever chunks the payload has of it, a lane takes its skips, and then its failure, by which it leaves. */
+    /**
+     * After whatever chunks the payload has of it, a lane takes its skips, and then its failure, by which it leaves.
+     */
     public record Result(List<LaneFailure> failures, List<Skip> skips) {
         public Result(List<LaneFailure> failures) {
             this(failures, List.of());

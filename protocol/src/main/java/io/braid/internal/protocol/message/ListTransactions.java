@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.message;
+
 import java.util.List;
 
 /** Lists a page of the undecided transactions after {@code after} whose transactional ids start with {@code prefix}. */
