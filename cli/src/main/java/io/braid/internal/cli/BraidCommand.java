@@ -2,6 +2,7 @@ package io.braid.internal.cli;
 
 import io.braid.internal.cli.admin.ClusterCommand;
 import io.braid.internal.cli.admin.StreamCommand;
+import io.braid.internal.cli.admin.TransactionCommand;
 import io.braid.internal.cli.demo.DemoCommand;
 import io.braid.internal.cli.inspect.InspectCommand;
 import io.braid.internal.cli.local.LocalCommand;
@@ -41,6 +42,7 @@ final class BraidCommand {
             Map.entry("produce", ProduceCommand.class),
             Map.entry("consume", ConsumeCommand.class),
             Map.entry("object", ObjectCommand.class),
+            Map.entry("transaction", TransactionCommand.class),
             Map.entry("cluster", ClusterCommand.class),
             Map.entry("inspect", InspectCommand.class),
             Map.entry("perf", PerfCommand.class));

@@ -194,6 +194,7 @@ public final class Lanes {
             Lane lane = byId.get(row.laneId());
             if (lane != null) {
                 lane.load(row);
+                transactions.onStartRaised(lane);
             }
         }
         load(slice.producers());

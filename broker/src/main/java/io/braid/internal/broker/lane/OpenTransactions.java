@@ -91,13 +91,16 @@ public final class OpenTransactions {
         }
     }
 
-    /** Forgets the aborted ranges that the lane's start has passed, and lists the rest. */
     void save(Lane lane, List<TransactionRow> rows) {
         if (lane.transactions != null) {
-            change(lane, state -> {
-                state.forgetBefore(lane.startOffset());
-                state.save(rows);
-            });
+            lane.transactions.save(rows);
+        }
+    }
+
+    /** Forgets the aborted ranges that the lane's start has passed. */
+    public void onStartRaised(Lane lane) {
+        if (lane.hasAborted()) {
+            change(lane, state -> state.forgetBefore(lane.startOffset()));
         }
     }
 

@@ -79,6 +79,7 @@ public final class Checkpointer {
 
     /** Writes the rows of lanes whose start has moved, outside of any checkpoint. */
     public void record(Collection<Lane> changed) {
+        changed.forEach(lanes.transactions()::onStartRaised);
         Iterator<Lane> remaining = changed.iterator();
         while (remaining.hasNext()) {
             List<Lane.Row> rows = new ArrayList<>();

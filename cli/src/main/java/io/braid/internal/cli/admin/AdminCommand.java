@@ -5,6 +5,7 @@ import io.braid.client.Braid;
 import io.braid.internal.cli.options.ServersOption;
 import io.braid.internal.cli.terminal.Output;
 import io.braid.internal.cli.terminal.Terminal;
+import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -38,6 +39,15 @@ abstract class AdminCommand implements Runnable {
     void prepare() {}
 
     abstract void run(Admin admin);
+
+    /** Takes a wrong argument that {@code call} finds for wrong usage. */
+    <T> T checked(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command.commandLine(), e.getMessage());
+        }
+    }
 
     void require(boolean condition, String otherwise) {
         if (!condition) {

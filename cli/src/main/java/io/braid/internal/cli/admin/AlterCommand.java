@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "alter", header = "Add streamlets to a stream, or change its retention.", sortOptions = false)
@@ -52,10 +51,6 @@ final class AlterCommand extends AdminCommand {
     }
 
     private StreamConfig change(StreamConfig config) {
-        try {
-            return retention.applyTo(streamlets == null ? config : config.withStreamlets(streamlets));
-        } catch (IllegalArgumentException e) {
-            throw new ParameterException(command.commandLine(), e.getMessage());
-        }
+        return checked(() -> retention.applyTo(streamlets == null ? config : config.withStreamlets(streamlets)));
     }
 }

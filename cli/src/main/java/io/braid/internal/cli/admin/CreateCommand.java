@@ -11,7 +11,6 @@ import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 @Command(
         name = "create",
@@ -118,10 +117,6 @@ final class CreateCommand extends AdminCommand {
     }
 
     private void change(Supplier<StreamConfig> changed) {
-        try {
-            config = changed.get();
-        } catch (IllegalArgumentException e) {
-            throw new ParameterException(command.commandLine(), e.getMessage());
-        }
+        config = checked(changed);
     }
 }

@@ -81,6 +81,7 @@ final class StatusCommand extends AdminCommand {
         return "Cluster " + status.clusterId() + " is " + (status.isHealthy() ? "healthy" : "not healthy") + ". It has "
                 + Words.count(status.streams(), "stream") + " in " + Words.count(status.virtualLogs(), "virtual log")
                 + ", and node " + status.leaderId() + " leads.\n\n" + nodes + text(status.repair())
+                + transactions(status)
                 + notices(status.notices());
     }
 
@@ -99,6 +100,15 @@ final class StatusCommand extends AdminCommand {
                         + " to go.";
     }
 
+    private static String transactions(ClusterStatus status) {
+        return status.oldestTransaction()
+                .map(oldest -> "\n\nReaders wait for " + Words.count(status.transactions(), "transaction")
+                        + ". The oldest, of '" + oldest.transactionalId() + "', is "
+                        + ListTransactionsCommand.state(oldest)
+                        + " and " + Words.age(oldest.age()) + " old.")
+                .orElse("");
+    }
+
     private static String notices(List<String> notices) {
         return notices.isEmpty() ? "" : "\n\n" + Words.list("Notices", notices);
     }
@@ -110,6 +120,12 @@ final class StatusCommand extends AdminCommand {
                 .with("problems", status.problems())
                 .with("notices", status.notices())
                 .with("repair", json(status.repair()))
+                .with("transactions", status.transactions())
+                .with(
+                        "oldest_transaction",
+                        status.oldestTransaction()
+                                .map(ListTransactionsCommand::json)
+                                .orElse(null))
                 .with("leader", status.leaderId())
                 .with("streams", status.streams())
                 .with("virtual_logs", status.virtualLogs())

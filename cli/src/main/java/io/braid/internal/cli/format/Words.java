@@ -1,5 +1,6 @@
 package io.braid.internal.cli.format;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
@@ -15,5 +16,15 @@ public final class Words {
     /** The heading and a colon, and then each item indented on a line of its own. */
     public static String list(String heading, List<String> items) {
         return heading + ":\n  " + String.join("\n  ", items);
+    }
+
+    /** In its two largest units. */
+    public static String age(Duration age) {
+        if (age.toDays() > 0) {
+            return age.toDays() + "d" + age.toHoursPart() + "h";
+        } else if (age.toHours() > 0) {
+            return age.toHours() + "h" + age.toMinutesPart() + "m";
+        }
+        return (age.toMinutes() > 0 ? age.toMinutes() + "m" : "") + age.toSecondsPart() + "s";
     }
 }

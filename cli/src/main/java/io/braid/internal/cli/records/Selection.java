@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Braid;
 import io.braid.client.Consumer;
+import io.braid.client.Isolation;
 import io.braid.client.LaneRange;
 import io.braid.client.ResetPolicy;
 import io.braid.client.Start;
@@ -71,6 +72,9 @@ final class Selection {
             description = "What to do when the next record has been trimmed or has expired. Default: fail.")
     ResetPolicy reset = ResetPolicy.FAIL;
 
+    @Option(names = "--uncommitted", description = "Also read the records of open and aborted transactions.")
+    boolean uncommitted;
+
     @Mixin
     LaneOptions lanes = new LaneOptions();
 
@@ -84,8 +88,10 @@ final class Selection {
     }
 
     Consumer open(Braid braid) {
-        Consumer.Builder builder =
-                braid.consumer().from(from == null ? Start.earliest() : from).whenBehindStart(reset);
+        Consumer.Builder builder = braid.consumer()
+                .from(from == null ? Start.earliest() : from)
+                .whenBehindStart(reset)
+                .isolation(uncommitted ? Isolation.READ_UNCOMMITTED : Isolation.READ_COMMITTED);
         if (pattern != null) {
             return builder.pattern(pattern).build();
         }
