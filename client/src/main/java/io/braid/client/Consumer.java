@@ -3,6 +3,7 @@ package io.braid.client;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
@@ -27,18 +28,42 @@ public interface Consumer extends AutoCloseable {
 
     /**
      * Hands up to {@code maxRecords} to {@code handler} on the calling thread. What the handler throws ends the poll,
-     * and that record counts as read. A handler may pause and seek, which take effect at once.
+     * and that record counts as read. A handler may pause, seek and remove, which take effect at once.
      */
     int poll(Duration timeout, int maxRecords, RecordHandler handler);
 
     /**
      * Whether polls have returned everything: each lane is at the end of its sealed stream or of its range. A poll then
-     * returns at once. A consumer with a pattern never ends, since more streams may come.
+     * returns at once. A consumer that has a pattern or was built empty never ends, since more may come.
      */
     boolean hasEnded();
 
-    /** The lanes that this consumer reads, paused or not. Only a poll adds or removes any. */
+    /** Those of {@link #lanes} that polls have read to their ends. The cost follows their number. */
+    List<StreamLane> endedLanes();
+
+    /** The lanes that this consumer reads, paused or not. Those of whole streams come and go only in a poll. */
     List<StreamLane> lanes();
+
+    /**
+     * Begins to read more lanes. Their positions are known when this returns, and if it throws, none is added.
+     *
+     * @return the lanes that were added, each with its stream. One that does not exist is left out.
+     * @throws IllegalArgumentException when a lane is read already, or its stream is read by name or pattern
+     */
+    Map<StreamLane, StreamInfo> add(Collection<StreamLane> lanes, Start start);
+
+    /** As {@link #add}, with a position for each lane. */
+    Map<StreamLane, StreamInfo> addAt(Collection<Position> positions);
+
+    /** As {@link #add}, for parts of lanes: see {@link Builder#ranges(LaneRange...)}. */
+    Map<StreamLane, StreamInfo> addRanges(Collection<LaneRange> ranges);
+
+    /**
+     * Stops reading these lanes at once, without asking the cluster. They may be added again.
+     *
+     * @throws IllegalArgumentException when a lane is not read, or its stream is read by name or pattern
+     */
+    void remove(Collection<StreamLane> lanes);
 
     /** The lowest offset that a poll may still return from {@code lane}. */
     long position(StreamLane lane);
@@ -131,5 +156,11 @@ public interface Consumer extends AutoCloseable {
          * @throws BraidException when a stream does not exist, or the cluster does not answer
          */
         Consumer build();
+
+        /**
+         * A consumer that reads nothing until lanes are {@link Consumer#add added}. Its polls also return when a lane
+         * has {@link Consumer#endedLanes ended}. Nothing to read, and no start, may have been given to this builder.
+         */
+        Consumer buildEmpty();
     }
 }

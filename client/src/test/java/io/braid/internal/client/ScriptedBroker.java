@@ -141,7 +141,8 @@ final class ScriptedBroker {
     FindOffsets.Result find(FindOffsets find) {
         long[] offsets = Arrays.stream(find.laneIds())
                 .map(laneId -> chunks(laneId).stream()
-                        .filter(chunk -> find.timestamp() != FindOffsets.LATEST)
+                        .filter(chunk ->
+                                find.timestamp() != FindOffsets.LATEST && find.timestamp() != FindOffsets.STABLE)
                         .filter(chunk -> Chunk.highestTimestamp(chunk, 0) >= find.timestamp())
                         .mapToLong(chunk -> Chunk.baseOffset(chunk, 0))
                         .findFirst()

@@ -70,7 +70,7 @@ public final class Descriptions {
         return new KnownMoves(result.movedLogs(), result.movedLanes());
     }
 
-    static StreamInfo of(StreamEntry stream) {
+    public static StreamInfo of(StreamEntry stream) {
         return new KnownStream(stream);
     }
 

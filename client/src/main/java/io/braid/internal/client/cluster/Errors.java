@@ -5,6 +5,7 @@ import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
 import io.braid.client.DataLostException;
 import io.braid.client.SendException;
+import io.braid.client.StreamDeletedException;
 import io.braid.client.StreamLane;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
@@ -79,6 +80,9 @@ public final class Errors {
         }
         if (cause instanceof BehindStartException behind) {
             return new BehindStartException(behind.lane(), behind.offset(), behind.startOffset());
+        }
+        if (cause instanceof StreamDeletedException deleted) {
+            return new StreamDeletedException(deleted.stream(), deleted.streamId());
         }
         if (cause instanceof BraidException failure) {
             return new BraidException(failure.reason(), String.valueOf(failure.getMessage()));

@@ -40,6 +40,11 @@ public record Route(StreamEntry stream, List<Log> logs, Map<Integer, List<Span>>
                 .toList();
     }
 
+    public boolean has(StreamLane lane) {
+        return lane.streamlet() < stream.spec().streamlets()
+                && lane.lane() < stream.spec().activeGroups();
+    }
+
     public long laneId(StreamLane lane) {
         return LaneId.of(stream.streamId(), indexOf(lane));
     }
@@ -106,7 +111,7 @@ public record Route(StreamEntry stream, List<Log> logs, Map<Integer, List<Span>>
 
     private int indexOf(StreamLane lane) {
         StreamSpec spec = stream.spec();
-        if (lane.streamlet() >= spec.streamlets() || lane.lane() >= spec.activeGroups()) {
+        if (!has(lane)) {
             throw new IllegalArgumentException("The stream '" + stream.name() + "' has streamlets 0 to "
                     + (spec.streamlets() - 1) + " with lanes 0 to " + (spec.activeGroups() - 1)
                     + ", so there is no lane " + lane.lane() + " of streamlet " + lane.streamlet() + ".");

@@ -7,6 +7,7 @@ import io.braid.client.LaneRange;
 import io.braid.client.Position;
 import io.braid.client.RecordHandler;
 import io.braid.client.Start;
+import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
 import io.braid.client.StreamRecord;
 import io.braid.internal.client.Arguments;
@@ -19,13 +20,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The consumer, with a form of finding positions that does not wait. Owned by the polling thread. */
+/** The consumer, with forms of finding positions and adding lanes that do not wait. Owned by the polling thread. */
 public final class BraidConsumer implements Consumer, OpenParts.Part {
     private static final int MAX_LISTED_RECORDS = 1000;
 
@@ -36,13 +40,21 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
     private final Poller poller;
     private final Cursors cursors;
 
-    private BraidConsumer(Cluster cluster, OpenParts parts, ConsumerSettings settings, LaneTable table) {
+    private BraidConsumer(
+            Cluster cluster, OpenParts parts, ConsumerSettings settings, LaneTable table, boolean builtEmpty) {
         this.io = cluster.io();
         this.parts = parts;
-        this.cursors = new Cursors(!settings.patterns().isEmpty());
+        this.cursors = new Cursors(builtEmpty || !settings.patterns().isEmpty());
         this.fetcher = new Fetcher(cluster, settings, table);
         this.deliveries = fetcher.deliveries();
-        this.poller = new Poller(io.loop(), cursors, fetcher);
+        this.poller = new Poller(io.loop(), cursors, fetcher, builtEmpty);
+    }
+
+    /** For any thread. */
+    static BraidConsumer empty(Cluster cluster, OpenParts parts, ConsumerSettings settings) {
+        BraidConsumer consumer = new BraidConsumer(cluster, parts, settings, new LaneTable(), true);
+        parts.add(consumer);
+        return consumer;
     }
 
     /** Runs on the loop, which owns the consumer until the result completes. */
@@ -50,7 +62,7 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
             Cluster cluster, OpenParts parts, ConsumerSettings settings, Subscription subscription, Start start) {
         LaneTable table = new LaneTable();
         List<Cursor> first = new ArrayList<>();
-        BraidConsumer consumer = new BraidConsumer(cluster, parts, settings, table);
+        BraidConsumer consumer = new BraidConsumer(cluster, parts, settings, table, false);
         return subscription.resolve(cluster, settings.timeout(), table, first).thenCompose(version -> {
             first.forEach(consumer.cursors::add);
             Set<StreamLane> ranged =
@@ -102,6 +114,68 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
     @Override
     public List<StreamLane> lanes() {
         return cursors.lanes();
+    }
+
+    @Override
+    public List<StreamLane> endedLanes() {
+        return cursors.endedLanes();
+    }
+
+    @Override
+    public Map<StreamLane, StreamInfo> add(Collection<StreamLane> chosen, Start start) {
+        return add(io.block(() -> lookUpAsync(chosen, start)));
+    }
+
+    @Override
+    public Map<StreamLane, StreamInfo> addAt(Collection<Position> positions) {
+        return add(io.block(() -> lookUpAtAsync(positions)));
+    }
+
+    @Override
+    public Map<StreamLane, StreamInfo> addRanges(Collection<LaneRange> ranges) {
+        return add(io.block(() -> lookUpRangesAsync(ranges)));
+    }
+
+    /** The waiting half of {@link #add(Collection, Start)}. Like the two below, it is for any thread. */
+    public CompletableFuture<Addition> lookUpAsync(Collection<StreamLane> chosen, Start start) {
+        requireNonNull(start, "start");
+        List<LaneRange> ranges = checked(chosen.stream().map(BraidConsumer::allOf));
+        return io.submit(() -> fetcher.follower().lookUp(ranges).thenCompose(found -> found.startAt(start, fetcher)));
+    }
+
+    public CompletableFuture<Addition> lookUpAtAsync(Collection<Position> positions) {
+        List<Position> starts = List.copyOf(positions);
+        List<LaneRange> ranges = checked(starts.stream().map(start -> allOf(start.streamLane())));
+        return io.submit(() -> fetcher.follower().lookUp(ranges).thenApply(found -> found.placeAt(starts)));
+    }
+
+    public CompletableFuture<Addition> lookUpRangesAsync(Collection<LaneRange> chosen) {
+        List<LaneRange> ranges = checked(chosen.stream());
+        return io.submit(() -> fetcher.follower().lookUp(ranges));
+    }
+
+    /** Begins to read what this consumer has looked up, without waiting. */
+    public Map<StreamLane, StreamInfo> add(Addition addition) {
+        checkOpen();
+        addition.streams().keySet().forEach(cursors::checkAbsent);
+        List<Cursor> added = addition.take();
+        added.forEach(cursors::add);
+        io.loop().execute(() -> added.forEach(cursor -> fetcher.follower().attach(cursor.fetched)));
+        poller.restart(added);
+        return addition.streams();
+    }
+
+    @Override
+    public void remove(Collection<StreamLane> chosen) {
+        List<Cursor> removed = cursorsOf(chosen);
+        for (Cursor cursor : removed) {
+            if (cursor.ofWholeStream) {
+                throw StreamFollower.readWhole(cursor.lane);
+            }
+        }
+        removed.forEach(cursors::remove);
+        poller.stop(removed);
+        io.loop().execute(() -> removed.forEach(cursor -> fetcher.follower().detach(cursor.fetched)));
     }
 
     @Override
@@ -206,6 +280,23 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
             within.add(cursor.lane.at(Math.max(cursor.firstOffset, Math.min(position.offset(), cursor.endOffset))));
         }
         return Collections.unmodifiableList(within);
+    }
+
+    private static LaneRange allOf(StreamLane lane) {
+        return new LaneRange(lane, 0, Long.MAX_VALUE);
+    }
+
+    private List<LaneRange> checked(Stream<LaneRange> chosen) {
+        checkOpen();
+        List<LaneRange> ranges = chosen.toList();
+        Set<StreamLane> distinct = new HashSet<>();
+        for (LaneRange range : ranges) {
+            Arguments.streamName(range.lane().stream());
+            if (!distinct.add(range.lane())) {
+                throw new IllegalArgumentException("The lane " + range.lane() + " is named twice.");
+            }
+        }
+        return ranges;
     }
 
     private void setPaused(Collection<StreamLane> chosen, boolean paused) {

@@ -111,12 +111,30 @@ public final class ConsumerBuilder implements Consumer.Builder {
         return cluster.io().block(this::buildAsync);
     }
 
+    /** Does not wait. */
+    @Override
+    public BraidConsumer buildEmpty() {
+        NamePatterns names = new NamePatterns(List.copyOf(patterns));
+        if (!new Subscription(streams, names, lanes, ranges).isEmpty() || !start.equals(Start.earliest())) {
+            throw new IllegalArgumentException(
+                    "An empty consumer has no streams, lanes or start. Use build(), or add them to the consumer.");
+        }
+        return BraidConsumer.empty(cluster, parts, settings(names));
+    }
+
     public CompletableFuture<BraidConsumer> buildAsync() {
         NamePatterns names = new NamePatterns(List.copyOf(patterns));
         Subscription subscription =
                 new Subscription(new LinkedHashSet<>(streams), names, new LinkedHashSet<>(lanes), List.copyOf(ranges));
-        ConsumerSettings settings = new ConsumerSettings(bufferBytes, timeout, resetPolicy, isolation, names);
+        if (subscription.isEmpty()) {
+            throw new IllegalArgumentException("A consumer needs something to read. Name streams or lanes.");
+        }
+        ConsumerSettings settings = settings(names);
         Start from = start;
         return cluster.io().submit(() -> BraidConsumer.start(cluster, parts, settings, subscription, from));
+    }
+
+    private ConsumerSettings settings(NamePatterns names) {
+        return new ConsumerSettings(bufferBytes, timeout, resetPolicy, isolation, names);
     }
 }

@@ -15,6 +15,9 @@ final class Cursor {
 
     final long endOffset;
 
+    /** Whether its stream is read by name or pattern. */
+    final boolean ofWholeStream;
+
     long position;
     boolean paused;
     boolean ended;
@@ -25,7 +28,8 @@ final class Cursor {
     /** The number of the last move that concerned this lane. What was delivered before it no longer counts. */
     long lastMove;
 
-    Cursor(FetchLane fetched, LaneRange range) {
+    Cursor(FetchLane fetched, LaneRange range, boolean ofWholeStream) {
+        this.ofWholeStream = ofWholeStream;
         this.lane = range.lane();
         this.fetched = fetched;
         this.firstOffset = range.firstOffset();

@@ -3,19 +3,21 @@ package io.braid.internal.client.consumer;
 import io.braid.client.StreamLane;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The lanes that a consumer's user knows of, and how many of them have ended. Owned by the polling thread. */
 final class Cursors {
     private final Map<StreamLane, Cursor> byLane = new LinkedHashMap<>();
+    private final Set<StreamLane> ended = new LinkedHashSet<>();
     private final boolean endless;
 
     private @Nullable List<StreamLane> lanes;
-    private int ended;
 
-    /** {@code endless} says that streams may always be added. */
+    /** {@code endless} says that lanes may always be added. */
     Cursors(boolean endless) {
         this.endless = endless;
     }
@@ -40,6 +42,12 @@ final class Cursors {
         return cursor;
     }
 
+    void checkAbsent(StreamLane lane) {
+        if (byLane.containsKey(lane)) {
+            throw new IllegalArgumentException("This consumer reads " + lane + " already. Remove it first.");
+        }
+    }
+
     Collection<Cursor> all() {
         return byLane.values();
     }
@@ -60,11 +68,23 @@ final class Cursors {
     void setEnded(Cursor cursor, boolean hasEnded) {
         if (cursor.ended != hasEnded) {
             cursor.ended = hasEnded;
-            ended += hasEnded ? 1 : -1;
+            if (hasEnded) {
+                ended.add(cursor.lane);
+            } else {
+                ended.remove(cursor.lane);
+            }
         }
     }
 
     boolean haveEnded() {
-        return !endless && ended == byLane.size();
+        return !endless && ended.size() == byLane.size();
+    }
+
+    int endedCount() {
+        return ended.size();
+    }
+
+    List<StreamLane> endedLanes() {
+        return List.copyOf(ended);
     }
 }

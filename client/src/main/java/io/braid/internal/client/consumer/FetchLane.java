@@ -10,10 +10,14 @@ import org.jspecify.annotations.Nullable;
 final class FetchLane {
     final StreamLane name;
     final long id;
-    final ReadStream stream;
 
     /** The same lane as the polling thread sees it. The loop reads only its final fields. */
     final Cursor cursor;
+
+    ReadStream stream;
+
+    /** Its place among the lanes of {@link #stream}. */
+    int index;
 
     /** Where to fetch from, or {@link Fetch#REMOVE} while the lane is paused, or has ended or failed. */
     long offset = Fetch.REMOVE;
@@ -38,7 +42,7 @@ final class FetchLane {
         this.name = range.lane();
         this.id = stream.route.laneId(name);
         this.stream = stream;
-        this.cursor = new Cursor(this, range);
+        this.cursor = new Cursor(this, range, stream.whole);
     }
 
     /** The log that has its next offset. */

@@ -64,7 +64,7 @@ final class Fetcher {
         this.settings = settings;
         this.table = table;
         this.connections = cluster.newConnections(settings.silenceTimeout());
-        this.follower = new StreamFollower(cluster, connections, this, table, settings.patterns());
+        this.follower = new StreamFollower(cluster, connections, this, table, settings);
         this.bounds = new LaneBounds(loop, this, settings.resetPolicy());
         this.endRest = new OncePerTurn(loop, this::endRest);
         this.pump = new OncePerTurn(loop, this::pump);
@@ -94,8 +94,10 @@ final class Fetcher {
         lastMove = number;
         for (int i = 0; i < offsets.length; i++) {
             FetchLane lane = lanes.get(i);
-            if (offsets[i] == Fetch.REMOVE || lane.stream.vanished) {
+            if (offsets[i] == Fetch.REMOVE || (lane.stream.vanished && lane.stream.mayVanish)) {
                 stop(lane);
+            } else if (lane.stream.vanished) {
+                fail(List.of(lane), lane.stream.deletion());
             } else {
                 lane.offset = offsets[i];
                 lane.followsStart = followStart.get(i);
@@ -107,15 +109,24 @@ final class Fetcher {
 
     /** Leaves out the lanes of streams that have vanished. */
     CompletableFuture<List<Position>> findPositions(List<FetchLane> lanes, Start start) {
+        return findPositions(lanes, start, false);
+    }
+
+    /** For lanes that have just been looked up. Leaves out those of any stream that is deleted meanwhile. */
+    CompletableFuture<List<Position>> findFirstPositions(List<FetchLane> lanes, Start start) {
+        return findPositions(lanes, start, true);
+    }
+
+    private CompletableFuture<List<Position>> findPositions(List<FetchLane> lanes, Start start, boolean fresh) {
         Map<String, ReadStream> streams = new HashMap<>();
         lanes.forEach(lane -> streams.put(lane.name.stream(), lane.stream));
         return new PositionSearch(
                         cluster,
                         name -> requireNonNull(streams.get(name)).route,
-                        name -> requireNonNull(streams.get(name)).mayVanish,
+                        name -> fresh || requireNonNull(streams.get(name)).mayVanish,
                         settings.isolation(),
                         settings.timeout())
-                .find(lanes.stream().map(lane -> lane.name).toList(), start, true);
+                .find(lanes.stream().map(lane -> lane.name).toList(), start, !fresh);
     }
 
     void close() {

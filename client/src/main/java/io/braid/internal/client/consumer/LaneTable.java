@@ -6,6 +6,7 @@ import io.braid.internal.client.cluster.Route;
 import io.netty.util.collection.LongObjectHashMap;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +23,29 @@ final class LaneTable {
 
     FetchLane add(ReadStream stream, LaneRange range) {
         FetchLane lane = new FetchLane(stream, range);
+        add(stream, lane);
+        return lane;
+    }
+
+    void add(ReadStream stream, FetchLane lane) {
+        lane.stream = stream;
+        lane.index = stream.lanes.size();
         stream.lanes.add(lane);
         byId.put(scatter(lane.id), lane);
-        return lane;
+    }
+
+    /** A stream leaves with its last lane. */
+    void remove(FetchLane lane) {
+        List<FetchLane> lanes = lane.stream.lanes;
+        FetchLane last = lanes.remove(lanes.size() - 1);
+        if (lane.index < lanes.size()) {
+            last.index = lane.index;
+            lanes.set(last.index, last);
+        }
+        byId.remove(scatter(lane.id));
+        if (lanes.isEmpty()) {
+            streams.remove(lane.stream.name());
+        }
     }
 
     FetchLane add(ReadStream stream, StreamLane lane) {

@@ -31,6 +31,9 @@ final class Poller {
     private final Cursors cursors;
     private final Fetcher fetcher;
     private final DeliveryQueue deliveries;
+    /** Whether a poll stops waiting when a lane ends. */
+    private final boolean returnsAtEnds;
+
     private final RecordReader reader = new RecordReader();
     private final ChunkView view = new ChunkView(reader);
     private final AtomicBoolean polling = new AtomicBoolean();
@@ -45,7 +48,8 @@ final class Poller {
     /** Waits to be thrown by a poll that has no records to return. */
     private @Nullable Delivery failure;
 
-    Poller(Loop loop, Cursors cursors, Fetcher fetcher) {
+    Poller(Loop loop, Cursors cursors, Fetcher fetcher, boolean returnsAtEnds) {
+        this.returnsAtEnds = returnsAtEnds;
         this.loop = loop;
         this.cursors = cursors;
         this.fetcher = fetcher;
@@ -55,6 +59,11 @@ final class Poller {
     /** Drops what has been fetched of these lanes, and fetches those that are not paused from their positions. */
     void restart(List<Cursor> lanes) {
         move(lanes, each -> each.paused ? Fetch.REMOVE : each.position);
+    }
+
+    /** Drops what has been fetched of these lanes, and fetches no more. */
+    void stop(List<Cursor> lanes) {
+        move(lanes, each -> Fetch.REMOVE);
     }
 
     int poll(long waitNanos, int maxRecords, RecordHandler handler) {
@@ -107,13 +116,15 @@ final class Poller {
 
     private int readAvailable(long waitNanos, int maxRecords, RecordHandler handler) {
         long startNanos = loop.nanoTime();
+        int endedBefore = cursors.endedCount();
         int records = 0;
         // Only what is queued when the first record is read, or a fast producer would keep the poll from returning.
         int deliveriesLeft = deliveries.size();
         while (records < maxRecords && failure == null) {
             if (delivery == null) {
                 if (records == 0) {
-                    delivery = deliveries.await(cursors.haveEnded() ? 0 : waitNanos - (loop.nanoTime() - startNanos));
+                    boolean atEnd = cursors.haveEnded() || (returnsAtEnds && cursors.endedCount() > endedBefore);
+                    delivery = deliveries.await(atEnd ? 0 : waitNanos - (loop.nanoTime() - startNanos));
                     deliveriesLeft = deliveries.size();
                 } else if (deliveriesLeft-- > 0) {
                     delivery = deliveries.poll();
@@ -201,7 +212,7 @@ final class Poller {
     }
 
     private void onMalformed(Cursor lane, MalformedException cause) {
-        move(List.of(lane), each -> Fetch.REMOVE);
+        stop(List.of(lane));
         String message = "The chunk at " + lane.lane.at(lane.position) + " cannot be read: " + cause.getMessage() + ".";
         failure = Delivery.ofFailure(moves, List.of(lane), new BraidException(Reason.DAMAGED, message));
     }

@@ -1,5 +1,6 @@
 package io.braid.internal.client.consumer;
 
+import io.braid.client.StreamDeletedException;
 import io.braid.internal.client.cluster.Route;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,10 @@ final class ReadStream {
         this.route = route;
         this.whole = whole;
         this.mayVanish = mayVanish;
+    }
+
+    StreamDeletedException deletion() {
+        return new StreamDeletedException(name(), route.stream().streamId());
     }
 
     String name() {

@@ -1,9 +1,9 @@
 package io.braid.internal.client.consumer;
 
+import io.braid.client.LaneRange;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Connections;
-import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.client.cluster.RouteFinder;
 import io.braid.internal.client.cluster.StreamWatch;
@@ -11,9 +11,13 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.runtime.Loop;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -27,16 +31,19 @@ final class StreamFollower {
     private final Fetcher fetcher;
     private final LaneTable table;
     private final NamePatterns patterns;
+    private final Duration timeout;
     private final RouteFinder finder;
     private final List<Runnable> watches = new ArrayList<>();
 
     private Loop.@Nullable Timer idleCheck;
 
-    StreamFollower(Cluster cluster, Connections connections, Fetcher fetcher, LaneTable table, NamePatterns patterns) {
+    StreamFollower(
+            Cluster cluster, Connections connections, Fetcher fetcher, LaneTable table, ConsumerSettings settings) {
         this.cluster = cluster;
         this.fetcher = fetcher;
         this.table = table;
-        this.patterns = patterns;
+        this.patterns = settings.patterns();
+        this.timeout = settings.timeout();
         this.finder = new RouteFinder(cluster, connections, this::onRoute, this::onMoved);
     }
 
@@ -50,6 +57,48 @@ final class StreamFollower {
         if (!patterns.isEmpty()) {
             watches.add(new StreamWatch(cluster, patterns.prefix(), false).listen(listedVersion, this::onChange));
             idleCheck = cluster.io().loop().schedule(IDLE_CHECK_NANOS, this::checkIdle);
+        }
+    }
+
+    static IllegalArgumentException readWhole(StreamLane lane) {
+        return new IllegalArgumentException("This consumer reads all of '" + lane.stream() + "', by name or pattern,"
+                + " so its lanes cannot be added or removed. Pause and resume them instead.");
+    }
+
+    CompletableFuture<Addition> lookUp(List<LaneRange> ranges) {
+        Set<String> names = new LinkedHashSet<>();
+        for (LaneRange range : ranges) {
+            String name = range.lane().stream();
+            ReadStream known = table.stream(name);
+            if (names.add(name) && (known != null ? known.whole : patterns.match(name))) {
+                throw readWhole(range.lane());
+            }
+        }
+        return cluster.existingRoutes(List.copyOf(names), timeout).thenApply(routes -> new Addition(ranges, routes));
+    }
+
+    /** Takes in a lane of an {@link Addition}. Of two streams with one name, the one with the lower id is deleted. */
+    void attach(FetchLane lane) {
+        Route route = lane.stream.route;
+        ReadStream known = table.stream(lane.name.stream());
+        if (known != null && known.route.isSameStream(route)) {
+            known.route = known.route.has(lane.name) ? known.route : route;
+            table.add(known, lane);
+        } else if (known != null && isOlder(route, known.route)) {
+            lane.stream.vanished = true;
+        } else {
+            if (known != null) {
+                failAsDeleted(known);
+                table.remove(known);
+            }
+            table.add(table.add(route, false, false), lane);
+        }
+    }
+
+    /** Forgets a lane that has been stopped. */
+    void detach(FetchLane lane) {
+        if (!lane.stream.vanished) {
+            table.remove(lane);
         }
     }
 
@@ -93,6 +142,10 @@ final class StreamFollower {
     /** A lane that has moved is refused by its old broker or cut off from it, and then joins by the new route. */
     private void onRoute(String name, @Nullable Route route) {
         ReadStream known = table.stream(name);
+        if (known == null ? !patterns.match(name) : route != null && isOlder(route, known.route)) {
+            // Lanes were removed or added while the answer was on its way.
+            return;
+        }
         if (known != null && route != null && known.route.isSameStream(route)) {
             if (!route.hasSamePlaces(known.route)
                     || route.stream().sealed() != known.route.stream().sealed()) {
@@ -102,11 +155,7 @@ final class StreamFollower {
             known.route = route;
             addMissingLanes(known);
         } else if (known != null && !known.mayVanish) {
-            fetcher.fail(
-                    known.lanes.stream()
-                            .filter(lane -> lane.offset != Fetch.REMOVE)
-                            .toList(),
-                    Errors.deletedStream(name));
+            failAsDeleted(known);
         } else {
             if (known != null) {
                 table.remove(known);
@@ -117,6 +166,20 @@ final class StreamFollower {
                 addMissingLanes(table.add(route, true, true));
             }
         }
+    }
+
+    private void failAsDeleted(ReadStream stream) {
+        fetcher.fail(
+                stream.lanes.stream()
+                        .filter(lane -> lane.offset != Fetch.REMOVE)
+                        .toList(),
+                stream.deletion());
+    }
+
+    private static boolean isOlder(Route route, Route other) {
+        return route.isSameStream(other)
+                ? route.logs().size() < other.logs().size()
+                : route.stream().streamId() < other.stream().streamId();
     }
 
     /** They begin at offset 0 and follow their start, which needs no search. */

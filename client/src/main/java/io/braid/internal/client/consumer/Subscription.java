@@ -18,9 +18,6 @@ import java.util.stream.Stream;
 /** What a consumer is to read. It makes the first lanes, and is then let go, as it may name a million streams. */
 record Subscription(Set<String> streams, NamePatterns patterns, Set<StreamLane> lanes, List<LaneRange> ranges) {
     Subscription {
-        if (streams.isEmpty() && patterns.isEmpty() && lanes.isEmpty() && ranges.isEmpty()) {
-            throw new IllegalArgumentException("A consumer needs something to read. Name streams or lanes.");
-        }
         Set<StreamLane> taken = new HashSet<>(lanes);
         for (LaneRange range : ranges) {
             String stream = range.lane().stream();
@@ -29,6 +26,10 @@ record Subscription(Set<String> streams, NamePatterns patterns, Set<StreamLane> 
                         + " is chosen both as a range and again. Use a consumer for each range of a lane.");
             }
         }
+    }
+
+    boolean isEmpty() {
+        return streams.isEmpty() && patterns.isEmpty() && lanes.isEmpty() && ranges.isEmpty();
     }
 
     /** Adds the lanes to {@code table}, and yields the version from which to watch for more matching streams. */
