@@ -91,7 +91,9 @@ public interface Admin {
     /** Sets where a consumer group goes on in these lanes. It is refused while the consumer group has members. */
     void commitPositions(String consumerGroup, Collection<Position> positions);
 
-    /** The open and prepared transactions whose transactional ids begin with {@code idPrefix}, in order of id and age. */
+    /**
+     * The open and prepared transactions whose transactional ids begin with {@code idPrefix}, in order of id and age.
+     */
     List<TransactionInfo> listTransactions(String idPrefix);
 
     /**

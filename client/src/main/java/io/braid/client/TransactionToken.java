@@ -15,7 +15,9 @@ public final class TransactionToken implements Serializable {
         this.text = text;
     }
 
-    /** The token of which {@code text} is the {@link #toString}. Throws an {@link IllegalArgumentException} if none is. */
+    /**
+     * The token of which {@code text} is the {@link #toString}. Throws an {@link IllegalArgumentException} if none is.
+     */
     public static TransactionToken parse(String text) {
         if (!FORM.matcher(text).matches()) {
             throw new IllegalArgumentException("'" + text + "' is not a transaction token. One has the cluster's id, a"

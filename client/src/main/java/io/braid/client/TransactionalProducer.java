@@ -8,7 +8,8 @@ import java.util.Collection;
  * {@link #begin} and the end of that transaction, and throws an {@link IllegalStateException} otherwise. Any threads
  * may send, but one at a time begins and ends transactions.
  *
- * <p>When {@link #commit}, {@link #prepare} or {@link #abort} throws, its {@link BraidException#reason} tells what to do:
+ * <p>When {@link #commit}, {@link #prepare} or {@link #abort} throws, its {@link BraidException#reason} tells what to
+ * do:
  *
  * <ul>
  *   <li>{@code TRANSACTION_ABORTED}: nothing of it is visible. Begin another.
