@@ -27,16 +27,19 @@
     <module>node</module>
     <module>cli</module>
     <module>bench</module>
+    <module>flink</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <tests.tagged>!slow</tests.tagged>
 
     <agrona.version>2.6.0</agrona.version>
     <archunit.version>1.5.0</archunit.version>
     <assertj.version>3.27.7</assertj.version>
     <awaitility.version>4.4.0</awaitility.version>
+    <flink.version>2.3.0</flink.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jackson.version>2.23.0</jackson.version>
     <jctools.version>4.0.7</jctools.version>
@@ -246,6 +249,7 @@
             <argLine>-Xmx1g -XX:MaxDirectMemorySize=3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+            <groups>${tests.tagged}</groups>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
@@ -282,6 +286,13 @@
   </build>
 
   <profiles>
+    <!-- Runs the tests tagged "slow", which other builds leave out, and no others. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <tests.tagged>slow</tests.tagged>
+      </properties>
+    </profile>
     <!-- Spotless and Checkstyle on all code; Error Prone with NullAway on the source alone. -->
     <profile>
       <id>lint</id>
