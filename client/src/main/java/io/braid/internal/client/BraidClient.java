@@ -59,6 +59,10 @@ public final class BraidClient implements Braid {
                 .thenApply(cluster -> new BraidClient(cluster, () -> {}));
     }
 
+    public String clusterId() {
+        return cluster.clusterId();
+    }
+
     @Override
     public BraidAdmin admin() {
         return new BraidAdmin(cluster);

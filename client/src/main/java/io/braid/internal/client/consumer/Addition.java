@@ -43,6 +43,11 @@ public final class Addition {
         return Collections.unmodifiableMap(streams);
     }
 
+    /** Where those lanes would be read from. */
+    public List<Position> positions() {
+        return cursors.stream().map(cursor -> cursor.lane.at(cursor.position)).toList();
+    }
+
     /** Runs on the loop. */
     CompletableFuture<Addition> startAt(Start start, Fetcher fetcher) {
         List<FetchLane> lanes = cursors.stream().map(cursor -> cursor.fetched).toList();

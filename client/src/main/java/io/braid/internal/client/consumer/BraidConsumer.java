@@ -226,6 +226,11 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
         setPaused(chosen, false);
     }
 
+    /** For polls that do not wait: {@code listener} is run on the loop, under a lock, when one may find news. */
+    public void setListener(Runnable listener) {
+        deliveries.setListener(listener);
+    }
+
     @Override
     public void wakeUp() {
         deliveries.wakeUp();

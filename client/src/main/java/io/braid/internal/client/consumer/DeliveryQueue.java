@@ -17,6 +17,7 @@ final class DeliveryQueue {
     private long awaitedBytes;
 
     private @Nullable BraidException outage;
+    private Runnable onNews = () -> {};
     private boolean wokenUp;
     private volatile boolean closed;
 
@@ -34,6 +35,7 @@ final class DeliveryQueue {
         bytes += delivery.heapBytes();
         queue.add(delivery);
         notifyAll();
+        onNews.run();
     }
 
     synchronized boolean hasRoom(long limitBytes) {
@@ -45,6 +47,11 @@ final class DeliveryQueue {
     synchronized void setOutage(@Nullable BraidException failure) {
         outage = failure;
         notifyAll();
+        onNews.run();
+    }
+
+    synchronized void setListener(Runnable listener) {
+        onNews = listener;
     }
 
     /** Waits for the next delivery. Returns null after the time, a wake-up or closing, and throws an outage. */

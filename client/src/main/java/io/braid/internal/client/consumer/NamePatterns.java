@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** The patterns that a consumer subscribes by. */
-record NamePatterns(List<Pattern> patterns) {
+public record NamePatterns(List<Pattern> patterns) {
     boolean isEmpty() {
         return patterns.isEmpty();
     }
@@ -21,7 +21,7 @@ record NamePatterns(List<Pattern> patterns) {
     }
 
     /** What every matching name starts with, as far as that is plain to see. */
-    String prefix() {
+    public String prefix() {
         return patterns.stream()
                 .map(NamePatterns::prefixOf)
                 .reduce(NamePatterns::common)

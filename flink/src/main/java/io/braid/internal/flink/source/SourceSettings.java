@@ -1,0 +1,45 @@
+package io.braid.internal.flink.source;
+
+import io.braid.client.Isolation;
+import io.braid.internal.client.BraidClient;
+import io.braid.internal.client.consumer.BraidConsumer;
+import java.io.Serializable;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a source's builder was told.
+ *
+ * @param stop null when the source never stops
+ * @param discoveryInterval zero when there is no periodic discovery
+ */
+public record SourceSettings(
+        String servers,
+        StreamChoice streams,
+        Bound start,
+        @Nullable Bound stop,
+        @Nullable String consumerGroup,
+        Isolation isolation,
+        Duration discoveryInterval,
+        boolean splitByGroup,
+        boolean failOnLoss,
+        long bufferBytes,
+        Duration timeout)
+        implements Serializable {
+    /** Whether there may be lanes to read that did not exist at the start. */
+    boolean follows() {
+        return stop == null || stop.kind() == Bound.Kind.SEALED;
+    }
+
+    BraidClient connect() {
+        return BraidClient.connect(servers, timeout);
+    }
+
+    BraidConsumer newConsumer(BraidClient client) {
+        return client.consumer()
+                .isolation(isolation)
+                .bufferBytes(bufferBytes)
+                .timeout(timeout)
+                .buildEmpty();
+    }
+}
