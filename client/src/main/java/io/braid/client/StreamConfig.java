@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.client.Arguments;
 import io.braid.internal.protocol.Limits;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +12,8 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** How a stream is laid out and kept. Immutable; a value out of range throws an {@link IllegalArgumentException}. */
-public final class StreamConfig {
+public final class StreamConfig implements Serializable {
+    private static final long serialVersionUID = 1;
     private static final StreamConfig DEFAULTS =
             new StreamConfig(1, 1, 0, 0, Durability.REPLICATED, 0, Limits.DEFAULT_MAX_RECORD_BYTES, 0, 0);
     private static final Duration LONGEST_RETENTION = Duration.ofDays(36_500);

@@ -43,14 +43,13 @@ public final class ProducerBuilder implements Producer.Builder {
 
     @Override
     public ProducerBuilder chunkBytes(int bytes) {
-        Arguments.bytesInRange("The chunk size", bytes, 64, 1 << 20);
-        chunkBytes = bytes;
+        chunkBytes = checkChunkBytes(bytes);
         return this;
     }
 
     @Override
     public ProducerBuilder linger(Duration time) {
-        linger = Arguments.timeInRange("The linger", time, Duration.ZERO, Duration.ofMinutes(1));
+        linger = checkLinger(time);
         return this;
     }
 
@@ -62,8 +61,7 @@ public final class ProducerBuilder implements Producer.Builder {
 
     @Override
     public ProducerBuilder deliveryTimeout(Duration time) {
-        deliveryTimeout =
-                Arguments.timeInRange("The delivery time-out", time, Duration.ofMillis(1), Limits.MAX_DELIVERY_TIMEOUT);
+        deliveryTimeout = checkDeliveryTimeout(time);
         return this;
     }
 
@@ -94,22 +92,43 @@ public final class ProducerBuilder implements Producer.Builder {
     public CompletableFuture<BraidTransactionalProducer> buildTransactionalAsync(
             String transactionalId, Duration transactionTimeout) {
         Arguments.faultless(ClaimTransactionalId.idFault(transactionalId));
-        Arguments.timeInRange(
-                "The transaction time-out",
-                transactionTimeout,
-                ClaimTransactionalId.SHORTEST_TIMEOUT,
-                ClaimTransactionalId.LONGEST_TIMEOUT);
+        checkTransactionTimeout(transactionTimeout);
         ProducerSettings settings = settings();
         return cluster.io()
                 .submit(() -> BraidTransactionalProducer.start(
                         cluster, parts, settings, transactionalId, transactionTimeout));
     }
 
-    private ProducerSettings settings() {
+    public static int checkChunkBytes(int bytes) {
+        Arguments.bytesInRange("The chunk size", bytes, 64, 1 << 20);
+        return bytes;
+    }
+
+    public static Duration checkLinger(Duration time) {
+        return Arguments.timeInRange("The linger", time, Duration.ZERO, Duration.ofMinutes(1));
+    }
+
+    public static Duration checkDeliveryTimeout(Duration time) {
+        return Arguments.timeInRange("The delivery time-out", time, Duration.ofMillis(1), Limits.MAX_DELIVERY_TIMEOUT);
+    }
+
+    public static Duration checkTransactionTimeout(Duration time) {
+        return Arguments.timeInRange(
+                "The transaction time-out",
+                time,
+                ClaimTransactionalId.SHORTEST_TIMEOUT,
+                ClaimTransactionalId.LONGEST_TIMEOUT);
+    }
+
+    public static void checkLingerFits(Duration linger, Duration deliveryTimeout) {
         if (deliveryTimeout.compareTo(linger) <= 0) {
             throw new IllegalArgumentException("The delivery time-out (" + Arguments.format(deliveryTimeout)
                     + ") must be longer than the linger (" + Arguments.format(linger) + ").");
         }
+    }
+
+    private ProducerSettings settings() {
+        checkLingerFits(linger, deliveryTimeout);
         return new ProducerSettings(
                 codec, chunkBytes, linger.toNanos(), bufferBytes, deliveryTimeout, maxBlockNanos, missingStreams);
     }
