@@ -62,6 +62,7 @@ public final class LaneReader<T> implements SourceReader<T, LaneSplit> {
         this.consumer = settings.newConsumer(client);
         this.splits = new OpenSplits(consumer, new SplitListener(), this::signal);
         MetricGroup metrics = context.metricGroup().addGroup("braid");
+        metrics.gauge("splits", splits.all()::size);
         this.losses = new Losses(settings, metrics);
         String consumerGroup = settings.consumerGroup();
         this.committer = consumerGroup == null
