@@ -24,6 +24,8 @@ final class Flink implements AutoCloseable {
 
     Flink() {
         Configuration config = reporter.addToConfiguration(new Configuration())
+                // Otherwise alignment acts on a watermark some intervals late.
+                .set(PipelineOptions.WATERMARK_ALIGNMENT_BUFFER_SIZE, 0)
                 .set(RestOptions.BIND_PORT, "0")
                 .set(RestOptions.BIND_ADDRESS, "127.0.0.1")
                 .set(JobManagerOptions.BIND_HOST, "127.0.0.1")

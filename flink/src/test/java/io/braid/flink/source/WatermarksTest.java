@@ -63,11 +63,10 @@ class WatermarksTest {
         rig.writeAt(stream, 0, 100);
         rig.writeAt(stream, 1, 100);
         WatermarkStrategy<String> watermarks = context -> new EachRecord();
-        Configuration unsampled = new Configuration().set(PipelineOptions.WATERMARK_ALIGNMENT_BUFFER_SIZE, 0);
         Job job = rig.start(rig.read(
                 rig.source().setStreams(stream),
                 1,
-                unsampled,
+                new Configuration(),
                 watermarks.withWatermarkAlignment("all", Duration.ofMillis(50), Duration.ofMillis(10))));
         job.awaitValues("100", "100");
         job.awaitMetric("watermarkAlignmentDrift", -50);
