@@ -107,6 +107,10 @@ final class Job implements AutoCloseable {
         await(() -> assertThat(values()).containsExactlyInAnyOrder(expected));
     }
 
+    void awaitCount(int expected) {
+        await(() -> assertThat(elements.size()).isEqualTo(expected));
+    }
+
     void awaitMetric(String name, long expected) {
         await(() -> assertThat(metric(name)).as(name).isEqualTo(expected));
     }
