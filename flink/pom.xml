@@ -12,6 +12,10 @@
   <artifactId>braid-flink</artifactId>
   <description>The Apache Flink connector: source, sink and SQL.</description>
 
+  <properties>
+    <shaded.jar>${project.build.directory}/braid-flink-shaded.jar</shaded.jar>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.braid</groupId>
@@ -102,4 +106,84 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The jar for Flink's lib/. zstd-jni keeps its package, because its native functions are bound to that name. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${shaded.jar}</outputFile>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.jspecify:*</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/INDEX.LIST</exclude>
+                    <exclude>META-INF/io.netty.versions.properties</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/services/reactor.*</exclude>
+                    <!-- These could not bind to moved classes. Without them, lz4-java uses its Java code. -->
+                    <exclude>net/jpountz/util/*/*/*lz4-java.*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>io.netty.</pattern>
+                  <shadedPattern>io.braid.shaded.io.netty.</shadedPattern>
+                </relocation>
+                <!-- Netty puts its classes' new prefix in front of the name of its native library. -->
+                <relocation>
+                  <pattern>META-INF/native/libnetty</pattern>
+                  <shadedPattern>META-INF/native/libio_braid_shaded_netty</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
+                <relocation>
+                  <pattern>net.jpountz.</pattern>
+                  <shadedPattern>io.braid.shaded.net.jpountz.</shadedPattern>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Runs the tests of that jar, once it is built. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.6</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/ShadedJarIT.java</include>
+              </includes>
+              <argLine>-Xmx512m -XX:MaxDirectMemorySize=2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
+              <groups>${tests.tagged}</groups>
+              <systemPropertyVariables>
+                <shaded.jar>${shaded.jar}</shaded.jar>
+                <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

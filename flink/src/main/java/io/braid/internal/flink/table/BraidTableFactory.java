@@ -52,7 +52,7 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
         RowLayout layout = check(context, helper, key, value);
         ScanOptions.toBuilder(options);
         if (context.getCatalogTable().getResolvedSchema().getWatermarkSpecs().isEmpty()) {
-            for (ConfigOption<?> option : FactoryUtil.getWatermarkOptions()) {
+            for (ConfigOption<?> option : ScanOptions.WATERMARKS) {
                 options.allowOnlyIf(false, "a WATERMARK in the table's schema", option);
             }
         }

@@ -41,6 +41,11 @@ final class ScanOptions {
             BOUNDED.time, DISCOVERY, ISOLATION, SPLIT_BY_GROUP, FAIL_ON_LOSS, BUFFER_SIZE, TIMEOUT,
             FactoryUtil.SOURCE_PARALLELISM);
 
+    /** The planner applies these to the strategy that it pushes down. */
+    static final List<ConfigOption<?>> WATERMARKS = List.of(
+            FactoryUtil.WATERMARK_EMIT_STRATEGY, FactoryUtil.WATERMARK_ALIGNMENT_GROUP, FactoryUtil.WATERMARK_ALIGNMENT_MAX_DRIFT,
+            FactoryUtil.WATERMARK_ALIGNMENT_UPDATE_INTERVAL, FactoryUtil.SOURCE_IDLE_TIMEOUT);
+
     private enum Mode {
         EARLIEST_OFFSET,
         LATEST_OFFSET,
