@@ -32,7 +32,7 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Stream.of(TableOptions.OPTIONAL, ScanOptions.ALL, SinkOptions.ALL).flatMap(List::stream).collect(Collectors.toSet());
+        return Stream.of(TableOptions.OPTIONAL, ScanOptions.ALL, SinkOptions.TUNING, SinkOptions.OTHER).flatMap(List::stream).collect(Collectors.toSet());
     }
 
     /** Those that a catalog may change under a compiled plan, as they touch neither its shape nor its state. */
@@ -85,6 +85,9 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
         helper.validate();
         TableOptions options = new TableOptions(helper.getOptions());
         options.requireOneOf(TableOptions.STREAM, TableOptions.STREAM_PATTERN);
+        if (options.find(TableOptions.STREAM).filter(List::isEmpty).isPresent()) {
+            throw new ValidationException("The option 'stream' is wrong. It names no stream.");
+        }
         if (key != null && !isInsertOnly(key)) {
             throw new ValidationException("'" + options.get(TableOptions.KEY_FORMAT) + "' is a format for changes, so it cannot be the 'key.format'.");
         }

@@ -37,7 +37,6 @@ final class TableOptions {
             "properties.bootstrap.servers", "Use 'servers'.",
             "properties.group.id", "Use 'consumer-group'.",
             "properties.auto.offset.reset", "Use 'scan.startup.fallback'.",
-            "properties.isolation.level", "Use 'scan.isolation'.",
             "sink.semantic", "Use 'sink.delivery-guarantee'.",
             "sink.transaction-naming-strategy", "The sink has one way to name its transactions. Leave it out.",
             "sink.buffer-flush.max-rows", NO_BUFFER,
@@ -58,7 +57,7 @@ final class TableOptions {
         for (String key : new TreeSet<>(keys)) {
             if (FOREIGN.containsKey(key) || key.startsWith("properties.")) {
                 throw new ValidationException("The option '" + key + "' has no meaning in Braid. "
-                        + FOREIGN.getOrDefault(key, "There is no Kafka client to pass it to. Leave it out."));
+                        + FOREIGN.getOrDefault(key, "Braid's client is set up by the options 'scan.*' and 'sink.*'."));
             }
         }
     }

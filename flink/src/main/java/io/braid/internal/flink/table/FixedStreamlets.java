@@ -1,0 +1,31 @@
+package io.braid.internal.flink.table;
+
+import static java.util.Objects.requireNonNull;
+
+/** Gives each subtask one streamlet of each stream. Streamlets that are added later are used after a restart. */
+final class FixedStreamlets implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final String servers;
+    private final List<String> streams;
+    private final Map<String, Integer> streamlets = new HashMap<>();
+
+    FixedStreamlets(String servers, List<String> streams) {
+        this.servers = servers;
+        this.streams = new ArrayList<>(streams);
+    }
+
+    void open(SerializationSchema.InitializationContext context) {
+        // The context tells of its subtask in no other way.
+        int subtask = Integer.parseInt(requireNonNull(context.getMetricGroup().getAllVariables().get("<subtask_index>")));
+        try (Braid braid = Braid.connect(servers)) {
+            for (String stream : streams) {
+                streamlets.put(stream, subtask % braid.admin().describeStream(stream).config().streamlets());
+            }
+        }
+    }
+
+    int of(String stream) {
+        return requireNonNull(streamlets.get(stream));
+    }
+}

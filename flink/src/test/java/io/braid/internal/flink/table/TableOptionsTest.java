@@ -1,0 +1,116 @@
+package io.braid.internal.flink.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/** Plans statements, and runs none. */
+class TableOptionsTest {
+    private static final Tables TABLES = Tables.streaming();
+    private static final String READ = "SELECT * FROM t";
+    private static final String WRITE = "INSERT INTO t (a) VALUES (1)";
+
+    @AfterEach
+    void dropTable() throws Exception {
+        TABLES.execute("DROP TABLE IF EXISTS t");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            stream=s                                     | 'format' and 'value.format', but has neither
+            stream=s format=csv value.format=csv         | 'format' and 'value.format', but has both
+            format=csv                                   | 'stream' and 'stream-pattern', but has neither
+            format=csv stream=s stream-pattern=s         | 'stream' and 'stream-pattern', but has both
+            format=csv stream=a/b                        | 'stream' is wrong
+            format=csv stream=                           | 'stream' is wrong
+            format=csv stream-pattern=(                  | 'stream-pattern' is wrong. Unclosed group
+            format=csv topic=s                           | 'topic' has no meaning in Braid. Use 'stream'.
+            properties.acks=all                          | 'properties.acks' has no meaning in Braid
+            sink.transaction-naming-strategy=POOLING     | has no meaning in Braid
+            sink.buffer-flush.max-rows=5                 | has no meaning in Braid
+            format=csv stream=s scan.typo=1              | Unsupported options
+            """)
+    void refusesATableThatIsIncompleteOrForKafka(String options, String message) {
+        TABLES.create("t", "a INT, stream STRING METADATA", options);
+
+        assertRefused(READ, message);
+        assertRefused(WRITE, message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            key.format=csv                                            | 'key.fields' is needed
+            key.fields=a                                              | 'key.fields' has an effect only with a 'key.format'
+            value.fields-include=EXCEPT_KEY                           | has an effect only with a 'key.format'
+            key.format=csv key.fields=a,b                             | 'a,b' is none of the physical columns [a, b]
+            key.format=csv key.fields=a;a                             | names 'a' twice
+            key.format=csv key.fields=a key.fields-prefix=k           | only with 'value.fields-include' = 'EXCEPT_KEY'
+            key.format=csv key.fields=a key.fields-prefix=k value.fields-include=EXCEPT_KEY | after the prefix 'k'
+            key.format=debezium-json key.fields=a                     | cannot be the 'key.format'
+            scan.startup.mode=group-offsets                           | 'consumer-group' is needed
+            scan.startup.mode=timestamp                               | 'scan.startup.timestamp-millis' is needed
+            scan.startup.mode=timestamp scan.startup.timestamp-millis=-1 | cannot be negative
+            scan.startup.timestamp-millis=1                           | only with 'scan.startup.mode' = 'timestamp'
+            scan.startup.fallback=latest                              | only with 'scan.startup.mode' = 'group-offsets'
+            scan.startup.mode=sealed                                  | can stop at a seal, but not start there
+            scan.startup.mode=unbounded                               | no place to start at
+            scan.bounded.mode=earliest-offset                         | would read nothing
+            scan.bounded.specific-offsets=partition:0,offset:1        | only with 'scan.bounded.mode' = 'specific-offsets'
+            scan.bounded.mode=specific-offsets scan.bounded.specific-offsets=7 | '7' is not of the form
+            scan.bounded.mode=latest-offset scan.topic-partition-discovery.interval=1s | 'unbounded' or 'sealed'
+            scan.split-by-group=false                                 | a 'scan.bounded.mode' that stops
+            scan.watermark.idle-timeout=1s                            | only with a WATERMARK
+            scan.buffer-size=1b                                       | 'scan.buffer-size' is wrong
+            scan.timeout=0s                                           | 'scan.timeout' is wrong
+            sink.delivery-guarantee=exactly-once                      | 'sink.transactional-id-prefix' is needed
+            sink.transactional-id-prefix=p                            | only with 'sink.delivery-guarantee' = 'exactly-once'
+            sink.transaction-timeout=1h                               | only with 'sink.delivery-guarantee' = 'exactly-once'
+            sink.partitioner=org.example.Mine                         | write the metadata column 'streamlet'
+            sink.partitioner=round-robin key.format=csv key.fields=a  | for tables without 'key.fields'
+            sink.partitioner=fixed sink.create-missing-streams=true   | 'fixed' needs streams
+            sink.chunk-size=4gb                                       | 'sink.chunk-size' is wrong
+            sink.linger=2min                                          | 'sink.linger' is wrong
+            sink.buffer-size=1b                                       | 'sink.buffer-size' is wrong
+            sink.delivery-timeout=1h                                  | 'sink.delivery-timeout' is wrong
+            """)
+    void refusesAnOptionThatIsWrongOrWouldHaveNoEffect(String options, String message) {
+        TABLES.create("t", "a INT, b INT", "format=csv stream=s " + options);
+
+        assertRefused(options.startsWith("sink.") ? WRITE : READ, message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            PRIMARY KEY (a) NOT ENFORCED     | stream=s                             | only with a format for changes
+            b INT                            | stream=s;t                           | in the metadata column 'stream'
+            lane INT METADATA                | stream=s                             | Invalid metadata key 'lane'
+            streamlet INT METADATA           | stream=s sink.partitioner=fixed      | cannot be 'fixed'
+            keys ARRAY<BYTES> METADATA       | stream=s key.format=csv key.fields=a | 'keys' VIRTUAL
+            headers MAP<STRING, BYTES> METADATA, `header-list` ARRAY<ROW<k STRING, v BYTES>> METADATA | stream=s | Only one
+            """)
+    void refusesColumnsThatCannotBeWritten(String column, String options, String message) {
+        TABLES.create("t", "a INT, " + column, "format=csv " + options);
+
+        assertRefused(WRITE, message);
+    }
+
+    @Test
+    void pushesTheWatermarkIntoTheSource() {
+        TABLES.create("t", "ts TIMESTAMP(3), WATERMARK FOR ts AS ts", "format=csv stream=s scan.watermark.idle-timeout=7s");
+
+        assertThat(TABLES.env.explainSql(READ)).contains("watermark=[ts]", "idletimeout=[7000]");
+    }
+
+    @Test
+    void documentsEveryOption() throws IOException {
+        String docs = Files.readString(Path.of("../docs/flink.md"));
+
+        assertThat(new BraidTableFactory().optionalOptions()).allSatisfy(option -> assertThat(docs).contains("`" + option.key() + "`"));
+    }
+
+    private static void assertRefused(String statement, String message) {
+        assertThatThrownBy(() -> TABLES.env.explainSql(statement))
+                .isInstanceOf(ValidationException.class)
+                .rootCause()
+                .hasMessageContaining(message);
+    }
+}
