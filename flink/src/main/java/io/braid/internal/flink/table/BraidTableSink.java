@@ -1,5 +1,19 @@
 package io.braid.internal.flink.table;
 
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.format.EncodingFormat;
+import org.apache.flink.table.factories.FactoryUtil;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.api.common.serialization.SerializationSchema;
+import java.util.Set;
+import org.apache.flink.table.connector.sink.SinkV2Provider;
+import org.apache.flink.table.connector.sink.abilities.SupportsWritingMetadata;
+import org.apache.flink.table.api.ValidationException;
 import java.util.EnumMap;
 
 /** A table as the planner writes it. */

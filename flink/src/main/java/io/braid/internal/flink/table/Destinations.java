@@ -1,5 +1,11 @@
 package io.braid.internal.flink.table;
 
+import io.braid.internal.client.Arguments;
+import java.util.HashSet;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.io.Serializable;
+import java.util.Set;
 /** The streams that a table's rows may go to. */
 final class Destinations implements Serializable {
     private static final long serialVersionUID = 1;

@@ -1,5 +1,12 @@
 package io.braid.internal.flink.table;
 
+import java.util.ArrayList;
+import io.braid.client.Braid;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.io.Serializable;
+import org.apache.flink.api.common.serialization.SerializationSchema;
 import static java.util.Objects.requireNonNull;
 
 /** Gives each subtask one streamlet of each stream. Streamlets that are added later are used after a restart. */

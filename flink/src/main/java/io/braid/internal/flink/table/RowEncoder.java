@@ -1,5 +1,13 @@
 package io.braid.internal.flink.table;
 
+import io.braid.flink.BraidSerializationSchema;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.braid.client.OutgoingRecord;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.types.RowKind;
+import java.io.Serializable;
+import org.apache.flink.api.common.serialization.SerializationSchema;
 /** Makes a record of each row. Without a column for it, a record's timestamp is the time of sending. */
 final class RowEncoder implements BraidSerializationSchema<RowData> {
     private static final long serialVersionUID = 1;

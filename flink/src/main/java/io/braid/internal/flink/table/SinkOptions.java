@@ -1,5 +1,18 @@
 package io.braid.internal.flink.table;
 
+import io.braid.flink.BraidSink;
+import io.braid.flink.BraidSinkBuilder;
+import io.braid.client.Compression;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import java.time.Duration;
+import org.apache.flink.table.factories.FactoryUtil;
+import java.util.List;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.table.data.RowData;
+import java.util.Set;
+import io.braid.client.StreamConfig;
+import org.apache.flink.table.api.ValidationException;
 import static org.apache.flink.configuration.ConfigOptions.key;
 
 /** The options for writing a table. What is not set keeps the default of {@link BraidSinkBuilder}. */

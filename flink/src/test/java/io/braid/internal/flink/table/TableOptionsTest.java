@@ -1,5 +1,10 @@
 package io.braid.internal.flink.table;
 
+import org.junit.jupiter.api.AfterEach;
+import io.braid.client.Braid;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.apache.flink.table.api.ValidationException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

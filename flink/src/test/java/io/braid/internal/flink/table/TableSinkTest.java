@@ -1,5 +1,18 @@
 package io.braid.internal.flink.table;
 
+import java.util.stream.Collectors;
+import io.braid.client.Compression;
+import org.junit.jupiter.api.extension.ExtendWith;
+import io.braid.client.Header;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import io.braid.client.OutgoingRecord;
+import io.braid.client.Position;
+import io.braid.flink.SharedCluster;
+import io.braid.client.StreamRecord;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import static io.braid.internal.flink.table.Streams.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
