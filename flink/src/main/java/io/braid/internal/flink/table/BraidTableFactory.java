@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import org.apache.flink.types.RowKind;
 import org.apache.flink.table.factories.SerializationFormatFactory;
 import java.util.Set;
-import org.apache.flink.configuration.SinkOptions;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.ValidationException;
 /** What Flink finds for {@code 'connector' = 'braid'}. It checks a table's options, and asks the cluster nothing. */

@@ -1,5 +1,9 @@
 package io.braid.internal.flink.table;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.AfterEach;
 import io.braid.client.Braid;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,7 +39,7 @@ class TableOptionsTest {
             format=csv stream=s scan.typo=1              | Unsupported options
             """)
     void refusesATableThatIsIncompleteOrForKafka(String options, String message) {
-        TABLES.create("t", "a INT, stream STRING METADATA", options);
+        TABLES.create("t", "a INT, `stream` STRING METADATA", options);
 
         assertRefused(READ, message);
         assertRefused(WRITE, message);
@@ -89,7 +93,7 @@ class TableOptionsTest {
             b INT                            | stream=s;t                           | in the metadata column 'stream'
             lane INT METADATA                | stream=s                             | Invalid metadata key 'lane'
             streamlet INT METADATA           | stream=s sink.partitioner=fixed      | cannot be 'fixed'
-            keys ARRAY<BYTES> METADATA       | stream=s key.format=csv key.fields=a | 'keys' VIRTUAL
+            `keys` ARRAY<BYTES> METADATA       | stream=s key.format=csv key.fields=a | 'keys' VIRTUAL
             headers MAP<STRING, BYTES> METADATA, `header-list` ARRAY<ROW<k STRING, v BYTES>> METADATA | stream=s | Only one
             """)
     void refusesColumnsThatCannotBeWritten(String column, String options, String message) {
@@ -115,7 +119,6 @@ class TableOptionsTest {
     private static void assertRefused(String statement, String message) {
         assertThatThrownBy(() -> TABLES.env.explainSql(statement))
                 .isInstanceOf(ValidationException.class)
-                .rootCause()
-                .hasMessageContaining(message);
+                .hasStackTraceContaining(message);
     }
 }

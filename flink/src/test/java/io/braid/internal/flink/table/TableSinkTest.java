@@ -49,7 +49,7 @@ class TableSinkTest {
         Streams.send(from,
                 Streams.record("a").withKeys(List.of(new byte[] {1}, new byte[0])).withVersion(0).withHeader("h", null).withHeader("h", new byte[] {2}),
                 OutgoingRecord.of(null));
-        String columns = "v BYTES, keys ARRAY<BYTES> METADATA, version BIGINT METADATA, `timestamp` TIMESTAMP_LTZ(3) METADATA,"
+        String columns = "v BYTES, `keys` ARRAY<BYTES> METADATA, version BIGINT METADATA, `timestamp` TIMESTAMP_LTZ(3) METADATA,"
                 + " `header-list` ARRAY<ROW<`key` STRING, `value` BYTES>> METADATA";
         String options = "format=raw scan.bounded.mode=latest-offset sink.delivery-guarantee=exactly-once"
                 + " sink.transactional-id-prefix=" + to + " stream=";
@@ -64,7 +64,7 @@ class TableSinkTest {
     @Test
     void sendsEachRowToItsStreamAndNoOther() throws Exception {
         String prefix = SharedCluster.uniqueName("routed");
-        tables.create("t", "stream STRING METADATA, n INT", "format=csv sink.create-missing-streams=true stream-pattern=" + prefix + "-.");
+        tables.create("t", "`stream` STRING METADATA, n INT", "format=csv sink.create-missing-streams=true stream-pattern=" + prefix + "-.");
 
         tables.execute("INSERT INTO t VALUES ('%1$s-a', 1), ('%1$s-b', 2)".formatted(prefix));
 

@@ -35,9 +35,9 @@ class TableSourceTest {
                 OutgoingRecord.of(null).withStreamlet(1),
                 record("{\"id\":\"no key\"}").withStreamlet(1).withTimestamp(2000));
         tables.create("t", """
-                `offset` BIGINT METADATA VIRTUAL, id STRING, k_id INT, stream STRING METADATA, streamlet INT METADATA,
+                `offset` BIGINT METADATA VIRTUAL, id STRING, k_id INT, `stream` STRING METADATA, streamlet INT METADATA,
                 lane INT METADATA VIRTUAL, `timestamp` TIMESTAMP_LTZ(3) METADATA, version BIGINT METADATA,
-                keys ARRAY<BYTES> METADATA, headers MAP<STRING, BYTES> METADATA,
+                `keys` ARRAY<BYTES> METADATA, headers MAP<STRING, BYTES> METADATA,
                 `header-list` ARRAY<ROW<`key` STRING, `value` BYTES>> METADATA""",
                 "stream=" + stream + " value.format=json key.format=json key.fields=k_id key.fields-prefix=k_"
                         + " value.fields-include=EXCEPT_KEY" + TO_END);
