@@ -1,22 +1,23 @@
 package io.braid.internal.flink.table;
 
-import java.util.stream.Collectors;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.table.factories.DeserializationFormatFactory;
-import org.apache.flink.table.connector.sink.DynamicTableSink;
-import org.apache.flink.table.factories.DynamicTableSinkFactory;
-import org.apache.flink.table.connector.source.DynamicTableSource;
-import org.apache.flink.table.factories.DynamicTableSourceFactory;
-import org.apache.flink.table.factories.FactoryUtil;
-import org.apache.flink.table.connector.format.Format;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.types.RowKind;
-import org.apache.flink.table.factories.SerializationFormatFactory;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.connector.format.Format;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.DeserializationFormatFactory;
+import org.apache.flink.table.factories.DynamicTableSinkFactory;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.table.factories.SerializationFormatFactory;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
 /** What Flink finds for {@code 'connector' = 'braid'}. It checks a table's options, and asks the cluster nothing. */
 public final class BraidTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
     @Override
@@ -31,14 +32,17 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Stream.of(TableOptions.OPTIONAL, ScanOptions.ALL, SinkOptions.TUNING, SinkOptions.OTHER).flatMap(List::stream).collect(Collectors.toSet());
+        return Stream.of(TableOptions.OPTIONAL, ScanOptions.ALL, SinkOptions.TUNING, SinkOptions.OTHER)
+                .flatMap(List::stream)
+                .collect(Collectors.toSet());
     }
 
     /** Those that a catalog may change under a compiled plan, as they touch neither its shape nor its state. */
     @Override
     public Set<ConfigOption<?>> forwardOptions() {
         Set<ConfigOption<?>> options = new HashSet<>(SinkOptions.TUNING);
-        options.addAll(List.of(TableOptions.SERVERS, ScanOptions.DISCOVERY, ScanOptions.BUFFER_SIZE, ScanOptions.TIMEOUT));
+        options.addAll(
+                List.of(TableOptions.SERVERS, ScanOptions.DISCOVERY, ScanOptions.BUFFER_SIZE, ScanOptions.TIMEOUT));
         return options;
     }
 
@@ -46,7 +50,8 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
     public DynamicTableSource createDynamicTableSource(Context context) {
         FactoryUtil.TableFactoryHelper helper = helper(context);
         TableOptions options = new TableOptions(helper.getOptions());
-        var key = helper.discoverOptionalDecodingFormat(DeserializationFormatFactory.class, TableOptions.KEY_FORMAT).orElse(null);
+        var key = helper.discoverOptionalDecodingFormat(DeserializationFormatFactory.class, TableOptions.KEY_FORMAT)
+                .orElse(null);
         var value = helper.discoverDecodingFormat(DeserializationFormatFactory.class, valueFormat(options));
         RowLayout layout = check(context, helper, key, value);
         ScanOptions.toBuilder(options);
@@ -55,14 +60,21 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
                 options.allowOnlyIf(false, "a WATERMARK in the table's schema", option);
             }
         }
-        return new BraidTableSource(context.getObjectIdentifier().asSummaryString(), options, layout, key, value, context.getPhysicalRowDataType());
+        return new BraidTableSource(
+                context.getObjectIdentifier().asSummaryString(),
+                options,
+                layout,
+                key,
+                value,
+                context.getPhysicalRowDataType());
     }
 
     @Override
     public DynamicTableSink createDynamicTableSink(Context context) {
         FactoryUtil.TableFactoryHelper helper = helper(context);
         TableOptions options = new TableOptions(helper.getOptions());
-        var key = helper.discoverOptionalEncodingFormat(SerializationFormatFactory.class, TableOptions.KEY_FORMAT).orElse(null);
+        var key = helper.discoverOptionalEncodingFormat(SerializationFormatFactory.class, TableOptions.KEY_FORMAT)
+                .orElse(null);
         var value = helper.discoverEncodingFormat(SerializationFormatFactory.class, valueFormat(options));
         RowLayout layout = check(context, helper, key, value);
         SinkOptions.toBuilder(options);
@@ -80,7 +92,8 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
     }
 
     /** Must follow the discovery of the formats, which tells the helper of their options. */
-    private static RowLayout check(Context context, FactoryUtil.TableFactoryHelper helper, @Nullable Format key, Format value) {
+    private static RowLayout check(
+            Context context, FactoryUtil.TableFactoryHelper helper, @Nullable Format key, Format value) {
         helper.validate();
         TableOptions options = new TableOptions(helper.getOptions());
         options.requireOneOf(TableOptions.STREAM, TableOptions.STREAM_PATTERN);
@@ -88,7 +101,8 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
             throw new ValidationException("The option 'stream' is wrong. It names no stream.");
         }
         if (key != null && !isInsertOnly(key)) {
-            throw new ValidationException("'" + options.get(TableOptions.KEY_FORMAT) + "' is a format for changes, so it cannot be the 'key.format'.");
+            throw new ValidationException("'" + options.get(TableOptions.KEY_FORMAT)
+                    + "' is a format for changes, so it cannot be the 'key.format'.");
         }
         if (context.getPrimaryKeyIndexes().length > 0 && isInsertOnly(value)) {
             throw new ValidationException("A stream keeps every row, so the table can have a PRIMARY KEY only with a"

@@ -1,20 +1,20 @@
 package io.braid.internal.flink.table;
 
-import org.apache.flink.table.connector.ChangelogMode;
-import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.connector.sink.DynamicTableSink;
-import org.apache.flink.table.connector.format.EncodingFormat;
-import org.apache.flink.table.factories.FactoryUtil;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.api.common.serialization.SerializationSchema;
 import java.util.Set;
+import org.apache.flink.api.common.serialization.SerializationSchema;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.format.EncodingFormat;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.SinkV2Provider;
 import org.apache.flink.table.connector.sink.abilities.SupportsWritingMetadata;
-import org.apache.flink.table.api.ValidationException;
-import java.util.EnumMap;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.table.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** A table as the planner writes it. */
 final class BraidTableSink implements DynamicTableSink, SupportsWritingMetadata {
@@ -54,7 +54,8 @@ final class BraidTableSink implements DynamicTableSink, SupportsWritingMetadata 
     @Override
     public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
         Map<Metadata, Integer> metadata = new EnumMap<>(Metadata.class);
-        metadataKeys.forEach(key -> metadata.put(Metadata.of(key), layout.physical().getFieldCount() + metadata.size()));
+        metadataKeys.forEach(
+                key -> metadata.put(Metadata.of(key), layout.physical().getFieldCount() + metadata.size()));
         check(metadata.keySet());
         RowEncoder encoder = new RowEncoder(
                 keyFormat == null ? null : part(context, keyFormat, layout.keyType(), layout.keyColumns()),
@@ -81,19 +82,23 @@ final class BraidTableSink implements DynamicTableSink, SupportsWritingMetadata 
         return "Braid";
     }
 
-    private RowEncoder.Part part(Context context, EncodingFormat<SerializationSchema<RowData>> format, DataType type, int[] columns) {
+    private RowEncoder.Part part(
+            Context context, EncodingFormat<SerializationSchema<RowData>> format, DataType type, int[] columns) {
         return new RowEncoder.Part(format.createRuntimeEncoder(context, type), new Columns(layout.physical(), columns));
     }
 
     private void check(Set<Metadata> written) {
         if (options.onlyStream() == null && !written.contains(Metadata.STREAM)) {
-            throw new ValidationException("To write to a table of several streams, name each row's in the metadata column 'stream'.");
+            throw new ValidationException(
+                    "To write to a table of several streams, name each row's in the metadata column 'stream'.");
         }
         if (written.contains(Metadata.HEADERS) && written.contains(Metadata.HEADER_LIST)) {
-            throw new ValidationException("Only one of the metadata columns 'headers' and 'header-list' can be written. Declare the other VIRTUAL.");
+            throw new ValidationException(
+                    "Only one of the metadata columns 'headers' and 'header-list' can be written. Declare the other VIRTUAL.");
         }
         if (written.contains(Metadata.KEYS) && keyFormat != null) {
-            throw new ValidationException("The 'key.format' makes the key, so declare the metadata column 'keys' VIRTUAL.");
+            throw new ValidationException(
+                    "The 'key.format' makes the key, so declare the metadata column 'keys' VIRTUAL.");
         }
         SinkOptions.checkMetadata(options, written);
     }

@@ -1,31 +1,31 @@
 package io.braid.internal.flink.table;
 
-import java.util.ArrayList;
-import org.apache.flink.api.connector.source.Boundedness;
 import io.braid.flink.BraidSource;
-import org.apache.flink.table.connector.ChangelogMode;
-import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.table.connector.source.DataStreamScanProvider;
-import org.apache.flink.streaming.api.datastream.DataStreamSource;
-import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.connector.format.DecodingFormat;
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import org.apache.flink.table.connector.source.DynamicTableSource;
-import org.apache.flink.table.factories.FactoryUtil;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.apache.flink.table.connector.ProviderContext;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.table.connector.source.ScanTableSource;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.ProviderContext;
+import org.apache.flink.table.connector.format.DecodingFormat;
+import org.apache.flink.table.connector.source.DataStreamScanProvider;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
 import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import java.util.EnumMap;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** A table as the planner reads it. */
 final class BraidTableSource implements ScanTableSource, SupportsReadingMetadata, SupportsWatermarkPushDown {
@@ -81,7 +81,8 @@ final class BraidTableSource implements ScanTableSource, SupportsReadingMetadata
 
     @Override
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-        BraidSource<RowData> source = ScanOptions.toBuilder(options).setDeserializer(decoder(context)).build();
+        BraidSource<RowData> source =
+                ScanOptions.toBuilder(options).setDeserializer(decoder(context)).build();
         return new DataStreamScanProvider() {
             @Override
             public DataStream<RowData> produceDataStream(ProviderContext provider, StreamExecutionEnvironment env) {
@@ -136,10 +137,13 @@ final class BraidTableSource implements ScanTableSource, SupportsReadingMetadata
         }
         RowType row = (RowType) producedType.getLogicalType();
         RowDecoder.Part value = new RowDecoder.Part(
-                valueFormat.createRuntimeDecoder(context, layout.valueType()), new Columns(row, valueColumns.build().toArray()));
+                valueFormat.createRuntimeDecoder(context, layout.valueType()),
+                new Columns(row, valueColumns.build().toArray()));
         RowDecoder.Part key = keyFormat == null || layout.valueHasAllColumns()
                 ? null
-                : new RowDecoder.Part(keyFormat.createRuntimeDecoder(context, layout.keyType()), new Columns(row, layout.keyColumns()));
+                : new RowDecoder.Part(
+                        keyFormat.createRuntimeDecoder(context, layout.keyType()),
+                        new Columns(row, layout.keyColumns()));
         return new RowDecoder(key, value, metadata, row, context.createTypeInformation(producedType));
     }
 }

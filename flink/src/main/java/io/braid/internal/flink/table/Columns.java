@@ -1,11 +1,12 @@
 package io.braid.internal.flink.table;
 
-import org.apache.flink.table.data.GenericRowData;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.types.RowKind;
-import org.apache.flink.table.types.logical.RowType;
 import java.io.Serializable;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.types.RowKind;
+
 /** Where the fields of a format's row are among the columns of a table's row. */
 final class Columns implements Serializable {
     private static final long serialVersionUID = 1;

@@ -1,13 +1,14 @@
 package io.braid.internal.flink.table;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.Braid;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.io.Serializable;
 import org.apache.flink.api.common.serialization.SerializationSchema;
-import static java.util.Objects.requireNonNull;
 
 /** Gives each subtask one streamlet of each stream. Streamlets that are added later are used after a restart. */
 final class FixedStreamlets implements Serializable {
@@ -24,10 +25,13 @@ final class FixedStreamlets implements Serializable {
 
     void open(SerializationSchema.InitializationContext context) {
         // The context tells of its subtask in no other way.
-        int subtask = Integer.parseInt(requireNonNull(context.getMetricGroup().getAllVariables().get("<subtask_index>")));
+        int subtask = Integer.parseInt(
+                requireNonNull(context.getMetricGroup().getAllVariables().get("<subtask_index>")));
         try (Braid braid = Braid.connect(servers)) {
             for (String stream : streams) {
-                streamlets.put(stream, subtask % braid.admin().describeStream(stream).config().streamlets());
+                streamlets.put(
+                        stream,
+                        subtask % braid.admin().describeStream(stream).config().streamlets());
             }
         }
     }

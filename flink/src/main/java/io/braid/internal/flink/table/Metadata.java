@@ -1,26 +1,26 @@
 package io.braid.internal.flink.table;
 
-import org.apache.flink.table.data.ArrayData;
-import java.util.ArrayList;
-import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.api.DataTypes;
-import org.apache.flink.table.data.GenericArrayData;
-import org.apache.flink.table.data.GenericMapData;
-import org.apache.flink.table.data.GenericRowData;
-import java.util.HashMap;
 import io.braid.client.Header;
+import io.braid.client.OutgoingRecord;
+import io.braid.client.StreamRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.table.data.MapData;
-import org.jspecify.annotations.Nullable;
-import io.braid.client.OutgoingRecord;
-import org.apache.flink.table.data.RowData;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
-import io.braid.client.StreamRecord;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.data.ArrayData;
+import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.data.GenericMapData;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.MapData;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
-import java.util.function.IntFunction;
+import org.apache.flink.table.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a record that metadata columns can have, and their conversion to and from Flink's internal types. */
 enum Metadata {
@@ -32,8 +32,12 @@ enum Metadata {
     VERSION("version", DataTypes.BIGINT(), true),
     KEYS("keys", DataTypes.ARRAY(DataTypes.BYTES()).notNull(), true),
     HEADERS("headers", DataTypes.MAP(DataTypes.STRING(), DataTypes.BYTES()).notNull(), true),
-    HEADER_LIST("header-list", DataTypes.ARRAY(DataTypes.ROW(
-            DataTypes.FIELD("key", DataTypes.STRING()), DataTypes.FIELD("value", DataTypes.BYTES()))).notNull(), true);
+    HEADER_LIST(
+            "header-list",
+            DataTypes.ARRAY(DataTypes.ROW(
+                            DataTypes.FIELD("key", DataTypes.STRING()), DataTypes.FIELD("value", DataTypes.BYTES())))
+                    .notNull(),
+            true);
 
     private final String key;
 
@@ -49,7 +53,10 @@ enum Metadata {
     }
 
     static Metadata of(String key) {
-        return Stream.of(values()).filter(each -> each.key.equals(key)).findAny().orElseThrow();
+        return Stream.of(values())
+                .filter(each -> each.key.equals(key))
+                .findAny()
+                .orElseThrow();
     }
 
     static Map<String, DataType> readable() {
@@ -65,7 +72,8 @@ enum Metadata {
         return types;
     }
 
-    @Nullable Object read(StreamRecord record) {
+    @Nullable
+    Object read(StreamRecord record) {
         return switch (this) {
             case STREAM -> StringData.fromString(record.stream());
             case STREAMLET -> record.position().streamlet();
@@ -79,9 +87,10 @@ enum Metadata {
                 record.headers().forEach(header -> headers.put(StringData.fromString(header.name()), header.value()));
                 yield new GenericMapData(headers);
             }
-            case HEADER_LIST -> new GenericArrayData(record.headers().stream()
-                    .map(header -> GenericRowData.of(StringData.fromString(header.name()), header.value()))
-                    .toArray(RowData[]::new));
+            case HEADER_LIST ->
+                new GenericArrayData(record.headers().stream()
+                        .map(header -> GenericRowData.of(StringData.fromString(header.name()), header.value()))
+                        .toArray(RowData[]::new));
         };
     }
 
@@ -99,7 +108,10 @@ enum Metadata {
                 MapData map = row.getMap(column);
                 ArrayData names = map.keyArray();
                 ArrayData values = map.valueArray();
-                yield record.withHeaders(each(names, i -> Header.of(names.getString(i).toString(), values.isNullAt(i) ? null : values.getBinary(i))));
+                yield record.withHeaders(each(
+                        names,
+                        i -> Header.of(
+                                names.getString(i).toString(), values.isNullAt(i) ? null : values.getBinary(i))));
             }
             case HEADER_LIST -> {
                 ArrayData headers = row.getArray(column);

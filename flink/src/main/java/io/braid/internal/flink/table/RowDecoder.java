@@ -1,21 +1,22 @@
 package io.braid.internal.flink.table;
 
-import java.util.ArrayList;
+import io.braid.client.StreamRecord;
 import io.braid.flink.BraidDeserializationSchema;
-import org.apache.flink.util.Collector;
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import java.util.function.Function;
-import org.apache.flink.table.data.GenericRowData;
 import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.types.RowKind;
-import org.apache.flink.table.types.logical.RowType;
-import java.io.Serializable;
-import io.braid.client.StreamRecord;
+import java.util.function.Function;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.types.RowKind;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
 /** Makes a row of each that a record's value holds, and adds the columns of its key and its metadata. */
 final class RowDecoder implements BraidDeserializationSchema<RowData> {
     private static final long serialVersionUID = 1;
@@ -30,7 +31,12 @@ final class RowDecoder implements BraidDeserializationSchema<RowData> {
     private final TypeInformation<RowData> producedType;
 
     /** @param metadata each with its column */
-    RowDecoder(@Nullable Part key, Part value, Map<Metadata, Integer> metadata, RowType rowType, TypeInformation<RowData> producedType) {
+    RowDecoder(
+            @Nullable Part key,
+            Part value,
+            Map<Metadata, Integer> metadata,
+            RowType rowType,
+            TypeInformation<RowData> producedType) {
         this.key = key;
         this.value = value;
         this.metadata = metadata;
@@ -49,9 +55,12 @@ final class RowDecoder implements BraidDeserializationSchema<RowData> {
     @Override
     public void deserialize(StreamRecord record, Collector<RowData> out) throws IOException {
         // Rows are emitted only after the formats have returned: one that ignores errors would swallow the job's too.
-        List<GenericRowData> rows = decode(value, record.value(), "value", record, kind -> new GenericRowData(kind, rowType.getFieldCount()));
+        List<GenericRowData> rows = decode(
+                value, record.value(), "value", record, kind -> new GenericRowData(kind, rowType.getFieldCount()));
         for (GenericRowData row : rows) {
-            if (key != null && record.key() != null && decode(key, record.key(), "key", record, kind -> row).size() > 1) {
+            if (key != null
+                    && record.key() != null
+                    && decode(key, record.key(), "key", record, kind -> row).size() > 1) {
                 throw new IOException("The key of the record at " + record.position() + " holds more than one row.");
             }
             metadata.forEach((part, column) -> row.setField(column, part.read(record)));
@@ -66,7 +75,11 @@ final class RowDecoder implements BraidDeserializationSchema<RowData> {
     }
 
     private static List<GenericRowData> decode(
-            Part part, byte @Nullable [] bytes, String name, StreamRecord record, Function<RowKind, GenericRowData> target)
+            Part part,
+            byte @Nullable [] bytes,
+            String name,
+            StreamRecord record,
+            Function<RowKind, GenericRowData> target)
             throws IOException {
         List<GenericRowData> rows = new ArrayList<>(1);
         try {
@@ -82,7 +95,8 @@ final class RowDecoder implements BraidDeserializationSchema<RowData> {
                 public void close() {}
             });
         } catch (IOException | RuntimeException e) {
-            throw new IOException("The " + name + " of the record at " + record.position() + " is not in the table's format.", e);
+            throw new IOException(
+                    "The " + name + " of the record at " + record.position() + " is not in the table's format.", e);
         }
         return rows;
     }

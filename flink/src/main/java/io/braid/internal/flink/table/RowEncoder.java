@@ -1,13 +1,14 @@
 package io.braid.internal.flink.table;
 
-import io.braid.flink.BraidSerializationSchema;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.braid.client.OutgoingRecord;
+import io.braid.flink.BraidSerializationSchema;
+import java.io.Serializable;
+import java.util.Map;
+import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.RowKind;
-import java.io.Serializable;
-import org.apache.flink.api.common.serialization.SerializationSchema;
+import org.jspecify.annotations.Nullable;
+
 /** Makes a record of each row. Without a column for it, a record's timestamp is the time of sending. */
 final class RowEncoder implements BraidSerializationSchema<RowData> {
     private static final long serialVersionUID = 1;
@@ -26,7 +27,12 @@ final class RowEncoder implements BraidSerializationSchema<RowData> {
     private final @Nullable FixedStreamlets fixed;
 
     /** @param metadata each with its column */
-    RowEncoder(@Nullable Part key, Part value, Map<Metadata, Integer> metadata, Destinations destinations, @Nullable FixedStreamlets fixed) {
+    RowEncoder(
+            @Nullable Part key,
+            Part value,
+            Map<Metadata, Integer> metadata,
+            Destinations destinations,
+            @Nullable FixedStreamlets fixed) {
         this.key = key;
         this.value = value;
         this.metadata = metadata;
@@ -48,7 +54,10 @@ final class RowEncoder implements BraidSerializationSchema<RowData> {
     @Override
     public String stream(RowData row) {
         Integer column = metadata.get(Metadata.STREAM);
-        return destinations.choose(column == null || row.isNullAt(column) ? null : row.getString(column).toString());
+        return destinations.choose(
+                column == null || row.isNullAt(column)
+                        ? null
+                        : row.getString(column).toString());
     }
 
     @Override

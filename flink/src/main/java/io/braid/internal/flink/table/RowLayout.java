@@ -1,11 +1,12 @@
 package io.braid.internal.flink.table;
 
-import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.api.DataTypes;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.connector.Projection;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
+
 /**
  * Which physical columns are in a record's key, and which in its value.
  *
@@ -26,7 +27,8 @@ record RowLayout(RowType physical, int[] keyColumns, DataType keyType, int[] val
 
         List<DataType> types = DataType.getFieldDataTypes(physicalType);
         DataType keyType = DataTypes.ROW(keyFields.stream()
-                        .map(field -> DataTypes.FIELD(field.substring(prefix.length()), types.get(columns.indexOf(field))))
+                        .map(field ->
+                                DataTypes.FIELD(field.substring(prefix.length()), types.get(columns.indexOf(field))))
                         .toList())
                 .notNull();
         int[] valueColumns = IntStream.range(0, columns.size())

@@ -1,36 +1,48 @@
 package io.braid.internal.flink.table;
 
+import static org.apache.flink.configuration.ConfigOptions.key;
+
+import io.braid.client.Compression;
+import io.braid.client.StreamConfig;
 import io.braid.flink.BraidSink;
 import io.braid.flink.BraidSinkBuilder;
-import io.braid.client.Compression;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import java.time.Duration;
-import org.apache.flink.table.factories.FactoryUtil;
 import java.util.List;
-import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.table.data.RowData;
 import java.util.Set;
-import io.braid.client.StreamConfig;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.table.api.ValidationException;
-import static org.apache.flink.configuration.ConfigOptions.key;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.factories.FactoryUtil;
 
 /** The options for writing a table. What is not set keeps the default of {@link BraidSinkBuilder}. */
 final class SinkOptions {
-    private static final ConfigOption<String> PARTITIONER = key("sink.partitioner").stringType().defaultValue("default");
+    private static final ConfigOption<String> PARTITIONER =
+            key("sink.partitioner").stringType().defaultValue("default");
     private static final ConfigOption<DeliveryGuarantee> GUARANTEE =
             key("sink.delivery-guarantee").enumType(DeliveryGuarantee.class).noDefaultValue();
-    private static final ConfigOption<String> ID_PREFIX = key("sink.transactional-id-prefix").stringType().noDefaultValue();
-    private static final ConfigOption<Duration> TRANSACTION_TIMEOUT = key("sink.transaction-timeout").durationType().noDefaultValue();
-    private static final ConfigOption<Compression> COMPRESSION = key("sink.compression").enumType(Compression.class).noDefaultValue();
-    private static final ConfigOption<MemorySize> CHUNK_SIZE = key("sink.chunk-size").memoryType().noDefaultValue();
-    private static final ConfigOption<Duration> LINGER = key("sink.linger").durationType().noDefaultValue();
-    private static final ConfigOption<MemorySize> BUFFER_SIZE = key("sink.buffer-size").memoryType().noDefaultValue();
-    private static final ConfigOption<Duration> DELIVERY_TIMEOUT = key("sink.delivery-timeout").durationType().noDefaultValue();
-    private static final ConfigOption<Boolean> CREATE_MISSING = key("sink.create-missing-streams").booleanType().defaultValue(false);
+    private static final ConfigOption<String> ID_PREFIX =
+            key("sink.transactional-id-prefix").stringType().noDefaultValue();
+    private static final ConfigOption<Duration> TRANSACTION_TIMEOUT =
+            key("sink.transaction-timeout").durationType().noDefaultValue();
+    private static final ConfigOption<Compression> COMPRESSION =
+            key("sink.compression").enumType(Compression.class).noDefaultValue();
+    private static final ConfigOption<MemorySize> CHUNK_SIZE =
+            key("sink.chunk-size").memoryType().noDefaultValue();
+    private static final ConfigOption<Duration> LINGER =
+            key("sink.linger").durationType().noDefaultValue();
+    private static final ConfigOption<MemorySize> BUFFER_SIZE =
+            key("sink.buffer-size").memoryType().noDefaultValue();
+    private static final ConfigOption<Duration> DELIVERY_TIMEOUT =
+            key("sink.delivery-timeout").durationType().noDefaultValue();
+    private static final ConfigOption<Boolean> CREATE_MISSING =
+            key("sink.create-missing-streams").booleanType().defaultValue(false);
 
-    static final List<ConfigOption<?>> TUNING = List.of(TRANSACTION_TIMEOUT, COMPRESSION, CHUNK_SIZE, LINGER, BUFFER_SIZE, DELIVERY_TIMEOUT);
-    static final List<ConfigOption<?>> OTHER = List.of(PARTITIONER, GUARANTEE, ID_PREFIX, CREATE_MISSING, FactoryUtil.SINK_PARALLELISM);
+    static final List<ConfigOption<?>> TUNING =
+            List.of(TRANSACTION_TIMEOUT, COMPRESSION, CHUNK_SIZE, LINGER, BUFFER_SIZE, DELIVERY_TIMEOUT);
+    static final List<ConfigOption<?>> OTHER =
+            List.of(PARTITIONER, GUARANTEE, ID_PREFIX, CREATE_MISSING, FactoryUtil.SINK_PARALLELISM);
 
     private SinkOptions() {}
 
@@ -86,8 +98,9 @@ final class SinkOptions {
                     throw new IllegalArgumentException("'fixed' needs streams that are named in 'stream' and exist.");
                 }
             }
-            default -> throw new IllegalArgumentException("It is 'default', 'fixed' or 'round-robin', not '" + name
-                    + "'. For a rule of your own, write the metadata column 'streamlet'.");
+            default ->
+                throw new IllegalArgumentException("It is 'default', 'fixed' or 'round-robin', not '" + name
+                        + "'. For a rule of your own, write the metadata column 'streamlet'.");
         }
     }
 }

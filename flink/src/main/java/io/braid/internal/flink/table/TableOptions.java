@@ -1,32 +1,46 @@
 package io.braid.internal.flink.table;
 
-import org.apache.flink.configuration.ConfigOption;
-import java.util.function.Consumer;
-import org.apache.flink.table.factories.FactoryUtil;
+import static org.apache.flink.configuration.ConfigOptions.key;
+
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.apache.flink.configuration.ReadableConfig;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
-import static org.apache.flink.configuration.ConfigOptions.key;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The options of a table as a whole. Names that Flink's Kafka connector has too mean the same here. */
 final class TableOptions {
     static final ConfigOption<String> SERVERS = key("servers").stringType().noDefaultValue();
-    static final ConfigOption<List<String>> STREAM = key("stream").stringType().asList().noDefaultValue();
-    static final ConfigOption<String> STREAM_PATTERN = key("stream-pattern").stringType().noDefaultValue();
-    static final ConfigOption<String> VALUE_FORMAT = key("value.format").stringType().noDefaultValue();
-    static final ConfigOption<String> KEY_FORMAT = key("key.format").stringType().noDefaultValue();
-    static final ConfigOption<List<String>> KEY_FIELDS = key("key.fields").stringType().asList().noDefaultValue();
-    static final ConfigOption<String> KEY_FIELDS_PREFIX = key("key.fields-prefix").stringType().noDefaultValue();
+    static final ConfigOption<List<String>> STREAM =
+            key("stream").stringType().asList().noDefaultValue();
+    static final ConfigOption<String> STREAM_PATTERN =
+            key("stream-pattern").stringType().noDefaultValue();
+    static final ConfigOption<String> VALUE_FORMAT =
+            key("value.format").stringType().noDefaultValue();
+    static final ConfigOption<String> KEY_FORMAT =
+            key("key.format").stringType().noDefaultValue();
+    static final ConfigOption<List<String>> KEY_FIELDS =
+            key("key.fields").stringType().asList().noDefaultValue();
+    static final ConfigOption<String> KEY_FIELDS_PREFIX =
+            key("key.fields-prefix").stringType().noDefaultValue();
     static final ConfigOption<ValueFields> VALUE_FIELDS =
             key("value.fields-include").enumType(ValueFields.class).defaultValue(ValueFields.ALL);
 
     static final List<ConfigOption<?>> OPTIONAL = List.of(
-            STREAM, STREAM_PATTERN, FactoryUtil.FORMAT, VALUE_FORMAT, KEY_FORMAT, KEY_FIELDS, KEY_FIELDS_PREFIX, VALUE_FIELDS);
+            STREAM,
+            STREAM_PATTERN,
+            FactoryUtil.FORMAT,
+            VALUE_FORMAT,
+            KEY_FORMAT,
+            KEY_FIELDS,
+            KEY_FIELDS_PREFIX,
+            VALUE_FIELDS);
 
     private static final String NO_BUFFER = "Rows are not merged by key. Use 'sink.linger' to gather them into chunks.";
 
@@ -88,7 +102,8 @@ final class TableOptions {
     /** Refuses an option that would have no effect. */
     void allowOnlyIf(boolean holds, String condition, ConfigOption<?> option) {
         if (!holds && has(option)) {
-            throw new ValidationException("The option '" + option.key() + "' has an effect only with " + condition + ".");
+            throw new ValidationException(
+                    "The option '" + option.key() + "' has an effect only with " + condition + ".");
         }
     }
 
@@ -111,7 +126,11 @@ final class TableOptions {
     }
 
     /** The table's stream, or null when it has a list of several or a pattern. */
-    @Nullable String onlyStream() {
-        return find(STREAM).filter(names -> names.size() == 1).map(names -> names.get(0)).orElse(null);
+    @Nullable
+    String onlyStream() {
+        return find(STREAM)
+                .filter(names -> names.size() == 1)
+                .map(names -> names.get(0))
+                .orElse(null);
     }
 }

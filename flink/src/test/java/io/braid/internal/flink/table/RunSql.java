@@ -1,12 +1,13 @@
 package io.braid.internal.flink.table;
 
-import org.apache.flink.table.api.EnvironmentSettings;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.regex.Matcher;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
+
 /**
  * Runs a script as Flink's SQL client would, until its jobs end or stdin is closed. It is launched as a source file, so
  * that the class path needs nothing of the tests.

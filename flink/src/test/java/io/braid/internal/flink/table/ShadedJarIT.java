@@ -1,31 +1,32 @@
 package io.braid.internal.flink.table;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.stream.Collectors;
-import io.braid.client.Compression;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
-import java.util.List;
-import java.util.regex.Matcher;
-import io.braid.client.OutgoingRecord;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.braid.flink.SharedCluster;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static io.braid.internal.flink.table.Streams.bytes;
 import static io.braid.internal.flink.table.Streams.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
+
+import io.braid.client.Compression;
+import io.braid.client.OutgoingRecord;
+import io.braid.flink.SharedCluster;
 import io.netty.channel.epoll.Epoll;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The shaded jar, in a JVM that has only it and what Flink's distribution is made of. */
 @Timeout(value = 3, unit = TimeUnit.MINUTES)
@@ -60,7 +61,8 @@ class ShadedJarIT {
 
     @Test
     void runsTheExampleOfTheDocs() throws Exception {
-        Matcher example = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(Path.of("../docs/flink.md")));
+        Matcher example = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL)
+                .matcher(Files.readString(Path.of("../docs/flink.md")));
         assertThat(example.find()).isTrue();
         Streams.create("clicks", 1);
         Streams.create("clicks-per-minute", 2);
@@ -87,22 +89,33 @@ class ShadedJarIT {
         String from = Streams.create(4);
         String between = Streams.create(3);
         String to = Streams.create(2);
-        Streams.send(from, Compression.NONE, IntStream.range(0, rows).mapToObj(n -> Streams.record("" + n)).toList());
-        String table = "CREATE TABLE `%1$s` (n INT) WITH ('connector' = 'braid', 'servers' = '" + SharedCluster.servers()
-                + "', 'stream' = '%1$s', 'format' = 'csv', 'scan.bounded.mode' = 'latest-offset', 'sink.compression' = '%2$s');\n";
+        Streams.send(
+                from,
+                Compression.NONE,
+                IntStream.range(0, rows).mapToObj(n -> Streams.record("" + n)).toList());
+        String table =
+                "CREATE TABLE `%1$s` (n INT) WITH ('connector' = 'braid', 'servers' = '" + SharedCluster.servers()
+                        + "', 'stream' = '%1$s', 'format' = 'csv', 'scan.bounded.mode' = 'latest-offset', 'sink.compression' = '%2$s');\n";
 
-        start(table.formatted(from, "none") + table.formatted(between, "lz4") + table.formatted(to, "zstd")
+        start(table.formatted(from, "none")
+                + table.formatted(between, "lz4")
+                + table.formatted(to, "zstd")
                 + "INSERT INTO `%s` SELECT n * 2 FROM `%s`;\n".formatted(between, from)
                 + "INSERT INTO `%s` SELECT n + 1 FROM `%s`;\n".formatted(to, between));
 
         assertThat(flink.waitFor()).as(this::output).isZero();
-        assertThat(Streams.read(to, rows).stream().mapToInt(record -> Integer.parseInt(text(record.value()))).sorted().toArray())
+        assertThat(Streams.read(to, rows).stream()
+                        .mapToInt(record -> Integer.parseInt(text(record.value())))
+                        .sorted()
+                        .toArray())
                 .isEqualTo(IntStream.range(0, rows).map(n -> n * 2 + 1).toArray());
     }
 
     private static List<OutgoingRecord> clicks(String visitor, long millis, int count) {
         return IntStream.range(0, count)
-                .mapToObj(n -> Streams.record("{\"page\":\"/home\"}").withKey(bytes(visitor)).withTimestamp(millis + n))
+                .mapToObj(n -> Streams.record("{\"page\":\"/home\"}")
+                        .withKey(bytes(visitor))
+                        .withTimestamp(millis + n))
                 .toList();
     }
 
@@ -110,7 +123,8 @@ class ShadedJarIT {
         String classPath = Stream.concat(
                         Stream.of(JAR),
                         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                                .filter(entry -> OF_FLINK.matcher(new File(entry).getName()).matches()))
+                                .filter(entry -> OF_FLINK.matcher(new File(entry).getName())
+                                        .matches()))
                 .collect(Collectors.joining(File.pathSeparator));
         flink = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -120,7 +134,8 @@ class ShadedJarIT {
                         "-cp",
                         classPath,
                         "src/test/java/" + RunSql.class.getName().replace('.', '/') + ".java",
-                        Files.writeString(directory.resolve("script.sql"), script).toString())
+                        Files.writeString(directory.resolve("script.sql"), script)
+                                .toString())
                 .redirectErrorStream(true)
                 .redirectOutput(directory.resolve("output").toFile())
                 .start();

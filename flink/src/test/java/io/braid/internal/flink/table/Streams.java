@@ -1,18 +1,19 @@
 package io.braid.internal.flink.table;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
 import io.braid.client.Compression;
-import java.time.Duration;
-import java.util.List;
+import io.braid.client.Consumer;
 import io.braid.client.OutgoingRecord;
 import io.braid.client.Producer;
-import io.braid.flink.SharedCluster;
 import io.braid.client.Start;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamRecord;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
-import io.braid.client.Consumer;
+import io.braid.flink.SharedCluster;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Fills and reads streams of the shared cluster with the plain client. */
 final class Streams {
@@ -36,7 +37,8 @@ final class Streams {
     }
 
     static void send(String stream, Compression compression, List<OutgoingRecord> records) {
-        try (Producer producer = SharedCluster.braid().producer().compression(compression).build()) {
+        try (Producer producer =
+                SharedCluster.braid().producer().compression(compression).build()) {
             records.forEach(record -> producer.send(stream, record));
         }
     }
@@ -49,12 +51,19 @@ final class Streams {
     /** @param check ends the wait by throwing */
     static List<StreamRecord> read(String stream, int count, Runnable check) {
         List<StreamRecord> records = new ArrayList<>();
-        try (Consumer consumer = SharedCluster.braid().consumer().streams(stream).from(Start.earliest()).build()) {
-            await().pollInSameThread().pollInterval(Duration.ofMillis(1)).atMost(Duration.ofMinutes(2)).until(() -> {
-                check.run();
-                consumer.poll(Duration.ofMillis(100)).forEach(records::add);
-                return records.size() >= count;
-            });
+        try (Consumer consumer = SharedCluster.braid()
+                .consumer()
+                .streams(stream)
+                .from(Start.earliest())
+                .build()) {
+            await().pollInSameThread()
+                    .pollInterval(Duration.ofMillis(1))
+                    .atMost(Duration.ofMinutes(2))
+                    .until(() -> {
+                        check.run();
+                        consumer.poll(Duration.ofMillis(100)).forEach(records::add);
+                        return records.size() >= count;
+                    });
         }
         return records;
     }

@@ -1,16 +1,16 @@
 package io.braid.internal.flink.table;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.AfterEach;
-import io.braid.client.Braid;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.apache.flink.table.api.ValidationException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Plans statements, and runs none. */
 class TableOptionsTest {
@@ -104,7 +104,8 @@ class TableOptionsTest {
 
     @Test
     void pushesTheWatermarkIntoTheSource() {
-        TABLES.create("t", "ts TIMESTAMP(3), WATERMARK FOR ts AS ts", "format=csv stream=s scan.watermark.idle-timeout=7s");
+        TABLES.create(
+                "t", "ts TIMESTAMP(3), WATERMARK FOR ts AS ts", "format=csv stream=s scan.watermark.idle-timeout=7s");
 
         assertThat(TABLES.env.explainSql(READ)).contains("watermark=[ts]", "idletimeout=[7000]");
     }
@@ -113,7 +114,8 @@ class TableOptionsTest {
     void documentsEveryOption() throws IOException {
         String docs = Files.readString(Path.of("../docs/flink.md"));
 
-        assertThat(new BraidTableFactory().optionalOptions()).allSatisfy(option -> assertThat(docs).contains("`" + option.key() + "`"));
+        assertThat(new BraidTableFactory().optionalOptions())
+                .allSatisfy(option -> assertThat(docs).contains("`" + option.key() + "`"));
     }
 
     private static void assertRefused(String statement, String message) {

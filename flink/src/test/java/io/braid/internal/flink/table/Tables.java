@@ -1,16 +1,17 @@
 package io.braid.internal.flink.table;
 
+import io.braid.flink.SharedCluster;
 import java.util.ArrayList;
-import org.apache.flink.util.CloseableIterator;
-import java.util.stream.Collectors;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.table.api.EnvironmentSettings;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.types.Row;
-import io.braid.flink.SharedCluster;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.CloseableIterator;
+
 /** Declares tables on the shared cluster, and queries them. */
 final class Tables {
     private static final Configuration LOOPBACK = Configuration.fromMap(
