@@ -115,7 +115,8 @@ class ExactlyOnceTest {
                 witness.send("even", new byte[1]);
                 witness.flush();
                 cluster.restart();
-                waitUntilCondition(() -> braid.admin().listTransactions("witness").isEmpty());
+                waitUntilCondition(
+                        () -> braid.admin().listTransactions("witness").isEmpty());
             }
             assertThat(braid.admin().listTransactions("copy/"))
                     .hasSize(3)

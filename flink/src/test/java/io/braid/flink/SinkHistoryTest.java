@@ -50,9 +50,10 @@ class SinkHistoryTest {
                 case 0 -> restore();
                 case 1 -> checkpoint(running.subList(0, random.nextInt(running.size() + 1)));
                 case 2, 3 -> completeCheckpoint();
-                default -> running.get(random.nextInt(running.size()))
-                        .write(Integer.toString(written++))
-                        .flush();
+                default ->
+                    running.get(random.nextInt(running.size()))
+                            .write(Integer.toString(written++))
+                            .flush();
             }
         }
         restore();
@@ -90,7 +91,8 @@ class SinkHistoryTest {
         int parallelism = 1 + random.nextInt(4);
         List<Attempt> state = new ArrayList<>(completed.state());
         Collections.shuffle(state, random);
-        List<Integer> order = new ArrayList<>(IntStream.range(0, parallelism).boxed().toList());
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, parallelism).boxed().toList());
         Collections.shuffle(order, random);
         for (int index : order) {
             List<Attempt> share = IntStream.range(0, state.size())

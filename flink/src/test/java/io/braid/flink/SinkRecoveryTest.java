@@ -144,7 +144,8 @@ class SinkRecoveryTest {
 
         assertThatThrownBy(() -> start(0, 1, new Snapshot(3, List.of(), List.of())))
                 .hasMessageContaining("by hand");
-        assertThat(SharedCluster.braid().admin().abortTransactions(output.name + "/")).isOne();
+        assertThat(SharedCluster.braid().admin().abortTransactions(output.name + "/"))
+                .isOne();
     }
 
     @Test
@@ -190,7 +191,9 @@ class SinkRecoveryTest {
 
     @Test
     void aTimeOutFailsTheNextCheckpointAndSparesWhatIsPrepared() throws Exception {
-        sink = output.sink(EXACTLY_ONCE).setTransactionTimeout(Duration.ofSeconds(2)).build();
+        sink = output.sink(EXACTLY_ONCE)
+                .setTransactionTimeout(Duration.ofSeconds(2))
+                .build();
         SinkSubtask subtask = start(0, 1, Snapshot.NONE);
         Snapshot taken = subtask.write("a").checkpoint(1);
         subtask.write("late").flush();

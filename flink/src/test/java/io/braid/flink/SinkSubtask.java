@@ -76,8 +76,8 @@ final class SinkSubtask implements WriterInitContext, SinkWriter.Context, AutoCl
 
     void commit(List<TransactionToken> tokens) throws Exception {
         Collection<Committer.CommitRequest<TransactionToken>> requests = new ArrayList<>();
-        var group = InternalSinkCommitterMetricGroup.wrap(
-                UnregisteredMetricGroups.createUnregisteredOperatorMetricGroup());
+        var group =
+                InternalSinkCommitterMetricGroup.wrap(UnregisteredMetricGroups.createUnregisteredOperatorMetricGroup());
         tokens.forEach(token -> requests.add(new CommitRequestImpl<>(token, group) {}));
         try (Committer<TransactionToken> committer = sink.createCommitter(null)) {
             committer.commit(requests);

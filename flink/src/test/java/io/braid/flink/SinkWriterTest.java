@@ -34,8 +34,10 @@ class SinkWriterTest {
             assertThat(subtask.write("a", "bc").checkpoint(1).tokens()).isEmpty();
 
             assertThat(output.committed()).containsExactlyInAnyOrder("a", "bc");
-            assertThat(subtask.metricGroup().getNumRecordsSendCounter().getCount()).isEqualTo(2);
-            assertThat(subtask.metricGroup().getNumBytesSendCounter().getCount()).isEqualTo(3);
+            assertThat(subtask.metricGroup().getNumRecordsSendCounter().getCount())
+                    .isEqualTo(2);
+            assertThat(subtask.metricGroup().getNumBytesSendCounter().getCount())
+                    .isEqualTo(3);
         }
     }
 
@@ -58,7 +60,8 @@ class SinkWriterTest {
 
             assertThatThrownBy(subtask.getMailboxExecutor()::yield).rootCause().hasMessageContaining("sealed");
             assertThatThrownBy(() -> subtask.checkpoint(1)).hasMessageContaining("sealed");
-            assertThat(subtask.metricGroup().getNumRecordsSendErrorsCounter().getCount()).isOne();
+            assertThat(subtask.metricGroup().getNumRecordsSendErrorsCounter().getCount())
+                    .isOne();
         }
     }
 
@@ -70,15 +73,17 @@ class SinkWriterTest {
                 .setCreateMissingStreams(StreamConfig.defaults().withStreamlets(3))
                 .setRecordSerializer(BraidSerializationSchema.<String>builder()
                         .setStreamSelector(element -> stem + element.charAt(0))
-                        .setKeySerializationSchema(element ->
-                                element.length() == 1 ? null : element.substring(1).getBytes(UTF_8))
+                        .setKeySerializationSchema(element -> element.length() == 1
+                                ? null
+                                : element.substring(1).getBytes(UTF_8))
                         .setValueSerializationSchema(new SimpleStringSchema())
                         .build());
         try (SinkSubtask subtask = start(builder)) {
             subtask.commit(subtask.write("a1", "b").checkpoint(1).tokens());
 
             assertThatIllegalArgumentException().isThrownBy(() -> subtask.write("?"));
-            assertThat(subtask.metricGroup().getNumRecordsSendErrorsCounter().getCount()).isOne();
+            assertThat(subtask.metricGroup().getNumRecordsSendErrorsCounter().getCount())
+                    .isOne();
         }
 
         assertThat(SinkOutput.read(stem + "a", Isolation.READ_COMMITTED))
@@ -87,7 +92,12 @@ class SinkWriterTest {
         assertThat(SinkOutput.read(stem + "b", Isolation.READ_COMMITTED))
                 .singleElement()
                 .satisfies(record -> assertThat(record.key()).isNull());
-        assertThat(SharedCluster.braid().admin().describeStream(stem + "a").config().streamlets()).isEqualTo(3);
+        assertThat(SharedCluster.braid()
+                        .admin()
+                        .describeStream(stem + "a")
+                        .config()
+                        .streamlets())
+                .isEqualTo(3);
     }
 
     @Test
@@ -113,7 +123,12 @@ class SinkWriterTest {
         assertRefused(() -> output.sink(NONE).setTransactionalIdPrefix(""), "from 1 to 240");
         assertRefused(() -> output.sink(NONE).setTransactionalIdPrefix("a\n"), "control characters");
         assertRefused(() -> output.sink(NONE).setTransactionTimeout(Duration.ofDays(2)), "transaction time-out");
-        assertRefused(() -> output.sink(NONE).setLinger(LONG_LINGER).setDeliveryTimeout(LONG_LINGER).build(), "linger");
+        assertRefused(
+                () -> output.sink(NONE)
+                        .setLinger(LONG_LINGER)
+                        .setDeliveryTimeout(LONG_LINGER)
+                        .build(),
+                "linger");
         assertRefused(() -> BraidSerializationSchema.builder().build(), "setStream");
         assertRefused(() -> BraidSerializationSchema.builder().setStream("a").build(), "setValue");
         assertRefused(() -> BraidSerializationSchema.builder().setStream("a").setStream("b"), "already");

@@ -21,7 +21,8 @@ final class Outcomes {
     private final Counter records;
     private final Counter bytes;
     private final Counter errors;
-    private final BiConsumer<@Nullable Position, @Nullable Throwable> listener = (position, thrown) -> onOutcome(thrown);
+    private final BiConsumer<@Nullable Position, @Nullable Throwable> listener =
+            (position, thrown) -> onOutcome(thrown);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final AtomicLong uncountedErrors = new AtomicLong();
 

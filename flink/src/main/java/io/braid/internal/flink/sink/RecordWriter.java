@@ -21,7 +21,8 @@ import org.slf4j.LoggerFactory;
  *
  * @param <T> the elements
  */
-public final class RecordWriter<T> implements StatefulSinkWriter<T, Attempt>, CommittingSinkWriter<T, TransactionToken> {
+public final class RecordWriter<T>
+        implements StatefulSinkWriter<T, Attempt>, CommittingSinkWriter<T, TransactionToken> {
     private static final Logger LOG = LoggerFactory.getLogger(RecordWriter.class);
 
     /** Well below the time after which Flink gives up on a cancelled task, and ends its process. */
@@ -60,7 +61,8 @@ public final class RecordWriter<T> implements StatefulSinkWriter<T, Attempt>, Co
         Braid braid = settings.connect();
         try {
             Delivery delivery = ids == null
-                    ? new PlainDelivery(settings.producer(braid).build(), settings.guarantee() != DeliveryGuarantee.NONE)
+                    ? new PlainDelivery(
+                            settings.producer(braid).build(), settings.guarantee() != DeliveryGuarantee.NONE)
                     : new Takeover(braid, settings, ids, context, restored).run();
             return new RecordWriter<>(schema, braid, delivery, outcomes);
         } catch (RuntimeException e) {

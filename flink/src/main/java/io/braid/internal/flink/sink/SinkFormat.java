@@ -22,9 +22,10 @@ import org.apache.flink.util.function.FunctionWithException;
  * @param <T> the state
  */
 public final class SinkFormat<T> implements SimpleVersionedSerializer<T> {
-    public static final SinkFormat<Attempt> ATTEMPT = new SinkFormat<>(SinkFormat::writeAttempt, SinkFormat::readAttempt);
-    public static final SinkFormat<TransactionToken> TOKEN =
-            new SinkFormat<>((token, out) -> out.writeUTF(token.toString()), in -> TransactionToken.parse(in.readUTF()));
+    public static final SinkFormat<Attempt> ATTEMPT =
+            new SinkFormat<>(SinkFormat::writeAttempt, SinkFormat::readAttempt);
+    public static final SinkFormat<TransactionToken> TOKEN = new SinkFormat<>(
+            (token, out) -> out.writeUTF(token.toString()), in -> TransactionToken.parse(in.readUTF()));
 
     private static final int VERSION = 1;
 

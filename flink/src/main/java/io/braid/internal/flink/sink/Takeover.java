@@ -113,7 +113,8 @@ final class Takeover {
     /** A restored job has a new job id, but its checkpoint says what is to be kept. */
     private boolean isStrangers(TransactionInfo prepared) {
         Note note = Note.parse(prepared.note());
-        return note == null || (restoredCheckpointId == NO_CHECKPOINT && !note.job().equals(job));
+        return note == null
+                || (restoredCheckpointId == NO_CHECKPOINT && !note.job().equals(job));
     }
 
     private void fence(int index) {

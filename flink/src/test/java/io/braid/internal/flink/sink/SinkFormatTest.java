@@ -18,7 +18,10 @@ class SinkFormatTest {
         for (int seed = 0; seed < 500; seed++) {
             Random random = new Random(seed);
             int parallelism = 1 + random.nextInt(32_768);
-            check(SinkFormat.ATTEMPT, new Attempt(ids(random), random.nextInt(parallelism), parallelism, uuid(random)), random);
+            check(
+                    SinkFormat.ATTEMPT,
+                    new Attempt(ids(random), random.nextInt(parallelism), parallelism, uuid(random)),
+                    random);
             check(SinkFormat.TOKEN, TransactionToken.parse(uuid(random) + ":" + random.nextLong(1, 1L << 59)), random);
         }
     }
@@ -44,9 +47,11 @@ class SinkFormatTest {
     void anyNoteComesBackAndAnIdHasOnePrefix() {
         for (int seed = 0; seed < 2000; seed++) {
             Random random = new Random(seed);
-            Note note = new Note(new JobID(random.nextLong(), random.nextLong()), uuid(random), random.nextLong(1L << 59));
+            Note note =
+                    new Note(new JobID(random.nextLong(), random.nextLong()), uuid(random), random.nextLong(1L << 59));
             assertThat(Note.parse(note.text())).isEqualTo(note);
-            assertThat(Note.parse(note.text().substring(1 + random.nextInt(100)))).isNull();
+            assertThat(Note.parse(note.text().substring(1 + random.nextInt(100))))
+                    .isNull();
 
             TransactionalIds own = ids(random);
             TransactionalIds other = ids(random);
