@@ -93,8 +93,8 @@ final class BraidTableSink implements DynamicTableSink, SupportsWritingMetadata 
                     "To write to a table of several streams, name each row's in the metadata column 'stream'.");
         }
         if (written.contains(Metadata.HEADERS) && written.contains(Metadata.HEADER_LIST)) {
-            throw new ValidationException(
-                    "Only one of the metadata columns 'headers' and 'header-list' can be written. Declare the other VIRTUAL.");
+            throw new ValidationException("Only one of the metadata columns 'headers' and 'header-list' can be written."
+                    + " Declare the other VIRTUAL.");
         }
         if (written.contains(Metadata.KEYS) && keyFormat != null) {
             throw new ValidationException(

@@ -95,7 +95,8 @@ class ShadedJarIT {
                 IntStream.range(0, rows).mapToObj(n -> Streams.record("" + n)).toList());
         String table =
                 "CREATE TABLE `%1$s` (n INT) WITH ('connector' = 'braid', 'servers' = '" + SharedCluster.servers()
-                        + "', 'stream' = '%1$s', 'format' = 'csv', 'scan.bounded.mode' = 'latest-offset', 'sink.compression' = '%2$s');\n";
+                        + "', 'stream' = '%1$s', 'format' = 'csv', 'scan.bounded.mode' = 'latest-offset',"
+                        + " 'sink.compression' = '%2$s');\n";
 
         start(table.formatted(from, "none")
                 + table.formatted(between, "lz4")

@@ -3,9 +3,21 @@ package io.braid.internal.flink.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.braid.client.Compression;
+import io.braid.client.Isolation;
+import io.braid.client.ResetPolicy;
+import io.braid.client.StreamConfig;
+import io.braid.flink.BraidOffsets;
+import io.braid.flink.BraidSink;
+import io.braid.flink.BraidSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.table.api.ValidationException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -48,7 +60,7 @@ class TableOptionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             key.format=csv                                            | 'key.fields' is needed
-            key.fields=a                                              | 'key.fields' has an effect only with a 'key.format'
+            key.fields=a                                              | has an effect only with a 'key.format'
             value.fields-include=EXCEPT_KEY                           | has an effect only with a 'key.format'
             key.format=csv key.fields=a,b                             | 'a,b' is none of the physical columns [a, b]
             key.format=csv key.fields=a;a                             | names 'a' twice
@@ -63,7 +75,7 @@ class TableOptionsTest {
             scan.startup.mode=sealed                                  | can stop at a seal, but not start there
             scan.startup.mode=unbounded                               | no place to start at
             scan.bounded.mode=earliest-offset                         | would read nothing
-            scan.bounded.specific-offsets=partition:0,offset:1        | only with 'scan.bounded.mode' = 'specific-offsets'
+            scan.bounded.specific-offsets=partition:0,offset:1        | with 'scan.bounded.mode' = 'specific-offsets'
             scan.bounded.mode=specific-offsets scan.bounded.specific-offsets=7 | '7' is not of the form
             scan.bounded.mode=latest-offset scan.topic-partition-discovery.interval=1s | 'unbounded' or 'sealed'
             scan.split-by-group=false                                 | a 'scan.bounded.mode' that stops
@@ -71,8 +83,8 @@ class TableOptionsTest {
             scan.buffer-size=1b                                       | 'scan.buffer-size' is wrong
             scan.timeout=0s                                           | 'scan.timeout' is wrong
             sink.delivery-guarantee=exactly-once                      | 'sink.transactional-id-prefix' is needed
-            sink.transactional-id-prefix=p                            | only with 'sink.delivery-guarantee' = 'exactly-once'
-            sink.transaction-timeout=1h                               | only with 'sink.delivery-guarantee' = 'exactly-once'
+            sink.transactional-id-prefix=p                            | with 'sink.delivery-guarantee' = 'exactly-once'
+            sink.transaction-timeout=1h                               | with 'sink.delivery-guarantee' = 'exactly-once'
             sink.partitioner=org.example.Mine                         | write the metadata column 'streamlet'
             sink.partitioner=round-robin key.format=csv key.fields=a  | for tables without 'key.fields'
             sink.partitioner=fixed sink.create-missing-streams=true   | 'fixed' needs streams
@@ -94,12 +106,58 @@ class TableOptionsTest {
             lane INT METADATA                | stream=s                             | Invalid metadata key 'lane'
             streamlet INT METADATA           | stream=s sink.partitioner=fixed      | cannot be 'fixed'
             `keys` ARRAY<BYTES> METADATA       | stream=s key.format=csv key.fields=a | 'keys' VIRTUAL
-            headers MAP<STRING, BYTES> METADATA, `header-list` ARRAY<ROW<k STRING, v BYTES>> METADATA | stream=s | Only one
+            headers MAP<STRING, BYTES> METADATA, \
+              `header-list` ARRAY<ROW<k STRING, v BYTES>> METADATA | stream=s       | Only one
             """)
     void refusesColumnsThatCannotBeWritten(String column, String options, String message) {
         TABLES.create("t", "a INT, " + column, "format=csv " + options);
 
         assertRefused(WRITE, message);
+    }
+
+    @Test
+    void handsEachScanOptionToTheSource() {
+        TableOptions options = options("""
+                servers=127.0.0.1:1 stream=a;b consumer-group=g scan.startup.fallback=latest scan.bounded.mode=sealed
+                scan.topic-partition-discovery.interval=7s scan.isolation=read_uncommitted scan.split-by-group=false
+                scan.fail-on-loss=false scan.buffer-size=3MB scan.timeout=9min""");
+
+        assertThat(ScanOptions.toBuilder(options))
+                .usingRecursiveComparison()
+                .isEqualTo(BraidSource.builder()
+                        .setServers("127.0.0.1:1")
+                        .setStreams("a", "b")
+                        .setConsumerGroup("g")
+                        .setStartingOffsets(BraidOffsets.committed(ResetPolicy.LATEST))
+                        .setBounded(BraidOffsets.sealed())
+                        .setDiscoveryInterval(Duration.ofSeconds(7))
+                        .setIsolation(Isolation.READ_UNCOMMITTED)
+                        .setSplitByGroup(false)
+                        .setFailOnLoss(false)
+                        .setBufferBytes(3 << 20)
+                        .setTimeout(Duration.ofMinutes(9)));
+    }
+
+    @Test
+    void handsEachSinkOptionToTheSink() {
+        TableOptions options = options("""
+                servers=127.0.0.1:1 sink.delivery-guarantee=exactly-once sink.transactional-id-prefix=p
+                sink.transaction-timeout=2h sink.compression=zstd sink.chunk-size=1kb sink.linger=5ms
+                sink.buffer-size=3MB sink.delivery-timeout=9min sink.create-missing-streams=true""");
+
+        assertThat(SinkOptions.toBuilder(options))
+                .usingRecursiveComparison()
+                .isEqualTo(BraidSink.builder()
+                        .setServers("127.0.0.1:1")
+                        .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
+                        .setTransactionalIdPrefix("p")
+                        .setTransactionTimeout(Duration.ofHours(2))
+                        .setCompression(Compression.ZSTD)
+                        .setChunkBytes(1024)
+                        .setLinger(Duration.ofMillis(5))
+                        .setBufferBytes(3 << 20)
+                        .setDeliveryTimeout(Duration.ofMinutes(9))
+                        .setCreateMissingStreams(StreamConfig.defaults()));
     }
 
     @Test
@@ -116,6 +174,12 @@ class TableOptionsTest {
 
         assertThat(new BraidTableFactory().optionalOptions())
                 .allSatisfy(option -> assertThat(docs).contains("`" + option.key() + "`"));
+    }
+
+    private static TableOptions options(String pairs) {
+        return new TableOptions(Configuration.fromMap(Stream.of(pairs.split("\\s+"))
+                .map(pair -> pair.split("="))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]))));
     }
 
     private static void assertRefused(String statement, String message) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -30,10 +31,10 @@ class TableSinkTest {
         tables.create(
                 "t",
                 """
-                headers MAP<STRING, BYTES> METADATA, k_id INT, version BIGINT METADATA, id STRING, streamlet INT METADATA,
-                `offset` BIGINT METADATA VIRTUAL, `timestamp` TIMESTAMP_LTZ(3) METADATA""",
-                "stream=" + stream
-                        + " format=json key.format=json key.fields=k_id key.fields-prefix=k_ value.fields-include=EXCEPT_KEY");
+                headers MAP<STRING, BYTES> METADATA, k_id INT, version BIGINT METADATA, id STRING,
+                streamlet INT METADATA, `offset` BIGINT METADATA VIRTUAL, `timestamp` TIMESTAMP_LTZ(3) METADATA""",
+                "stream=" + stream + " format=json key.format=json key.fields=k_id key.fields-prefix=k_"
+                        + " value.fields-include=EXCEPT_KEY");
 
         tables.execute("INSERT INTO t VALUES (MAP['h', x'01'], 7, 9, 'a', 3, TO_TIMESTAMP_LTZ(1500, 3))");
 
@@ -112,6 +113,25 @@ class TableSinkTest {
                         .collect(Collectors.groupingBy(
                                 record -> record.position().streamlet(), Collectors.counting())))
                 .isEqualTo(Map.of(0, 30L, 1, 30L, 2, 30L));
+    }
+
+    @Test
+    void runsACompiledPlan() throws Exception {
+        String from = Streams.create(1);
+        String to = Streams.create(1);
+        Streams.send(from, Streams.record("1").withTimestamp(5));
+        String columns = "n INT, ts TIMESTAMP_LTZ(3) METADATA FROM 'timestamp', WATERMARK FOR ts AS ts";
+        tables.create("f", columns, "format=csv scan.bounded.mode=latest-offset scan.parallelism=1 stream=" + from)
+                .create("t", columns, "format=csv stream=" + to);
+        String plan = tables.env
+                .compilePlanSql("INSERT INTO t SELECT n + 1, ts FROM f")
+                .asJsonString();
+
+        tables.env.executePlan(PlanReference.fromJsonString(plan)).await();
+
+        assertThat(Streams.read(to, 1))
+                .extracting(record -> text(record.value()) + " at " + record.timestamp())
+                .containsExactly("2 at 5");
     }
 
     @Test

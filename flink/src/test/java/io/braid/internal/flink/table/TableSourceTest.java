@@ -136,7 +136,8 @@ class TableSourceTest {
 
         // With one watermark for both lanes, the second lane's first records would be late.
         assertThat(tables.query(
-                        "SELECT SUM(n) FROM TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '1' MINUTE) GROUP BY window_start, window_end",
+                        "SELECT SUM(n) FROM TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '1' MINUTE)"
+                                + " GROUP BY window_start, window_end",
                         1))
                 .containsExactly("+I[4]");
     }
