@@ -120,6 +120,7 @@
             </goals>
             <configuration>
               <outputFile>${shaded.jar}</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
                   <exclude>org.jspecify:*</exclude>
@@ -134,6 +135,7 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
                     <exclude>META-INF/io.netty.versions.properties</exclude>
+                    <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/services/reactor.*</exclude>
                     <!-- These could not bind to moved classes. Without them, lz4-java uses its Java code. -->

@@ -12,33 +12,29 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
-import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A job from Braid to Braid, through faults on both sides. {@code -Dbraid.flink.records} sets its size. */
 @Tag("slow")
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
+@ExtendWith(Flink.Resolver.class)
 class ExactlyOnceTest {
-    @RegisterExtension
-    static final MiniClusterExtension FLINK = new MiniClusterExtension(new MiniClusterResourceConfiguration.Builder()
-            .setNumberSlotsPerTaskManager(4)
-            .build());
-
     private static final int RECORDS = Integer.getInteger("braid.flink.records", 100_000);
     private static final int TENTH = RECORDS / 10;
     private static final Duration LONG_TIMEOUT = Duration.ofHours(1);
@@ -51,46 +47,44 @@ class ExactlyOnceTest {
     @TempDir
     Path folder;
 
+    private Flink flink;
+
     @BeforeEach
-    void reset() {
+    void reset(Flink shared) {
+        flink = shared;
         FAULTS.clear();
         MAPPED.reset();
     }
 
     @Test
     void throughTaskFailuresAKilledBrokerAndRescaling() throws Exception {
-        try (KillableCluster cluster = new KillableCluster(folder);
-                Braid braid = Braid.connect(cluster.servers(), Duration.ofMinutes(1))) {
-            waitUntilCondition(() -> braid.admin().clusterStatus().nodes().stream()
-                            .filter(NodeStatus::isUp)
-                            .count()
-                    == 3);
-            try (Numbers numbers = new Numbers(braid)) {
-                braid.admin().rebalance();
-                waitUntilCondition(() -> nodeZero(braid).lanes() > 0);
-                for (int tenth : new int[] {0, 2, 4, 7, 9}) {
-                    FAULTS.put(tenth * TENTH + TENTH / 2, () -> {
-                        throw new IllegalStateException("A planned task failure.");
-                    });
-                }
-                FAULTS.put(3 * TENTH + TENTH / 2, cluster::killNodeZero);
-                long startNanos = System.nanoTime();
-
-                JobClient job = submit(cluster.servers(), 3, checkpointing(), LONG_TIMEOUT);
-                feed(numbers, job, 1, 6);
-                job = submit(cluster.servers(), 2, from(stop(job)), LONG_TIMEOUT);
-                feed(numbers, job, 7, 9);
-                job = submit(cluster.servers(), 4, from(stop(job)), LONG_TIMEOUT);
-                numbers.writeUpTo(RECORDS);
-                numbers.finish(job);
-
-                assertThat(FAULTS).isEmpty();
-                assertThat(nodeZero(braid).isUp()).isFalse();
-                assertThat(MAPPED.sum()).isGreaterThan(RECORDS);
-                System.out.printf(
-                        "%,d records exactly once in %.1f s; %,d were processed again.%n",
-                        RECORDS, (System.nanoTime() - startNanos) / 1e9, MAPPED.sum() - RECORDS);
+        try (NodeProcesses cluster = new NodeProcesses(folder);
+                Braid braid = Braid.connect(cluster.servers());
+                Numbers numbers = new Numbers(braid)) {
+            braid.admin().rebalance();
+            waitUntilCondition(() -> nodeZero(braid).lanes() > 0);
+            for (int tenth : new int[] {0, 2, 4, 7, 9}) {
+                FAULTS.put(tenth * TENTH + TENTH / 2, () -> {
+                    throw new IllegalStateException("A planned task failure.");
+                });
             }
+            FAULTS.put(3 * TENTH + TENTH / 2, () -> cluster.kill(0));
+            long startNanos = System.nanoTime();
+
+            JobClient job = submit(cluster.servers(), 3, checkpointing(), LONG_TIMEOUT);
+            feed(numbers, job, 1, 6);
+            job = submit(cluster.servers(), 2, from(stop(job)), LONG_TIMEOUT);
+            feed(numbers, job, 7, 9);
+            job = submit(cluster.servers(), 4, from(stop(job)), LONG_TIMEOUT);
+            numbers.writeUpTo(RECORDS);
+            numbers.finish(job);
+
+            assertThat(FAULTS).isEmpty();
+            assertThat(nodeZero(braid).isUp()).isFalse();
+            assertThat(MAPPED.sum()).isGreaterThan(RECORDS);
+            System.out.printf(
+                    "%,d records exactly once in %.1f s; %,d were processed again.%n",
+                    RECORDS, (System.nanoTime() - startNanos) / 1e9, MAPPED.sum() - RECORDS);
         }
     }
 
@@ -157,11 +151,8 @@ class ExactlyOnceTest {
         return checkpointing().set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint);
     }
 
-    private static JobClient submit(String servers, int parallelism, Configuration config, Duration timeout)
-            throws Exception {
-        config.set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
-                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, FAULTS.size())
-                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ofMillis(100));
+    private JobClient submit(String servers, int parallelism, Configuration config, Duration timeout) throws Exception {
+        config.addAll(Flink.restarting(FAULTS.size()));
         BraidSource<String> source = BraidSource.<String>builder()
                 .setServers(servers)
                 .setStreams(Numbers.INPUT)
@@ -179,8 +170,7 @@ class ExactlyOnceTest {
                 .setTransactionalIdPrefix("copy")
                 .setTransactionTimeout(timeout)
                 .build();
-        StreamExecutionEnvironment environment = StreamExecutionEnvironment.getExecutionEnvironment(config);
-        environment.setParallelism(parallelism);
+        StreamExecutionEnvironment environment = flink.environment(parallelism, config);
         environment
                 .fromSource(source, WatermarkStrategy.noWatermarks(), "input")
                 .uid("input")

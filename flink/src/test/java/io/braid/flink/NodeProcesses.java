@@ -77,7 +77,8 @@ public final class NodeProcesses implements AutoCloseable {
                         "segment.memory=64MiB",
                         "data.dir=" + directory.resolve("node-" + id),
                         "listen=" + address(id),
-                        "coordinators=" + joined(voter -> voter + "@" + address(voter) + ":" + ports.get(NODES + voter)))
+                        "coordinators="
+                                + joined(voter -> voter + "@" + address(voter) + ":" + ports.get(NODES + voter)))
                 .redirectErrorStream(true)
                 .redirectOutput(directory.resolve("node-" + id + ".log").toFile())
                 .start();

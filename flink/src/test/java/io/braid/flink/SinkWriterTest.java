@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.braid.client.Compression;
-import io.braid.client.Isolation;
 import io.braid.client.OutgoingRecord;
 import io.braid.client.StreamConfig;
 import io.braid.flink.SinkSubtask.Snapshot;
@@ -86,10 +85,10 @@ class SinkWriterTest {
                     .isOne();
         }
 
-        assertThat(SinkOutput.read(stem + "a", Isolation.READ_COMMITTED))
+        assertThat(Streams.read(stem + "a"))
                 .singleElement()
                 .satisfies(record -> assertThat(record.key()).asString(UTF_8).isEqualTo("1"));
-        assertThat(SinkOutput.read(stem + "b", Isolation.READ_COMMITTED))
+        assertThat(Streams.read(stem + "b"))
                 .singleElement()
                 .satisfies(record -> assertThat(record.key()).isNull());
         assertThat(SharedCluster.braid()

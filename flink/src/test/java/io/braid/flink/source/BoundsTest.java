@@ -1,25 +1,25 @@
 package io.braid.flink.source;
 
-import java.util.List;
-import java.time.Duration;
-import java.time.Instant;
-import io.braid.client.TransactionalProducer;
-import io.braid.client.Position;
-import io.braid.client.Isolation;
-import io.braid.flink.BraidSourceBuilder;
-import io.braid.flink.BraidOffsets;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.ExecutionOptions;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static io.braid.flink.BraidOffsets.at;
 import static io.braid.flink.BraidOffsets.latest;
 import static io.braid.flink.BraidOffsets.sealed;
 import static io.braid.flink.BraidOffsets.time;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.client.Isolation;
+import io.braid.client.Position;
+import io.braid.client.TransactionalProducer;
+import io.braid.flink.BraidOffsets;
+import io.braid.flink.BraidSourceBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Rig.Resolver.class)
 class BoundsTest {

@@ -1,17 +1,18 @@
 package io.braid.flink.source;
 
-import java.util.List;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.HashSet;
-import io.braid.client.Producer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.braid.client.OutgoingRecord;
+import io.braid.client.Producer;
 import io.braid.client.StreamConfig;
 import io.braid.flink.BraidOffsets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 @ExtendWith(Rig.Resolver.class)
 class DiscoveryTest {

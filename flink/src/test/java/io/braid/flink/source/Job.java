@@ -1,26 +1,29 @@
 package io.braid.flink.source;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.flink.Flink;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
-import java.time.Duration;
-import java.nio.file.Path;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.CheckpointType;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
-import org.apache.flink.core.execution.CheckpointType;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
@@ -28,14 +31,12 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.testutils.InMemoryReporter;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.ExceptionUtils;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
 /** A running job, and all that has reached its sink, also from attempts that failed. */
 final class Job implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience.seconds", 60));
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Map<UUID, Job> RUNNING = new ConcurrentHashMap<>();
 
     private final UUID key = UUID.randomUUID();
@@ -49,9 +50,9 @@ final class Job implements AutoCloseable {
     /** {@code watermark} is the last one before it. */
     record Element(String value, int subtask, Long timestamp, long watermark) {}
 
-    Job(MiniCluster cluster, InMemoryReporter reporter, DataStream<String> values) {
-        this.cluster = cluster;
-        this.reporter = reporter;
+    Job(Flink flink, DataStream<String> values) {
+        this.cluster = flink.cluster();
+        this.reporter = flink.reporter();
         RUNNING.put(key, this);
         values.sinkTo(new Recorder(key)).setParallelism(values.getParallelism());
         try {
@@ -77,7 +78,8 @@ final class Job implements AutoCloseable {
 
     /** The sum of the source's counters or gauges of this name. */
     long metric(String name) {
-        return reporter.findMetrics(client.getJobID(), "\\.Source: braid\\.(\\d+\\.)?" + Pattern.quote(name) + "$")
+        return reporter
+                .findMetrics(client.getJobID(), "\\.Source: braid\\.(\\d+\\.)?" + Pattern.quote(name) + "$")
                 .values()
                 .stream()
                 .mapToLong(metric -> metric instanceof Counter counter
@@ -88,7 +90,8 @@ final class Job implements AutoCloseable {
 
     /** The value of one of the job's own gauges. */
     long jobMetric(String name) {
-        Metric metric = reporter.findMetric(client.getJobID(), "\\." + name + "$").orElseThrow();
+        Metric metric =
+                reporter.findMetric(client.getJobID(), "\\." + name + "$").orElseThrow();
         return ((Number) ((Gauge<?>) metric).getValue()).longValue();
     }
 

@@ -1,45 +1,48 @@
 package io.braid.flink.source;
 
-import java.util.List;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.client.NodeStatus;
 import io.braid.client.Producer;
 import io.braid.client.StreamConfig;
-import io.braid.client.NodeStatus;
 import io.braid.flink.BraidSourceBuilder;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.configuration.CheckpointingOptions;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.braid.flink.Flink;
 import io.braid.flink.NodeProcesses;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.PipelineOptions;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
-/** {@code -Dstreams=50000} runs it at full size. */
+/** {@code -Dbraid.flink.streams=50000} runs it at full size. */
 @Tag("slow")
+@ExtendWith(Flink.Resolver.class)
 class ManyStreamsTest {
-    private static final int STREAMS = Integer.getInteger("streams", 2000);
+    private static final int STREAMS = Integer.getInteger("braid.flink.streams", 2000);
     private static final int STREAMS_PER_REQUEST = 10_000;
 
     private long lastNanos = System.nanoTime();
 
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
-    void aCheckpointingJobSurvivesAKilledBrokerAndFindsANewStream(@TempDir Path directory) throws Exception {
+    void aCheckpointingJobSurvivesAKilledBrokerAndFindsANewStream(Flink flink, @TempDir Path directory)
+            throws Exception {
         try (NodeProcesses nodes = new NodeProcesses(directory);
-                Flink flink = new Flink();
                 Rig rig = new Rig(nodes.servers(), flink);
                 Producer producer = rig.braid.producer().build()) {
             report("Started the clusters");
@@ -60,8 +63,8 @@ class ManyStreamsTest {
             report("Took checkpoints, the last in " + job.jobMetric("lastCheckpointDuration") + " ms with "
                     + job.jobMetric("lastCheckpointSize") + " bytes");
 
-            NodeStatus busiest = Collections.max(
-                    rig.admin.clusterStatus().nodes(), Comparator.comparingLong(NodeStatus::lanes));
+            NodeStatus busiest =
+                    Collections.max(rig.admin.clusterStatus().nodes(), Comparator.comparingLong(NodeStatus::lanes));
             assertThat(busiest.lanes()).isGreaterThanOrEqualTo(STREAMS / 4);
             send(producer, streams, 1);
             nodes.kill(busiest.id());
@@ -91,7 +94,9 @@ class ManyStreamsTest {
     private static Job start(Rig rig, Path checkpoints) {
         Configuration config = new Configuration()
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(1))
-                .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, checkpoints.toUri().toString())
+                .set(
+                        CheckpointingOptions.CHECKPOINTS_DIRECTORY,
+                        checkpoints.toUri().toString())
                 .set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ofMillis(200));
         BraidSourceBuilder<String> source =
                 rig.source().setStreamPattern(rig.pattern("many-.*")).setDiscoveryInterval(Duration.ofSeconds(1));

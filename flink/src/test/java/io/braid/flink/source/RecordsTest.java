@@ -1,13 +1,14 @@
 package io.braid.flink.source;
 
-import java.util.concurrent.CountDownLatch;
-import java.io.IOException;
-import io.braid.client.Producer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.braid.client.OutgoingRecord;
+import io.braid.client.Producer;
 import io.braid.client.StreamRecord;
 import io.braid.flink.BraidDeserializationSchema;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
+import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -15,8 +16,8 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.util.Collector;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Rig.Resolver.class)
 class RecordsTest {
@@ -59,8 +60,9 @@ class RecordsTest {
         String stream = rig.create("a", 1);
         rig.write(stream, 0, "not a number");
 
-        Job job = rig.start(rig.read(rig.source().setStreams(stream), 1, new Configuration(), WatermarkStrategy.noWatermarks())
-                .filter(value -> Integer.parseInt(value) > 0));
+        Job job = rig.start(
+                rig.read(rig.source().setStreams(stream), 1, new Configuration(), WatermarkStrategy.noWatermarks())
+                        .filter(value -> Integer.parseInt(value) > 0));
 
         assertThat(job.awaitFailure()).contains("NumberFormatException").doesNotContain("Cannot deserialize");
         assertThat(job.metric("numRecordsInErrors")).isZero();
@@ -71,8 +73,9 @@ class RecordsTest {
         String stream = rig.create("a", 2);
         rig.write(stream, 0, Rig.numbered("a", 6));
         rig.write(stream, 1, Rig.numbered("b", 4));
-        Job job = rig.start(rig.read(rig.source().setStreams(stream), 1, new Configuration(), WatermarkStrategy.noWatermarks())
-                .map(Gate::pass));
+        Job job = rig.start(
+                rig.read(rig.source().setStreams(stream), 1, new Configuration(), WatermarkStrategy.noWatermarks())
+                        .map(Gate::pass));
 
         job.awaitMetric("pendingRecords", 9);
         Gate.OPEN.countDown();

@@ -1,23 +1,23 @@
 package io.braid.flink.source;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.client.Position;
+import io.braid.client.Start;
+import io.braid.flink.BraidOffsets;
+import io.braid.flink.BraidSourceBuilder;
+import io.braid.flink.Flink;
+import io.braid.node.EmbeddedCluster;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.nio.file.Path;
-import io.braid.client.Position;
-import io.braid.client.Start;
-import io.braid.node.EmbeddedCluster;
-import io.braid.flink.BraidSourceBuilder;
-import io.braid.flink.BraidOffsets;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.RestartStrategyOptions;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(Rig.Resolver.class)
 class RecoveryTest {
@@ -31,11 +31,8 @@ class RecoveryTest {
         String first = rig.create("a", 2);
         rig.write(first, 0, "a0");
         rig.write(first, 1, "a1");
-        Configuration restarting = new Configuration()
-                .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
-                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ZERO);
         BraidSourceBuilder<String> source = rig.source().setStreamPattern(rig.pattern(".*"));
-        Job job = rig.start(rig.read(source, 2, restarting, WatermarkStrategy.noWatermarks())
+        Job job = rig.start(rig.read(source, 2, Flink.restarting(1), WatermarkStrategy.noWatermarks())
                 .map(RecoveryTest::failOnceOnPoison));
         job.awaitValues("a0", "a1");
         job.checkpoint();
@@ -85,8 +82,8 @@ class RecoveryTest {
         rig.writeAt(dropped, 0, 10);
         rig.writeAt(kept, 0, 20);
 
-        Job after = rig.start(
-                rig.read(rig.source().setStreams(kept, added), 1, restore, WatermarkStrategy.forMonotonousTimestamps()));
+        Job after = rig.start(rig.read(
+                rig.source().setStreams(kept, added), 1, restore, WatermarkStrategy.forMonotonousTimestamps()));
 
         after.awaitValues("20", "30");
         after.await(() -> assertThat(after.watermark()).isEqualTo(19));
@@ -140,7 +137,8 @@ class RecoveryTest {
 
         try (EmbeddedCluster other = EmbeddedCluster.start(1)) {
             assertThat(rig.start(source.setServers(other.servers()), 1, restore).awaitFailure())
-                    .contains("is of the Braid cluster " + rig.admin.clusterStatus().clusterId());
+                    .contains("is of the Braid cluster "
+                            + rig.admin.clusterStatus().clusterId());
         }
     }
 

@@ -1,32 +1,31 @@
 package io.braid.flink.source;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
-import java.util.regex.Pattern;
-import java.time.Duration;
-import io.braid.client.Braid;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.braid.client.Admin;
-import io.braid.client.Producer;
+import io.braid.client.Braid;
 import io.braid.client.OutgoingRecord;
+import io.braid.client.Producer;
 import io.braid.client.StreamConfig;
-import io.braid.node.EmbeddedCluster;
 import io.braid.flink.BraidSource;
 import io.braid.flink.BraidSourceBuilder;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.extension.ParameterContext;
-import org.junit.jupiter.api.extension.ParameterResolver;
+import io.braid.flink.Flink;
+import io.braid.flink.SharedCluster;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.support.TypeBasedParameterResolver;
 
-/** One test's streams and jobs, on a Braid and a Flink cluster that start when first needed and stop after the last. */
+/** One test's streams and jobs. Closing it ends the jobs. */
 final class Rig implements AutoCloseable {
-    private static final AtomicInteger TESTS = new AtomicInteger();
 
     final Braid braid;
     final Admin admin;
@@ -34,7 +33,7 @@ final class Rig implements AutoCloseable {
     private final String servers;
     private final Flink flink;
     private final Producer producer;
-    private final String prefix = "t" + TESTS.incrementAndGet() + ".";
+    private final String prefix = SharedCluster.uniqueName("rig") + ".";
     private final List<Job> jobs = new ArrayList<>();
 
     Rig(String servers, Flink flink) {
@@ -64,7 +63,8 @@ final class Rig implements AutoCloseable {
     }
 
     void write(String stream, int streamlet, List<String> values) {
-        values.forEach(value -> producer.send(stream, OutgoingRecord.of(value.getBytes(UTF_8)).withStreamlet(streamlet)));
+        values.forEach(value ->
+                producer.send(stream, OutgoingRecord.of(value.getBytes(UTF_8)).withStreamlet(streamlet)));
         producer.flush();
     }
 
@@ -103,7 +103,7 @@ final class Rig implements AutoCloseable {
     }
 
     Job start(DataStream<String> values) {
-        Job job = flink.start(values);
+        Job job = new Job(flink, values);
         jobs.add(job);
         return job;
     }
@@ -120,21 +120,11 @@ final class Rig implements AutoCloseable {
     }
 
     /** Gives a test its rig. */
-    static final class Resolver implements ParameterResolver {
-        private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(Rig.class);
-
-        @Override
-        public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-            return parameter.getParameter().getType() == Rig.class;
-        }
-
+    static final class Resolver extends TypeBasedParameterResolver<Rig> {
         @Override
         public Rig resolveParameter(ParameterContext parameter, ExtensionContext context) {
-            ExtensionContext.Store shared = context.getRoot().getStore(NAMESPACE);
-            EmbeddedCluster cluster = shared.getOrComputeIfAbsent(
-                    "braid", key -> EmbeddedCluster.start(1, Map.of("group.size", "16KiB")), EmbeddedCluster.class);
-            Rig rig = new Rig(cluster.servers(), shared.getOrComputeIfAbsent("flink", key -> new Flink(), Flink.class));
-            context.getStore(NAMESPACE).put("rig", rig);
+            Rig rig = new Rig(SharedCluster.servers(), Flink.of(context));
+            context.getStore(ExtensionContext.Namespace.GLOBAL).put(Rig.class, rig);
             return rig;
         }
     }

@@ -1,19 +1,19 @@
 package io.braid.flink.source;
 
-import java.util.List;
-import java.util.regex.Pattern;
-import java.time.Duration;
-import io.braid.client.Position;
-import io.braid.flink.BraidSource;
-import io.braid.flink.BraidSourceBuilder;
-import io.braid.flink.BraidOffsets;
-import org.junit.jupiter.api.Test;
-import org.apache.flink.api.common.serialization.SimpleStringSchema;
-import org.apache.flink.api.connector.source.Boundedness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.braid.client.Position;
+import io.braid.flink.BraidOffsets;
+import io.braid.flink.BraidSource;
+import io.braid.flink.BraidSourceBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.flink.api.common.serialization.SimpleStringSchema;
+import org.apache.flink.api.connector.source.Boundedness;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
 
 class SourceBuilderTest {
     private static final String SERVERS = "127.0.0.1:7400";

@@ -1,41 +1,37 @@
 package io.braid.flink.source;
 
-import java.util.List;
-import java.util.Random;
-import java.util.UUID;
-import java.util.regex.Pattern;
-import java.net.URL;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.braid.client.Braid;
 import io.braid.client.Producer;
-import io.braid.node.EmbeddedCluster;
+import io.braid.flink.BraidOffsets;
 import io.braid.flink.BraidSource;
 import io.braid.flink.BraidSourceBuilder;
-import io.braid.flink.BraidOffsets;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import io.braid.flink.SharedCluster;
+import java.net.URL;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.flink.core.execution.CheckpointingMode;
-import org.apache.flink.connector.testframe.testsuites.SourceTestSuiteBase;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.connector.testframe.environment.MiniClusterTestEnvironment;
-import org.apache.flink.connector.testframe.junit.annotations.TestEnv;
-import org.apache.flink.connector.testframe.junit.annotations.TestContext;
-import org.apache.flink.connector.testframe.junit.annotations.TestSemantics;
 import org.apache.flink.connector.testframe.external.ExternalContextFactory;
 import org.apache.flink.connector.testframe.external.ExternalSystemSplitDataWriter;
 import org.apache.flink.connector.testframe.external.source.DataStreamSourceExternalContext;
 import org.apache.flink.connector.testframe.external.source.TestingSourceSettings;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.flink.connector.testframe.junit.annotations.TestContext;
+import org.apache.flink.connector.testframe.junit.annotations.TestEnv;
+import org.apache.flink.connector.testframe.junit.annotations.TestSemantics;
+import org.apache.flink.connector.testframe.testsuites.SourceTestSuiteBase;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.junit.jupiter.api.Tag;
 
 /** Flink's own tests of a source. Each split is a stream. */
 @Tag("slow")
 class SourceSuiteTest extends SourceTestSuiteBase<String> {
-    private static EmbeddedCluster cluster;
-
     @TestEnv
     final MiniClusterTestEnvironment flink = new MiniClusterTestEnvironment();
 
@@ -43,27 +39,17 @@ class SourceSuiteTest extends SourceTestSuiteBase<String> {
     final CheckpointingMode[] semantics = {CheckpointingMode.EXACTLY_ONCE};
 
     @TestContext
-    final ExternalContextFactory<Streams> streams = test -> new Streams();
+    final ExternalContextFactory<Context> contexts = test -> new Context();
 
-    @BeforeAll
-    static void startCluster() {
-        cluster = EmbeddedCluster.start(3);
-    }
-
-    @AfterAll
-    static void stopCluster() {
-        cluster.close();
-    }
-
-    static final class Streams implements DataStreamSourceExternalContext<String> {
-        private final String prefix = UUID.randomUUID() + "-";
-        private final Braid braid = Braid.connect(cluster.servers());
+    static final class Context implements DataStreamSourceExternalContext<String> {
+        private final String prefix = SharedCluster.uniqueName("suite") + "-";
+        private final Braid braid = SharedCluster.braid();
         private int count;
 
         @Override
         public Source<String, ?, ?> createSource(TestingSourceSettings settings) {
             BraidSourceBuilder<String> source = BraidSource.<String>builder()
-                    .setServers(cluster.servers())
+                    .setServers(SharedCluster.servers())
                     .setStreamPattern(Pattern.compile(prefix + ".*"))
                     .setValueOnlyDeserializer(new SimpleStringSchema());
             if (settings.getBoundedness() == Boundedness.BOUNDED) {
@@ -106,9 +92,7 @@ class SourceSuiteTest extends SourceTestSuiteBase<String> {
         }
 
         @Override
-        public void close() {
-            braid.close();
-        }
+        public void close() {}
 
         @Override
         public String toString() {

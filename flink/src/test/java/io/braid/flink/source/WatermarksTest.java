@@ -1,18 +1,17 @@
 package io.braid.flink.source;
 
-import java.time.Duration;
+import static org.apache.flink.api.common.eventtime.WatermarkStrategy.forMonotonousTimestamps;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.braid.flink.BraidSourceBuilder;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import java.time.Duration;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.PipelineOptions;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.apache.flink.api.common.eventtime.WatermarkStrategy.forMonotonousTimestamps;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Rig.Resolver.class)
 class WatermarksTest {

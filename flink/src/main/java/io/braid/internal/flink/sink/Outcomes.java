@@ -21,8 +21,7 @@ final class Outcomes {
     private final Counter records;
     private final Counter bytes;
     private final Counter errors;
-    private final BiConsumer<@Nullable Position, @Nullable Throwable> listener =
-            (position, thrown) -> onOutcome(thrown);
+    private final BiConsumer<@Nullable Position, @Nullable Throwable> listener = this::onOutcome;
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final AtomicLong uncountedErrors = new AtomicLong();
 
@@ -52,7 +51,7 @@ final class Outcomes {
         outcome.whenComplete((position, thrown) -> {
             sendMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
             timing = false;
-            onOutcome(thrown);
+            onOutcome(position, thrown);
         });
     }
 
@@ -69,7 +68,7 @@ final class Outcomes {
         }
     }
 
-    private void onOutcome(@Nullable Throwable thrown) {
+    private void onOutcome(@Nullable Position unused, @Nullable Throwable thrown) {
         if (thrown == null) {
             return;
         }

@@ -3,7 +3,6 @@ package io.braid.internal.flink.source;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Admin;
-import io.braid.client.BraidException;
 import io.braid.client.Position;
 import io.braid.client.StreamLane;
 import java.util.ArrayList;
@@ -114,7 +113,8 @@ final class PositionCommitter implements AutoCloseable {
             committed = new HashSet<>(positions);
             positions.forEach(position -> finished.remove(position.streamLane(), position.offset()));
             succeeded.inc();
-        } catch (BraidException e) {
+        } catch (RuntimeException e) {
+            // Flink ends the whole process when one of its threads dies, as this would after the client has closed.
             failed.inc();
             LOG.warn("Could not commit positions to the consumer group '{}'. {}", consumerGroup, e.getMessage());
         }

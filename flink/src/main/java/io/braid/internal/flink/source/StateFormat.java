@@ -2,18 +2,14 @@ package io.braid.internal.flink.source;
 
 import io.braid.client.StreamLane;
 import io.braid.internal.client.Arguments;
+import io.braid.internal.flink.VersionedFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataInputView;
-import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
-import org.apache.flink.util.function.BiConsumerWithException;
-import org.apache.flink.util.function.FunctionWithException;
 
 /**
  * The stored forms of the source's state. Numbers are big-endian, and text is as {@link java.io.DataOutput} writes it.
@@ -22,57 +18,14 @@ import org.apache.flink.util.function.FunctionWithException;
  * split       text stream, i32 streamlet, i32 lane, i64 stream id, i32 part, i64 offset, i64 stop, u8 follows start
  * enumerator  text cluster id, u8 complete, i32 n, n * (i64 id, text name, i32 lanes), i32 m, m * split
  * </pre>
- *
- * @param <T> the state
  */
-public final class StateFormat<T> implements SimpleVersionedSerializer<T> {
-    public static final StateFormat<LaneSplit> SPLIT =
-            new StateFormat<>(StateFormat::writeSplit, StateFormat::readSplit);
-    public static final StateFormat<EnumeratorState> ENUMERATOR =
-            new StateFormat<>(StateFormat::writeEnumerator, StateFormat::readEnumerator);
+public final class StateFormat {
+    public static final VersionedFormat<LaneSplit> SPLIT =
+            new VersionedFormat<>("source", StateFormat::writeSplit, StateFormat::readSplit);
+    public static final VersionedFormat<EnumeratorState> ENUMERATOR =
+            new VersionedFormat<>("source", StateFormat::writeEnumerator, StateFormat::readEnumerator);
 
-    private static final int VERSION = 1;
-
-    private final BiConsumerWithException<T, DataOutputView, IOException> writer;
-    private final FunctionWithException<DataInputView, T, IOException> reader;
-
-    private StateFormat(
-            BiConsumerWithException<T, DataOutputView, IOException> writer,
-            FunctionWithException<DataInputView, T, IOException> reader) {
-        this.writer = writer;
-        this.reader = reader;
-    }
-
-    @Override
-    public int getVersion() {
-        return VERSION;
-    }
-
-    @Override
-    public byte[] serialize(T state) throws IOException {
-        DataOutputSerializer out = new DataOutputSerializer(96);
-        writer.accept(state, out);
-        return out.getCopyOfBuffer();
-    }
-
-    @Override
-    public T deserialize(int version, byte[] bytes) throws IOException {
-        if (version != VERSION) {
-            throw new IOException("The Braid source's state has version " + version + ", but this connector reads"
-                    + " version " + VERSION + ". Use the connector that wrote it, or a newer one.");
-        }
-        DataInputDeserializer in = new DataInputDeserializer(bytes);
-        T state;
-        try {
-            state = reader.apply(in);
-        } catch (IOException | IllegalArgumentException e) {
-            throw new IOException("The Braid source's state is damaged: " + e, e);
-        }
-        if (in.available() > 0) {
-            throw new IOException("The Braid source's state is damaged: " + in.available() + " bytes are left over.");
-        }
-        return state;
-    }
+    private StateFormat() {}
 
     private static void writeSplit(LaneSplit split, DataOutputView out) throws IOException {
         out.writeUTF(split.lane().stream());

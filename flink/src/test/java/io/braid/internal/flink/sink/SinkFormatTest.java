@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.braid.client.TransactionToken;
+import io.braid.internal.flink.VersionedFormat;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -61,7 +62,7 @@ class SinkFormatTest {
         }
     }
 
-    private static <T> void check(SinkFormat<T> format, T state, Random random) throws IOException {
+    private static <T> void check(VersionedFormat<T> format, T state, Random random) throws IOException {
         byte[] bytes = format.serialize(state);
         assertThat(format.deserialize(format.getVersion(), bytes)).isEqualTo(state);
         for (int length : new int[] {random.nextInt(bytes.length), bytes.length + 1}) {

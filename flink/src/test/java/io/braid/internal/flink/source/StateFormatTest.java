@@ -1,19 +1,19 @@
 package io.braid.internal.flink.source;
 
-import java.util.List;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.Random;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import java.io.IOException;
-import io.braid.client.StreamLane;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.braid.client.StreamLane;
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class StateFormatTest {
     private static final int SEEDS = 200;
@@ -42,7 +42,9 @@ class StateFormatTest {
 
             for (int length : new int[] {random.nextInt(bytes.length), bytes.length + random.nextInt(1, 9)}) {
                 assertThatThrownBy(
-                                () -> StateFormat.ENUMERATOR.deserialize(1, Arrays.copyOf(bytes, length)), "seed %d", seed)
+                                () -> StateFormat.ENUMERATOR.deserialize(1, Arrays.copyOf(bytes, length)),
+                                "seed %d",
+                                seed)
                         .isInstanceOf(IOException.class)
                         .hasMessageContaining("damaged");
             }
@@ -72,10 +74,12 @@ class StateFormatTest {
     void readsVersionOne() throws IOException {
         String split = "000161" + "00000002" + "00000001" + "0000000000000007" + "00000003" + "0000000000000010"
                 + "7fffffffffffffff" + "01";
-        String enumerator = "000163" + "01" + "00000001" + "0000000000000007" + "000161" + "00000006" + "00000001" + split;
+        String enumerator =
+                "000163" + "01" + "00000001" + "0000000000000007" + "000161" + "00000006" + "00000001" + split;
         LaneSplit expected = new LaneSplit(new StreamLane("a", 2, 1), 7, 3, 16, LaneSplit.NO_STOP, true);
 
-        assertThat(StateFormat.SPLIT.deserialize(1, HexFormat.of().parseHex(split))).isEqualTo(expected);
+        assertThat(StateFormat.SPLIT.deserialize(1, HexFormat.of().parseHex(split)))
+                .isEqualTo(expected);
         assertThat(StateFormat.ENUMERATOR.deserialize(1, HexFormat.of().parseHex(enumerator)))
                 .isEqualTo(new EnumeratorState(
                         new Discovered("c", Map.of(7L, new Discovered.Known("a", 6)), true), List.of(expected)));
@@ -95,7 +99,8 @@ class StateFormatTest {
         for (int left = random.nextInt(5); left > 0; left--) {
             streams.put(number(random), new Discovered.Known(name(random), random.nextInt(Integer.MAX_VALUE)));
         }
-        List<LaneSplit> splits = Stream.generate(() -> split(random)).limit(random.nextInt(5)).toList();
+        List<LaneSplit> splits =
+                Stream.generate(() -> split(random)).limit(random.nextInt(5)).toList();
         return new EnumeratorState(new Discovered(name(random), streams, random.nextBoolean()), splits);
     }
 

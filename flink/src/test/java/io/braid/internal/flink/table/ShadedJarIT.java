@@ -1,23 +1,26 @@
 package io.braid.internal.flink.table;
 
-import static io.braid.internal.flink.table.Streams.bytes;
-import static io.braid.internal.flink.table.Streams.text;
+import static io.braid.flink.Streams.bytes;
+import static io.braid.flink.Streams.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
+import static org.awaitility.Awaitility.await;
 
 import io.braid.client.Compression;
 import io.braid.client.OutgoingRecord;
+import io.braid.flink.Docs;
 import io.braid.flink.SharedCluster;
+import io.braid.flink.Streams;
 import io.netty.channel.epoll.Epoll;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -61,9 +64,6 @@ class ShadedJarIT {
 
     @Test
     void runsTheExampleOfTheDocs() throws Exception {
-        Matcher example = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(Path.of("../docs/flink.md")));
-        assertThat(example.find()).isTrue();
         Streams.create("clicks", 1);
         Streams.create("clicks-per-minute", 2);
         Streams.send("clicks", Compression.LZ4, clicks("ada", 0, 300));
@@ -71,9 +71,12 @@ class ShadedJarIT {
         Streams.send("clicks", Compression.NONE, clicks("ada", 60_000, 7));
         Streams.send("clicks", Compression.NONE, clicks("eve", 130_000, 1));
 
-        start(example.group(1).replace("127.0.0.1:7400", SharedCluster.servers()));
+        start(Docs.example("sql").replace("127.0.0.1:7400", SharedCluster.servers()));
 
-        assertThat(Streams.read("clicks-per-minute", 3, this::checkAlive))
+        await().atMost(Duration.ofMinutes(2))
+                .failFast(this::checkAlive)
+                .until(() -> Streams.read("clicks-per-minute").size() >= 3);
+        assertThat(Streams.read("clicks-per-minute"))
                 .extracting(record -> text(record.key()) + " " + text(record.value()))
                 .containsExactlyInAnyOrder(
                         "ada {\"minute_start\":\"1970-01-01 00:00:00\",\"clicks\":300}",
@@ -105,7 +108,7 @@ class ShadedJarIT {
                 + "INSERT INTO `%s` SELECT n + 1 FROM `%s`;\n".formatted(to, between));
 
         assertThat(flink.waitFor()).as(this::output).isZero();
-        assertThat(Streams.read(to, rows).stream()
+        assertThat(Streams.read(to).stream()
                         .mapToInt(record -> Integer.parseInt(text(record.value())))
                         .sorted()
                         .toArray())

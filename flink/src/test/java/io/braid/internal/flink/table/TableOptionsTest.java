@@ -10,9 +10,8 @@ import io.braid.client.StreamConfig;
 import io.braid.flink.BraidOffsets;
 import io.braid.flink.BraidSink;
 import io.braid.flink.BraidSource;
+import io.braid.flink.Docs;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -170,7 +169,7 @@ class TableOptionsTest {
 
     @Test
     void documentsEveryOption() throws IOException {
-        String docs = Files.readString(Path.of("../docs/flink.md"));
+        String docs = Docs.text();
 
         assertThat(new BraidTableFactory().optionalOptions())
                 .allSatisfy(option -> assertThat(docs).contains("`" + option.key() + "`"));

@@ -1,6 +1,6 @@
 package io.braid.internal.flink.table;
 
-import static io.braid.internal.flink.table.Streams.text;
+import static io.braid.flink.Streams.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +10,7 @@ import io.braid.client.OutgoingRecord;
 import io.braid.client.Position;
 import io.braid.client.StreamRecord;
 import io.braid.flink.SharedCluster;
+import io.braid.flink.Streams;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -38,7 +39,7 @@ class TableSinkTest {
 
         tables.execute("INSERT INTO t VALUES (MAP['h', x'01'], 7, 9, 'a', 3, TO_TIMESTAMP_LTZ(1500, 3))");
 
-        StreamRecord record = Streams.read(stream, 1).get(0);
+        StreamRecord record = Streams.read(stream).get(0);
         assertThat(text(record.key())).isEqualTo("{\"id\":7}");
         assertThat(text(record.value())).isEqualTo("{\"id\":\"a\"}");
         assertThat(record.position()).isEqualTo(new Position(stream, 3, 0, 0));
@@ -68,9 +69,7 @@ class TableSinkTest {
 
         tables.execute("INSERT INTO t SELECT * FROM f");
 
-        assertThat(Streams.read(to, 2))
-                .extracting(record -> text(record.value()))
-                .containsExactly("a", null);
+        assertThat(Streams.read(to)).extracting(record -> text(record.value())).containsExactly("a", null);
         assertThat(tables.query("SELECT * FROM t")).isEqualTo(tables.query("SELECT * FROM f"));
     }
 
@@ -84,8 +83,8 @@ class TableSinkTest {
 
         tables.execute("INSERT INTO t VALUES ('%1$s-a', 1), ('%1$s-b', 2)".formatted(prefix));
 
-        assertThat(text(Streams.read(prefix + "-a", 1).get(0).value())).isEqualTo("1");
-        assertThat(text(Streams.read(prefix + "-b", 1).get(0).value())).isEqualTo("2");
+        assertThat(text(Streams.read(prefix + "-a").get(0).value())).isEqualTo("1");
+        assertThat(text(Streams.read(prefix + "-b").get(0).value())).isEqualTo("2");
         assertThatThrownBy(() -> tables.execute("INSERT INTO t VALUES ('" + prefix + "-cc', 3)"))
                 .hasStackTraceContaining("-cc', which is not among those of the table's 'stream-pattern'.");
         assertThatThrownBy(() -> tables.execute("INSERT INTO t (n) VALUES (4)"))
@@ -109,7 +108,7 @@ class TableSinkTest {
 
         tables.execute("INSERT INTO t SELECT * FROM f");
 
-        assertThat(Streams.read(to, 90).stream()
+        assertThat(Streams.read(to).stream()
                         .collect(Collectors.groupingBy(
                                 record -> record.position().streamlet(), Collectors.counting())))
                 .isEqualTo(Map.of(0, 30L, 1, 30L, 2, 30L));
@@ -129,7 +128,7 @@ class TableSinkTest {
 
         tables.env.executePlan(PlanReference.fromJsonString(plan)).await();
 
-        assertThat(Streams.read(to, 1))
+        assertThat(Streams.read(to))
                 .extracting(record -> text(record.value()) + " at " + record.timestamp())
                 .containsExactly("2 at 5");
     }
@@ -144,7 +143,7 @@ class TableSinkTest {
 
         tables.execute("INSERT INTO t SELECT k, COUNT(*) FROM (VALUES ('a'), ('a')) AS v(k) GROUP BY k");
 
-        assertThat(Streams.read(stream, 3))
+        assertThat(Streams.read(stream))
                 .extracting(record -> text(record.key()) + " " + text(record.value()))
                 .containsExactly(
                         "a {\"before\":null,\"after\":{\"k\":\"a\",\"n\":1},\"op\":\"c\"}",

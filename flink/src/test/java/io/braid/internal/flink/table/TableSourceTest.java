@@ -1,7 +1,7 @@
 package io.braid.internal.flink.table;
 
-import static io.braid.internal.flink.table.Streams.bytes;
-import static io.braid.internal.flink.table.Streams.record;
+import static io.braid.flink.Streams.bytes;
+import static io.braid.flink.Streams.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +9,7 @@ import io.braid.client.Compression;
 import io.braid.client.OutgoingRecord;
 import io.braid.client.Position;
 import io.braid.flink.SharedCluster;
+import io.braid.flink.Streams;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,28 +1,30 @@
-package io.braid.flink.source;
+package io.braid.flink;
 
-import java.util.List;
 import java.time.Duration;
+import java.util.List;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.JobManagerOptions;
-import org.apache.flink.configuration.TaskManagerOptions;
-import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.testutils.InMemoryReporter;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.util.TestStreamEnvironment;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.support.TypeBasedParameterResolver;
 
 /** A Flink cluster in this process, on loopback, whose metrics tests can read. */
-final class Flink implements AutoCloseable {
+public final class Flink implements AutoCloseable {
     private static final int SLOTS = 8;
 
     private final InMemoryReporter reporter = InMemoryReporter.createWithRetainedMetrics();
     private final MiniCluster cluster;
 
-    Flink() {
+    private Flink() {
         Configuration config = reporter.addToConfiguration(new Configuration())
                 // Otherwise alignment acts on a watermark some intervals late.
                 .set(PipelineOptions.WATERMARK_ALIGNMENT_BUFFER_SIZE, 0)
@@ -41,8 +43,23 @@ final class Flink implements AutoCloseable {
         }
     }
 
+    /** The one that all tests share. It starts when first needed, and stops after the last test. */
+    public static Flink of(ExtensionContext context) {
+        return context.getRoot()
+                .getStore(ExtensionContext.Namespace.GLOBAL)
+                .getOrComputeIfAbsent(Flink.class, key -> new Flink(), Flink.class);
+    }
+
+    /** Settings for a job that restarts at once, up to {@code times} times. */
+    public static Configuration restarting(int times) {
+        return new Configuration()
+                .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
+                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, times)
+                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ZERO);
+    }
+
     /** Its jobs take no checkpoints, and end at their first failure, unless {@code config} says otherwise. */
-    StreamExecutionEnvironment environment(int parallelism, Configuration config) {
+    public StreamExecutionEnvironment environment(int parallelism, Configuration config) {
         Configuration all = new Configuration()
                 .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
                 .set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ofMillis(10));
@@ -50,12 +67,24 @@ final class Flink implements AutoCloseable {
         return new TestStreamEnvironment(cluster, all, parallelism, List.of(), List.of());
     }
 
-    Job start(DataStream<String> values) {
-        return new Job(cluster, reporter, values);
+    public MiniCluster cluster() {
+        return cluster;
+    }
+
+    public InMemoryReporter reporter() {
+        return reporter;
     }
 
     @Override
     public void close() throws Exception {
         cluster.close();
+    }
+
+    /** Gives a test the shared cluster. */
+    public static final class Resolver extends TypeBasedParameterResolver<Flink> {
+        @Override
+        public Flink resolveParameter(ParameterContext parameter, ExtensionContext context) {
+            return of(context);
+        }
     }
 }
