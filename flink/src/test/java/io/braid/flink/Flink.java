@@ -50,12 +50,15 @@ public final class Flink implements AutoCloseable {
                 .getOrComputeIfAbsent(Flink.class, key -> new Flink(), Flink.class);
     }
 
-    /** Settings for a job that restarts at once, up to {@code times} times. */
+    /**
+     * Settings for a job that restarts up to {@code times} times, after Flink's usual delay. Without one, a subtask may
+     * be reset while its source's enumerator is in a checkpoint, and Flink then ends the process.
+     */
     public static Configuration restarting(int times) {
         return new Configuration()
                 .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
                 .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, times)
-                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ZERO);
+                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ofSeconds(1));
     }
 
     /** Its jobs take no checkpoints, and end at their first failure, unless {@code config} says otherwise. */

@@ -4,13 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.braid.client.Consumer;
 import io.braid.client.Start;
-import java.net.URL;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.testframe.environment.MiniClusterTestEnvironment;
@@ -37,7 +34,7 @@ class SinkSuiteTest extends SinkTestSuiteBase<String> {
     @TestContext
     final ExternalContextFactory<Context> contexts = testName -> new Context();
 
-    static final class Context implements DataStreamSinkV2ExternalContext<String> {
+    static final class Context extends SuiteContext implements DataStreamSinkV2ExternalContext<String> {
         private final SinkOutput output = new SinkOutput();
         private final List<Consumer> consumers = new ArrayList<>();
 
@@ -80,23 +77,8 @@ class SinkSuiteTest extends SinkTestSuiteBase<String> {
         }
 
         @Override
-        public TypeInformation<String> getProducedType() {
-            return Types.STRING;
-        }
-
-        @Override
-        public List<URL> getConnectorJarPaths() {
-            return List.of();
-        }
-
-        @Override
         public void close() {
             consumers.forEach(Consumer::close);
-        }
-
-        @Override
-        public String toString() {
-            return "Braid";
         }
     }
 }

@@ -8,13 +8,11 @@ import io.braid.flink.BraidOffsets;
 import io.braid.flink.BraidSource;
 import io.braid.flink.BraidSourceBuilder;
 import io.braid.flink.SharedCluster;
-import java.net.URL;
+import io.braid.flink.SuiteContext;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.connector.testframe.environment.MiniClusterTestEnvironment;
@@ -41,7 +39,7 @@ class SourceSuiteTest extends SourceTestSuiteBase<String> {
     @TestContext
     final ExternalContextFactory<Context> contexts = test -> new Context();
 
-    static final class Context implements DataStreamSourceExternalContext<String> {
+    static final class Context extends SuiteContext implements DataStreamSourceExternalContext<String> {
         private final String prefix = SharedCluster.uniqueName("suite") + "-";
         private final Braid braid = SharedCluster.braid();
         private int count;
@@ -82,21 +80,6 @@ class SourceSuiteTest extends SourceTestSuiteBase<String> {
         }
 
         @Override
-        public TypeInformation<String> getProducedType() {
-            return Types.STRING;
-        }
-
-        @Override
-        public List<URL> getConnectorJarPaths() {
-            return List.of();
-        }
-
-        @Override
         public void close() {}
-
-        @Override
-        public String toString() {
-            return "Braid";
-        }
     }
 }
