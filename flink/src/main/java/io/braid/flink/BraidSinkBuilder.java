@@ -29,7 +29,7 @@ public final class BraidSinkBuilder<T> {
     private int chunkBytes = 64 << 10;
     private Duration linger = Duration.ofMillis(1);
     private long bufferBytes = 32 << 20;
-    private Duration deliveryTimeout = Duration.ofMinutes(2);
+    private Duration deliveryTimeout = SinkSettings.DEFAULT_DELIVERY_TIMEOUT;
     private @Nullable StreamConfig missingStreams;
 
     BraidSinkBuilder() {}

@@ -1,6 +1,8 @@
 package io.braid.flink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.flink.configuration.ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION;
+import static org.apache.flink.runtime.testutils.CommonTestUtils.getLatestCompletedCheckpointPath;
 import static org.apache.flink.runtime.testutils.CommonTestUtils.waitUntilCondition;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,10 +20,12 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -101,8 +105,7 @@ class ExactlyOnceTest {
             waitUntilCondition(() -> MAPPED.sum() == early);
             String savepoint = job.triggerSavepoint(folder.toUri().toString(), SavepointFormatType.CANONICAL)
                     .get();
-            job.cancel().get();
-            job.getJobExecutionResult().handle((result, cancelled) -> null).get();
+            cancel(job);
 
             try (TransactionalProducer witness = braid.producer().buildTransactional("witness", timeout)) {
                 witness.begin();
@@ -123,6 +126,35 @@ class ExactlyOnceTest {
         }
     }
 
+    /** Unlike a stop with a savepoint, a cancellation leaves transactions for the next run to commit or abort. */
+    @Test
+    void fromRetainedCheckpointsAtAnyParallelism() throws Exception {
+        int[] parallelisms = {2, 5, 1, 4, 6, 3};
+        int step = RECORDS / (2 * parallelisms.length);
+        Configuration config = new Configuration()
+                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofMillis(50))
+                .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, folder.toUri().toString())
+                .set(CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION, RETAIN_ON_CANCELLATION)
+                .set(CheckpointingOptions.ENABLE_UNALIGNED, true)
+                .set(PipelineOptions.OPERATOR_CHAINING, false);
+        try (EmbeddedCluster cluster = EmbeddedCluster.start(3);
+                Braid braid = Braid.connect(cluster.servers());
+                Numbers numbers = new Numbers(braid)) {
+            for (int run = 0; run < parallelisms.length; run++) {
+                JobClient job = submit(cluster.servers(), parallelisms[run], config, LONG_TIMEOUT);
+                numbers.writeUpTo((2 * run + 1) * step);
+                numbers.awaitUpTo((2 * run + 1) * step, job);
+                numbers.writeUpTo((2 * run + 2) * step);
+                cancel(job);
+                config.set(
+                        StateRecoveryOptions.SAVEPOINT_PATH,
+                        getLatestCompletedCheckpointPath(job.getJobID(), flink.cluster())
+                                .orElseThrow());
+            }
+            numbers.finish(submit(cluster.servers(), 2, config, LONG_TIMEOUT));
+        }
+    }
+
     /** Leaves the last tenth under way. */
     private static void feed(Numbers numbers, JobClient job, int firstTenth, int lastTenth) throws Exception {
         for (int tenths = firstTenth; tenths <= lastTenth; tenths++) {
@@ -134,6 +166,11 @@ class ExactlyOnceTest {
     private String stop(JobClient job) throws Exception {
         return job.stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL)
                 .get();
+    }
+
+    private static void cancel(JobClient job) throws Exception {
+        job.cancel().get();
+        job.getJobExecutionResult().handle((result, cancelled) -> null).get();
     }
 
     private static NodeStatus nodeZero(Braid braid) {
@@ -171,10 +208,13 @@ class ExactlyOnceTest {
                 .setTransactionTimeout(timeout)
                 .build();
         StreamExecutionEnvironment environment = flink.environment(parallelism, config);
-        environment
+        DataStream<String> input = environment
                 .fromSource(source, WatermarkStrategy.noWatermarks(), "input")
-                .uid("input")
+                .uid("input");
+        // Only records in a shuffle can be overtaken by a checkpoint.
+        (config.get(CheckpointingOptions.ENABLE_UNALIGNED) ? input.rebalance() : input)
                 .map(ExactlyOnceTest::meet)
+                .uid("faults")
                 .sinkTo(sink)
                 .uid("output");
         return environment.executeAsync();

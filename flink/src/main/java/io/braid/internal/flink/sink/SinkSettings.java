@@ -27,6 +27,8 @@ public record SinkSettings(
         Duration deliveryTimeout,
         @Nullable StreamConfig missingStreams)
         implements Serializable {
+    public static final Duration DEFAULT_DELIVERY_TIMEOUT = Duration.ofMinutes(2);
+
     Braid connect() {
         return Braid.connect(servers, deliveryTimeout);
     }

@@ -62,9 +62,7 @@ final class BraidTableSink implements DynamicTableSink, SupportsWritingMetadata 
                 part(context, valueFormat, layout.valueType(), layout.valueColumns()),
                 metadata,
                 new Destinations(options),
-                SinkOptions.isFixed(options)
-                        ? new FixedStreamlets(options.get(TableOptions.SERVERS), options.get(TableOptions.STREAM))
-                        : null);
+                SinkOptions.isFixed(options) ? new FixedStreamlets(options) : null);
         return SinkV2Provider.of(
                 SinkOptions.toBuilder(options).setRecordSerializer(encoder).build(),
                 options.find(FactoryUtil.SINK_PARALLELISM).orElse(null));

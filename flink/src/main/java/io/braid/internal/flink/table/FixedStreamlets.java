@@ -2,8 +2,10 @@ package io.braid.internal.flink.table;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.client.Admin;
 import io.braid.client.Braid;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,23 +17,25 @@ final class FixedStreamlets implements Serializable {
     private static final long serialVersionUID = 1;
 
     private final String servers;
+    private final Duration timeout;
     private final List<String> streams;
     private final Map<String, Integer> streamlets = new HashMap<>();
 
-    FixedStreamlets(String servers, List<String> streams) {
-        this.servers = servers;
-        this.streams = new ArrayList<>(streams);
+    FixedStreamlets(TableOptions options) {
+        this.servers = options.get(TableOptions.SERVERS);
+        this.timeout = options.get(SinkOptions.DELIVERY_TIMEOUT);
+        this.streams = new ArrayList<>(options.get(TableOptions.STREAM));
     }
 
     void open(SerializationSchema.InitializationContext context) {
         // The context tells of its subtask in no other way.
         int subtask = Integer.parseInt(
                 requireNonNull(context.getMetricGroup().getAllVariables().get("<subtask_index>")));
-        try (Braid braid = Braid.connect(servers)) {
+        try (Braid braid = Braid.connect(servers, timeout)) {
+            Admin admin = braid.admin().withTimeout(timeout);
             for (String stream : streams) {
                 streamlets.put(
-                        stream,
-                        subtask % braid.admin().describeStream(stream).config().streamlets());
+                        stream, subtask % admin.describeStream(stream).config().streamlets());
             }
         }
     }

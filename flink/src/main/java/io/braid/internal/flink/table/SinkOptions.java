@@ -6,6 +6,7 @@ import io.braid.client.Compression;
 import io.braid.client.StreamConfig;
 import io.braid.flink.BraidSink;
 import io.braid.flink.BraidSinkBuilder;
+import io.braid.internal.flink.sink.SinkSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -34,8 +35,8 @@ final class SinkOptions {
             key("sink.linger").durationType().noDefaultValue();
     private static final ConfigOption<MemorySize> BUFFER_SIZE =
             key("sink.buffer-size").memoryType().noDefaultValue();
-    private static final ConfigOption<Duration> DELIVERY_TIMEOUT =
-            key("sink.delivery-timeout").durationType().noDefaultValue();
+    static final ConfigOption<Duration> DELIVERY_TIMEOUT =
+            key("sink.delivery-timeout").durationType().defaultValue(SinkSettings.DEFAULT_DELIVERY_TIMEOUT);
     private static final ConfigOption<Boolean> CREATE_MISSING =
             key("sink.create-missing-streams").booleanType().defaultValue(false);
 
