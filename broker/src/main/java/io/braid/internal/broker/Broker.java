@@ -49,6 +49,7 @@ public final class Broker {
         gauge(registry, "braid.broker.response.bytes", core -> core.responses().budget());
         gauge(registry, "braid.broker.producer.states", Core::producerStates);
         gauge(registry, "braid.broker.transaction.ranges", Core::transactionRanges);
+        gauge(registry, "braid.broker.consumer.group.rows", Core::consumerGroupRows);
         gauge(registry, "braid.broker.cursors", Core::cursors);
     }
 

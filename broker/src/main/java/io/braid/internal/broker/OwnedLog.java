@@ -1,4 +1,6 @@
 package io.braid.internal.broker;
+import io.braid.internal.broker.consumergroup.ConsumerGroups;
+import io.braid.internal.broker.offsets.GroupStore;
 
 import io.braid.internal.broker.chore.Chores;
 import io.braid.internal.broker.clean.Cleaner;
@@ -39,10 +41,12 @@ final class OwnedLog {
             GroupLister groups,
             LaneDescriber describer,
             Trims trims,
-            Shedder shedder) {}
+            Shedder shedder,
+ ConsumerGroups consumerGroups) {}
 
     private final Tenure tenure;
     private final Lanes lanes;
+    private final GroupStore groupStore;
     private final LaneFollower follower;
     private @Nullable Services services;
     private WatchLogs.Assignment assignment;
@@ -55,8 +59,10 @@ final class OwnedLog {
                 core.producerStates(),
                 core.transactionRanges(),
                 core.config().groupBytes());
+        groupStore = new GroupStore(lanes.transactions(), core.consumerGroupRows());
         follower = new LaneFollower(tenure, lanes);
         tenure.onEnd(lanes::removeAll);
+        tenure.onEnd(groupStore::clear);
     }
 
     Tenure tenure() {
@@ -70,7 +76,7 @@ final class OwnedLog {
     }
 
     void recover(Consumer<VirtualLog> onServing) {
-        new Recovery(tenure, assignment, lanes, follower, recovered -> {
+        new Recovery(tenure, assignment, lanes, groupStore, follower, recovered -> {
                     serve(recovered);
                     onServing.accept(recovered.log());
                 })
@@ -89,10 +95,11 @@ final class OwnedLog {
 
     private void serve(Recovery.Recovered recovered) {
         VirtualLog log = recovered.log();
-        Checkpointer checkpointer = new Checkpointer(tenure, lanes, log, follower::version);
+        Checkpointer checkpointer = new Checkpointer(tenure, lanes, groupStore, log, follower::version);
         History history = new History(tenure, log.chain(), new Index(recovered.index()));
         DecisionFollower decisions = new DecisionFollower(tenure, lanes.transactions(), log);
         Enlistments enlistments = new Enlistments(tenure, lanes, decisions);
+        ConsumerGroups consumerGroups = new ConsumerGroups(tenure, log, groupStore, lanes.transactions(), enlistments, decisions);
         services = new Services(
                 log,
                 new Appender(tenure, lanes, log, enlistments),
@@ -101,16 +108,23 @@ final class OwnedLog {
                 new GroupLister(history, lanes, log),
                 new LaneDescriber(lanes, log),
                 new Trims(tenure, lanes, log, follower, checkpointer),
-                new Shedder(tenure, lanes, log, follower));
+                new Shedder(tenure, lanes, log, follower), consumerGroups);
         checkpointer.start(recovered.checkpoint(), recovered.replayedBytes());
         enlistments.start();
         Tallies tallies = new Tallies(lanes, log.chain());
+        checkpointer.onCommitted(() -> {
+            // Offsets are kept in checkpoints, not in chunks, so each one makes garbage of all that came before it.
+            if (groupStore.isUsed()) {
+                log.roll();
+                tallies.doubtAll();
+            }
+        });
         new Chores(
                         tenure,
                         List.of(
                                 new Expirer(tenure, lanes, log, follower, checkpointer, tallies),
                                 new Cleaner(tenure, lanes, log, checkpointer, tallies),
-                                new Indexer(tenure, lanes, log, history.index())))
+                                new Indexer(tenure, lanes, log, history.index()), consumerGroups.newSweeper()))
                 .start();
         follow(assignment);
     }

@@ -1,4 +1,5 @@
 package io.braid.internal.broker;
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
 
 import io.braid.internal.protocol.message.DescribeLanes;
 import io.braid.internal.protocol.message.ErrorCode;
@@ -50,6 +51,8 @@ final class Router implements Endpoint {
             route(trim.logId(), reply.to(trim), (log, answer) -> log.trims().trim(trim, answer));
         } else if (request instanceof ShedLanes shed) {
             route(shed.logId(), reply.to(shed), (log, answer) -> log.shedder().shed(shed, answer));
+        } else if (request instanceof ConsumerGroupRequest<R> about) {
+            route(about.logId(), reply, (log, answer) -> log.consumerGroups().answer(about, answer));
         } else {
             reply.fail(ErrorCode.UNSUPPORTED.because("A broker does not answer " + MessageType.of(request) + "."));
         }

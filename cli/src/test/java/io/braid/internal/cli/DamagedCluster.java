@@ -80,7 +80,7 @@ final class DamagedCluster implements Endpoint, AutoCloseable {
                             List.of(new NodeAddress(0, address())),
                             0));
         } else if (request instanceof FindOffsets find) {
-            long offset = find.timestamp() == FindOffsets.LATEST ? RESUME_OFFSET + 1 : 0;
+            long offset = find.timestamp() == FindOffsets.EARLIEST ? 0 : RESUME_OFFSET + 1;
             reply.to(find).ok(new FindOffsets.Result(new long[] {offset}, List.of()));
         } else if (request instanceof Fetch fetch && fetch.offsets().length > 0) {
             fetchFrom(fetch.offsets()[0], reply.to(fetch));

@@ -120,7 +120,7 @@ final class Health {
         return new DescribeCluster.Result(
                 config.clusterId(),
                 config.nodeId(),
-                state.streams.byName().size(),
+                state.streams.listedCount(),
                 state.logs.all().size(),
                 nodes,
                 problems,

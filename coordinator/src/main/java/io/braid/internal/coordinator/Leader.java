@@ -1,4 +1,6 @@
 package io.braid.internal.coordinator;
+import io.braid.internal.protocol.message.CreateConsumerGroupHome;
+import io.braid.internal.protocol.message.Done;
 
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AdvanceLog;
@@ -160,7 +162,10 @@ final class Leader {
         } else if (request instanceof Register register) {
             register(register, reply.to(register));
         } else if (request instanceof CreateStreams create) {
+            RequestChecks.check(create);
             create(create, reply.to(create));
+        } else if (request instanceof CreateConsumerGroupHome home) {
+            create(ConsumerGroupHome.creation(state.nodes, loop.random().nextLong()), Reply.of(made -> reply.to(home).ok(Done.DONE), reply::fail));
         } else if (request instanceof AlterStream alter) {
             alter(alter, reply.to(alter));
         } else if (request instanceof WatchStreams watch) {
@@ -274,7 +279,6 @@ final class Leader {
     }
 
     private void create(CreateStreams request, Reply<CreateStreams.Result> reply) {
-        RequestChecks.check(request);
         RecentRequests.Key key = RecentRequests.Key.of(request);
         List<Reply<CreateStreams.Result>> waiting = creating.get(key);
         if (waiting != null) {

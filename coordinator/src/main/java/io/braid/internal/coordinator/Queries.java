@@ -74,6 +74,9 @@ final class Queries {
             if (!stream.name.startsWith(request.prefix())) {
                 break;
             }
+            if (ConsumerGroupHome.is(stream)) {
+                continue;
+            }
             if (page.size() == limit) {
                 return new ListStreams.Result(page, true, state.counters.lastLanesVersion);
             }

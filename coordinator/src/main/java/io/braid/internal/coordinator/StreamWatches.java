@@ -130,7 +130,7 @@ final class StreamWatches {
                 .iterator();
         for (int seen = 1; changed.hasNext(); seen++) {
             PlacedStream stream = changed.next();
-            if (stream.name.startsWith(request.prefix())) {
+            if (stream.name.startsWith(request.prefix()) && !ConsumerGroupHome.is(stream)) {
                 page.add(stream.entry());
             }
             if (seen == PAGE_STREAMS && changed.hasNext()) {

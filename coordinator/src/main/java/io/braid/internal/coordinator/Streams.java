@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
 
 import static java.util.Objects.requireNonNull;
 
@@ -42,6 +43,10 @@ final class Streams {
     @Nullable
     PlacedStream find(long streamId) {
         return byId.get(streamId);
+    }
+
+    int listedCount() {
+        return byName.size() - (byName.containsKey(ConsumerGroupRequest.HOME_STREAM) ? 1 : 0);
     }
 
     int lanes() {

@@ -47,6 +47,15 @@ public final class Tallies {
         }
     }
 
+    /** Has every link surveyed that is not known to be all garbage. */
+    public void doubtAll() {
+        for (int i = 0; i < chain.size(); i++) {
+            if (keptBytes(chain.get(i)) > 0) {
+                stalePlaces.add(chain.get(i).place());
+            }
+        }
+    }
+
     /** Whether lanes were removed since {@link #noteRemovals}. */
     boolean hasRemovals() {
         return firstRemovedPlace <= lastRemovedPlace;

@@ -12,6 +12,7 @@ import io.braid.internal.protocol.runtime.Loop;
  * @param responses bytes of fetch responses that sockets have not sent yet
  * @param producerStates pairs of producer and lane that are remembered
  * @param transactionRanges the ranges of lanes that are open or aborted
+ * @param consumerGroupRows the offsets, members and assigned lanes of consumer groups
  * @param cursors fetch sessions and the lanes in them
  * @param chores steps of background work that are under way
  */
@@ -26,10 +27,15 @@ public record Core(
         FairBudget responses,
         Budget producerStates,
         Budget transactionRanges,
+        Budget consumerGroupRows,
         Budget cursors,
         FairBudget chores) {
     private static final int MAX_PRODUCER_STATES_PER_BROKER = 4_000_000;
     private static final int MAX_TRANSACTION_RANGES_PER_BROKER = 4_000_000;
+
+    /** Not a share, since all of a consumer group is on one core. */
+    private static final int MAX_CONSUMER_GROUP_ROWS = 3_000_000;
+
     private static final int MAX_CHORES = 2;
     private static final int MAX_CURSORS_PER_BROKER = 4_000_000;
 
@@ -47,6 +53,7 @@ public record Core(
                 new FairBudget(loop, config.responseMemoryBytes() / cores),
                 new Budget(MAX_PRODUCER_STATES_PER_BROKER / cores),
                 new Budget(MAX_TRANSACTION_RANGES_PER_BROKER / cores),
+                new Budget(MAX_CONSUMER_GROUP_ROWS),
                 new Budget(MAX_CURSORS_PER_BROKER / cores),
                 new FairBudget(loop, MAX_CHORES));
     }

@@ -1,4 +1,7 @@
 package io.braid.internal.broker.log;
+import io.netty.buffer.ByteBufAllocator;
+import io.braid.internal.broker.offsets.GroupSaver;
+import io.braid.internal.broker.offsets.GroupStore;
 
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.CheckpointSlice;
@@ -41,6 +44,7 @@ public final class Checkpointer {
 
     private final Tenure tenure;
     private final Lanes lanes;
+    private final GroupStore groupStore;
     private final VirtualLog log;
     private final LongSupplier lanesVersion;
     private final EntryChecksum checksum = new EntryChecksum();
@@ -48,11 +52,13 @@ public final class Checkpointer {
     private long committedLanesVersion;
     private Loop.Timer quietTimer;
     private LogPosition committed = LogPosition.START;
+    private Runnable onCommitted = () -> {};
     private boolean writing;
 
-    public Checkpointer(Tenure tenure, Lanes lanes, VirtualLog log, LongSupplier lanesVersion) {
+    public Checkpointer(Tenure tenure, Lanes lanes, GroupStore groupStore, VirtualLog log, LongSupplier lanesVersion) {
         this.tenure = tenure;
         this.lanes = lanes;
+        this.groupStore = groupStore;
         this.log = log;
         this.lanesVersion = lanesVersion;
         this.quietTimer = tenure.schedule(QUIET_INTERVAL_MILLIS, this::onQuietInterval);
@@ -68,6 +74,10 @@ public final class Checkpointer {
                 begin();
             }
         });
+    }
+
+    public void onCommitted(Runnable listener) {
+        onCommitted = listener;
     }
 
     /** Whether no replay needs the link. */
@@ -117,6 +127,7 @@ public final class Checkpointer {
         private final long startBytes = log.appendedBytes();
         private final long version = lanesVersion.getAsLong();
         private final Iterator<Lane> remaining = lanes.snapshot().iterator();
+        private final GroupSaver consumerGroups = new GroupSaver(groupStore);
         private long sizeBytes;
 
         void writeSlices() {
@@ -125,10 +136,12 @@ public final class Checkpointer {
             while (remaining.hasNext() && rows.rows() < ROWS_PER_SLICE) {
                 lanes.save(remaining.next(), expiryMillis, rows);
             }
-            rows.split(ROWS_PER_SLICE).forEach(this::append);
+            ByteBufAllocator allocator = tenure.core().loop().allocator();
+            rows.split(ROWS_PER_SLICE).forEach(slice -> append(slice.toEntry(allocator, checksum)));
+            consumerGroups.next(ROWS_PER_SLICE).forEach(change -> append(change.toEntry(allocator, checksum)));
             log.whenDurable(Reply.of(
                     done -> {
-                        if (remaining.hasNext()) {
+                        if (remaining.hasNext() || consumerGroups.hasNext()) {
                             writeSlices();
                         } else {
                             LogPosition end = log.chain().durableHead();
@@ -138,8 +151,7 @@ public final class Checkpointer {
                     failure -> finish()));
         }
 
-        private void append(CheckpointSlice slice) {
-            ByteBuf entry = slice.toEntry(tenure.core().loop().allocator(), checksum);
+        private void append(ByteBuf entry) {
             sizeBytes += entry.readableBytes();
             log.appendEntry(entry);
         }
@@ -149,6 +161,7 @@ public final class Checkpointer {
                 committedLanesVersion = version;
                 committed = start;
                 finish();
+                onCommitted.run();
             });
         }
 

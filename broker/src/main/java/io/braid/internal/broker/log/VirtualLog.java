@@ -138,7 +138,7 @@ public final class VirtualLog {
     }
 
     /** False while so much is unconfirmed that a stalled backup would otherwise take the memory of the other logs. */
-    boolean hasRoom() {
+    public boolean hasRoom() {
         return references.bytes() < maxUnconfirmedBytes;
     }
 
@@ -164,7 +164,7 @@ public final class VirtualLog {
     }
 
     /** Takes over {@code entry}. */
-    void appendEntry(ByteBuf entry) {
+    public void appendEntry(ByteBuf entry) {
         appendedBytes += entry.readableBytes();
         references.addEntry(entry);
         push.request();

@@ -1,4 +1,5 @@
 package io.braid.internal.broker.recovery;
+import io.braid.internal.broker.offsets.GroupStore;
 
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Lanes;
@@ -35,6 +36,7 @@ public final class Recovery {
     private final Tenure tenure;
     private final WatchLogs.Assignment terms;
     private final Lanes lanes;
+    private final GroupStore groupStore;
     private final LaneFollower follower;
     private final Consumer<Recovered> onRecovered;
     private final Obstacles obstacles;
@@ -44,11 +46,13 @@ public final class Recovery {
             Tenure tenure,
             WatchLogs.Assignment terms,
             Lanes lanes,
+            GroupStore groupStore,
             LaneFollower follower,
             Consumer<Recovered> onRecovered) {
         this.tenure = tenure;
         this.terms = terms;
         this.lanes = lanes;
+        this.groupStore = groupStore;
         this.follower = follower;
         this.onRecovered = onRecovered;
         this.obstacles = new Obstacles(tenure);
@@ -94,7 +98,7 @@ public final class Recovery {
     }
 
     private void replay(Chain chain, List<IndexRun> index, AdvanceLog.Result committed, long highestOldId) {
-        new Replay(tenure, chain, lanes, obstacles).run(committed.checkpoint(), replayedBytes -> {
+        new Replay(tenure, chain, lanes, groupStore, obstacles).run(committed.checkpoint(), replayedBytes -> {
             tenure.core().meters().replayedBytes().increment((double) replayedBytes);
             lanes.jumpPast(committed.losses());
             LOG.info(

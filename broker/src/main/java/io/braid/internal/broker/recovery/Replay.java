@@ -1,4 +1,6 @@
 package io.braid.internal.broker.recovery;
+import io.braid.internal.broker.offsets.GroupChange;
+import io.braid.internal.broker.offsets.GroupStore;
 
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.CheckpointSlice;
@@ -19,22 +21,24 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/** Applies a sealed chain's entries to the lanes, from the last checkpoint to the end. */
+/** Applies a sealed chain's entries to the lanes and consumer groups, from the last checkpoint to the end. */
 final class Replay {
     private static final int READ_BYTES = 1 << 20;
 
     private final Tenure tenure;
     private final Chain chain;
     private final Lanes lanes;
+    private final GroupStore groupStore;
     private final Obstacles obstacles;
     private int index;
     private int position;
     private long replayedBytes;
 
-    Replay(Tenure tenure, Chain chain, Lanes lanes, Obstacles obstacles) {
+    Replay(Tenure tenure, Chain chain, Lanes lanes, GroupStore groupStore, Obstacles obstacles) {
         this.tenure = tenure;
         this.chain = chain;
         this.lanes = lanes;
+        this.groupStore = groupStore;
         this.obstacles = obstacles;
     }
 
@@ -85,6 +89,8 @@ final class Replay {
             lanes.load(CheckpointSlice.read(entries, entry));
         } else if (type == Entry.DECISIONS) {
             Decisions.read(entries, entry).decisions().forEach(lanes.transactions()::apply);
+        } else if (type == Entry.CONSUMER_GROUP) {
+            groupStore.apply(GroupChange.read(entries, entry));
         } else if (type != Entry.SEGMENT_START && (Entry.flags(entries, entry) & Entry.OPTIONAL) == 0) {
             throw new MalformedException("it has an entry of type " + type);
         }

@@ -34,6 +34,9 @@ public final class Entry {
     /** The outcomes of some transactions, for all lanes of the log. */
     public static final byte DECISIONS = 5;
 
+    /** A change to a consumer group, or a part of one in a checkpoint. */
+    public static final byte CONSUMER_GROUP = 6;
+
     /** A reader that does not know the entry's type may skip it. Without this flag it must refuse the log. */
     public static final byte OPTIONAL = 1;
 

@@ -67,7 +67,11 @@ public enum ErrorCode {
     FENCED(60, false),
     /** The replica takes no more appends, or none at that position. */
     REPLICA_CLOSED(61, false),
-    DISK_FAILED(62, false);
+    DISK_FAILED(62, false),
+
+    /** The sender is no member of the consumer group any more, or does not hold the lane. */
+    MEMBER_FENCED(70, false),
+    CONSUMER_GROUP_IN_USE(71, false);
 
     private static final Map<Integer, ErrorCode> BY_CODE =
             Arrays.stream(values()).collect(Collectors.toMap(ErrorCode::code, Function.identity()));

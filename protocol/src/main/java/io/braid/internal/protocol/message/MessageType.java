@@ -29,6 +29,7 @@ public enum MessageType {
     DECIDE_PREPARED(23, DecidePrepared.class, Done.class, Role.COORDINATOR, Sender.ANYONE),
     ABORT_TRANSACTIONS(24, AbortTransactions.class, AbortTransactions.Result.class, Role.COORDINATOR, Sender.ANYONE),
     LIST_TRANSACTIONS(25, ListTransactions.class, ListTransactions.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    CREATE_CONSUMER_GROUP_HOME(26, CreateConsumerGroupHome.class, Done.class, Role.COORDINATOR, Sender.ANYONE),
 
     REGISTER(30, Register.class, Register.Result.class, Role.COORDINATOR, Sender.NODE),
     HEARTBEAT(31, Heartbeat.class, Heartbeat.Result.class, Role.COORDINATOR, Sender.NODE),
@@ -58,6 +59,14 @@ public enum MessageType {
     TRIM_LANES(64, TrimLanes.class, FindOffsets.Result.class, Role.BROKER, Sender.ANYONE),
     LIST_GROUPS(65, ListGroups.class, ListGroups.Result.class, Role.BROKER, Sender.ANYONE),
     SHED_LANES(66, ShedLanes.class, ShedLanes.Result.class, Role.BROKER, Sender.NODE),
+
+    JOIN_CONSUMER_GROUP(70, JoinConsumerGroup.class, JoinConsumerGroup.Result.class, Role.BROKER, Sender.ANYONE),
+    MEMBER_HEARTBEAT(71, MemberHeartbeat.class, MemberHeartbeat.Result.class, Role.BROKER, Sender.ANYONE),
+    LEAVE_CONSUMER_GROUP(72, LeaveConsumerGroup.class, Done.class, Role.BROKER, Sender.ANYONE),
+    COMMIT_OFFSETS(73, CommitOffsets.class, Done.class, Role.BROKER, Sender.ANYONE),
+    DESCRIBE_CONSUMER_GROUP(74, DescribeConsumerGroup.class, DescribeConsumerGroup.Result.class, Role.BROKER, Sender.ANYONE),
+    LIST_CONSUMER_GROUPS(75, ListConsumerGroups.class, ListConsumerGroups.Result.class, Role.BROKER, Sender.ANYONE),
+    DELETE_CONSUMER_GROUP(76, DeleteConsumerGroup.class, Done.class, Role.BROKER, Sender.ANYONE),
 
     REPLICATE(80, Replicate.class, Done.class, Role.BACKUP, Sender.NODE),
     FENCE(81, Fence.class, Fence.Result.class, Role.BACKUP, Sender.NODE),

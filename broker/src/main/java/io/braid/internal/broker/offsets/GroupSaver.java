@@ -1,0 +1,57 @@
+package io.braid.internal.broker.offsets;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.braid.internal.protocol.message.OffsetRange;
+import static java.util.Objects.requireNonNull;
+
+/** Goes through a log's consumer groups for one checkpoint, while they change. Each row is true when it is taken. */
+public final class GroupSaver {
+    private static final long BEFORE_HEAD = -2;
+    private static final long BEFORE_LANES = -1;
+
+    private final GroupStore store;
+    private @Nullable String name;
+    private long lastLaneId = BEFORE_HEAD;
+
+    public GroupSaver(GroupStore store) {
+        this.store = store;
+        this.name = store.names().higher("");
+    }
+
+    public boolean hasNext() {
+        return name != null;
+    }
+
+    /** The next changes, with about that many rows in all. */
+    public List<GroupChange> next(int rows) {
+        List<GroupChange> changes = new ArrayList<>();
+        for (int left = rows; left > 0 && name != null; ) {
+            left -= 1 + saveNext(name, left, changes);
+        }
+        return changes;
+    }
+
+    private int saveNext(String current, int rows, List<GroupChange> changes) {
+        StoredGroup group = store.get(current);
+        if (lastLaneId == BEFORE_HEAD) {
+            group.saveHead(changes);
+            lastLaneId = BEFORE_LANES;
+        }
+        List<OffsetRange> ranges = new ArrayList<>();
+        Iterator<Long> laneIds = group.laneIds().tailSet(lastLaneId, false).iterator();
+        while (laneIds.hasNext() && ranges.size() < rows) {
+            lastLaneId = laneIds.next();
+            requireNonNull(group.progress(lastLaneId)).save(lastLaneId, ranges);
+        }
+        if (!ranges.isEmpty()) {
+            changes.add(GroupChange.ofRanges(current, GroupChange.Kind.SAVED, ranges));
+        }
+        if (!laneIds.hasNext()) {
+            name = store.names().higher(current);
+            lastLaneId = BEFORE_HEAD;
+        }
+        return ranges.size();
+    }
+}

@@ -1,0 +1,72 @@
+package io.braid.internal.broker.offsets;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import io.braid.internal.protocol.message.OffsetRange;
+import java.util.TreeMap;
+
+/** What a consumer group has processed of one lane: all below an offset, and in shared mode some ranges beyond it. */
+public final class Progress {
+    private final String stream;
+    private long offset;
+
+    /** The end of each range by its first offset. None touches another, or the offset. */
+    private NavigableMap<Long, Long> ahead = Collections.emptyNavigableMap();
+
+    Progress(String stream, long offset) {
+        this.stream = stream;
+        this.offset = offset;
+    }
+
+    public String stream() {
+        return stream;
+    }
+
+    public long offset() {
+        return offset;
+    }
+
+    public long finishedAhead() {
+        return ahead.entrySet().stream().mapToLong(range -> range.getValue() - range.getKey()).sum();
+    }
+
+    /** The first offset from {@code from} on that is not processed. */
+    public long nextOpen(long from) {
+        Map.Entry<Long, Long> around = ahead.floorEntry(from);
+        return Math.max(Math.max(from, offset), around == null ? 0 : around.getValue());
+    }
+
+    /** The first offset that is processed after an open one, or the largest number. */
+    public long nextFinished(long open) {
+        return Objects.requireNonNullElse(ahead.higherKey(open), Long.MAX_VALUE);
+    }
+
+    int rows() {
+        return 1 + ahead.size();
+    }
+
+    void finish(long firstOffset, long endOffset) {
+        if (firstOffset >= endOffset) {
+            return;
+        }
+        Map.Entry<Long, Long> before = ahead.floorEntry(firstOffset);
+        long first = before != null && before.getValue() >= firstOffset ? before.getKey() : firstOffset;
+        long end = nextOpen(endOffset);
+        if (ahead.isEmpty()) {
+            ahead = new TreeMap<>();
+        }
+        ahead.subMap(first, end).clear();
+        if (first <= offset) {
+            offset = end;
+        } else {
+            ahead.put(first, end);
+        }
+    }
+
+    void save(long laneId, List<OffsetRange> ranges) {
+        ranges.add(new OffsetRange(stream, laneId, 0, offset));
+        ahead.forEach((first, end) -> ranges.add(new OffsetRange(stream, laneId, first, end)));
+    }
+}
