@@ -85,7 +85,19 @@ public interface Admin {
      */
     List<StreamInfo> listStreams(String prefix, String after, int limit);
 
-    /** The positions that a consumer group has committed, in no order. A group that is not known has none. */
+    /** The names of the consumer groups that have members or committed positions, in order. */
+    List<String> listConsumerGroups();
+
+    /** A consumer group's members, and its progress in each lane. */
+    ConsumerGroupInfo describeConsumerGroup(String consumerGroup);
+
+    /** Forgets a consumer group's positions. It is refused while the consumer group has members. */
+    void deleteConsumerGroup(String consumerGroup);
+
+    /**
+     * The positions that a consumer group has committed, in no order. One that is not known has none. Where a
+     * transaction may yet change a position, this waits for its end.
+     */
     List<Position> committedPositions(String consumerGroup);
 
     /** Sets where a consumer group goes on in these lanes. It is refused while the consumer group has members. */

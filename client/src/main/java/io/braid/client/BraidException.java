@@ -34,6 +34,9 @@ public class BraidException extends RuntimeException {
         TRANSACTION_ABORTED,
         /** The transaction cannot be aborted, since it has been committed. */
         TRANSACTION_COMMITTED,
+        UNKNOWN_CONSUMER_GROUP,
+        /** The consumer group has members, or an undecided transaction, that stand in the way. */
+        CONSUMER_GROUP_IN_USE,
         /** The producer, consumer or client was closed first. */
         CLOSED,
         /** The thread was interrupted while it waited. Its interrupt flag is set. */

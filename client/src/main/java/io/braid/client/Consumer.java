@@ -10,28 +10,9 @@ import java.util.regex.Pattern;
  * Reads lanes of one or many streams, fetching ahead in the background. Records come in order within each lane. It is
  * for one thread at a time, but any thread may call {@link #wakeUp} and {@link #close}.
  *
- * <p>A poll throws a {@link BraidException} when a lane cannot be read on (its stream is deleted, its offset is out of
- * range or no longer kept, its data is damaged), after the records before that point. The lane then rests until a seek,
- * and the others go on. A poll also throws when a broker has been out of reach for the {@link Builder#timeout}; the
- * next poll carries on.
- *
- * <p>Where records are lost, one poll throws a {@link DataLostException}, and the lane goes on after the gap by itself.
+ * <p>What a poll's handler throws ends the poll, and that record counts as read.
  */
-public interface Consumer extends AutoCloseable {
-    /** Returns up to 1,000 records. It waits up to {@code timeout}, which may be zero, for the first. */
-    List<StreamRecord> poll(Duration timeout);
-
-    /** Hands the records that have arrived to {@code handler}, with no allocation per record, and returns how many. */
-    default int poll(Duration timeout, RecordHandler handler) {
-        return poll(timeout, Integer.MAX_VALUE, handler);
-    }
-
-    /**
-     * Hands up to {@code maxRecords} to {@code handler} on the calling thread. What the handler throws ends the poll,
-     * and that record counts as read. A handler may pause, seek and remove, which take effect at once.
-     */
-    int poll(Duration timeout, int maxRecords, RecordHandler handler);
-
+public interface Consumer extends RecordSource {
     /**
      * Whether polls have returned everything: each lane is at the end of its sealed stream or of its range. A poll then
      * returns at once. A consumer that has a pattern or was built empty never ends, since more may come.
@@ -40,9 +21,6 @@ public interface Consumer extends AutoCloseable {
 
     /** Those of {@link #lanes} that polls have read to their ends. The cost follows their number. */
     List<StreamLane> endedLanes();
-
-    /** The lanes that this consumer reads, paused or not. Those of whole streams come and go only in a poll. */
-    List<StreamLane> lanes();
 
     /**
      * Begins to read more lanes. Their positions are known when this returns, and if it throws, none is added.
@@ -64,37 +42,6 @@ public interface Consumer extends AutoCloseable {
      * @throws IllegalArgumentException when a lane is not read, or its stream is read by name or pattern
      */
     void remove(Collection<StreamLane> lanes);
-
-    /** The lowest offset that a poll may still return from {@code lane}. */
-    long position(StreamLane lane);
-
-    /** The position of each of {@link #lanes}, in that order. */
-    List<Position> positions();
-
-    /**
-     * Asks the cluster for the position after the newest record of each of {@link #lanes}, in that order and within
-     * their ranges. A deleted stream that only a pattern matched is left out.
-     */
-    List<Position> endPositions();
-
-    /** Moves one lane, without asking the cluster. */
-    void seek(Position position);
-
-    /** Moves every lane. */
-    default void seek(Start start) {
-        seek(lanes(), start);
-    }
-
-    /** Moves some lanes. Their new positions are known when this returns. */
-    void seek(Collection<StreamLane> lanes, Start start);
-
-    /** Polls return nothing of these lanes until they are resumed. They keep their positions. */
-    void pause(Collection<StreamLane> lanes);
-
-    void resume(Collection<StreamLane> lanes);
-
-    /** Makes the poll that is waiting, or else the next one that would wait, return with no records. */
-    void wakeUp();
 
     /** Releases the consumer. A poll that is waiting returns with no records. Closing again does nothing. */
     @Override
@@ -162,5 +109,14 @@ public interface Consumer extends AutoCloseable {
          * has {@link Consumer#endedLanes ended}. Nothing to read, and no start, may have been given to this builder.
          */
         Consumer buildEmpty();
+
+        /**
+         * Goes on to the settings of a member, which shares these streams with the others of a consumer group. Lanes
+         * and ranges cannot be shared. {@link #from} then applies to the lanes that exist when the member is built, and
+         * that the consumer group has neither committed nor is reading.
+         *
+         * @param name up to 255 characters. The consumer group is created by its first use.
+         */
+        ConsumerGroupMember.Builder consumerGroup(String name);
     }
 }

@@ -22,6 +22,14 @@ public interface TransactionalProducer extends Producer {
     void begin();
 
     /**
+     * Commits all that the member's polls have returned, if the transaction commits. The member must be of the same
+     * {@link Braid}, and commit {@link ConsumerGroupMember.Builder#manualCommit manually}. Call it on its thread.
+     *
+     * <p>If this throws, the transaction cannot commit. After any abort, {@link ConsumerGroupMember#rewind rewind}.
+     */
+    void includePositions(ConsumerGroupMember member);
+
+    /**
      * Makes these the committed positions of a consumer group that has no members, if the transaction commits.
      *
      * @param positions where each lane is to be read next

@@ -1,4 +1,10 @@
 package io.braid.internal.client;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import io.braid.client.Position;
+import java.util.Set;
+import io.braid.client.StreamLane;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +24,19 @@ public final class Arguments {
     public static String streamName(String name) {
         faultless(Limits.nameFault(requireNonNull(name, "stream")));
         return name;
+    }
+
+    /** A copy of positions that are each of another lane. */
+    public static List<Position> positions(Collection<Position> positions) {
+        List<Position> copy = List.copyOf(positions);
+        Set<StreamLane> lanes = new HashSet<>();
+        for (Position position : copy) {
+            streamName(position.stream());
+            if (!lanes.add(position.streamLane())) {
+                throw new IllegalArgumentException("The lane " + position.streamLane() + " is named twice.");
+            }
+        }
+        return copy;
     }
 
     /** {@code fault} is the outcome of a check that the servers make too. */

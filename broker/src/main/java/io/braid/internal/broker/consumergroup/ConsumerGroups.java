@@ -61,7 +61,7 @@ public final class ConsumerGroups {
         } else if (request instanceof ListConsumerGroups list) {
             reply.to(list).ok(listings.namesAfter(list.after()));
         } else if (request instanceof DescribeConsumerGroup describe) {
-            decisions.catchUp(Reply.of(done -> listings.describe(describe, reply.to(describe)), reply::fail));
+            decisions.catchUp(Reply.of(done -> reply.to(describe).ok(listings.describe(describe)), reply::fail));
         } else {
             DeleteConsumerGroup delete = (DeleteConsumerGroup) request;
             decisions.catchUp(Reply.of(done -> commits.delete(delete, reply.to(delete)), reply::fail));

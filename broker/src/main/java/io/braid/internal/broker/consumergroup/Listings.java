@@ -1,4 +1,6 @@
 package io.braid.internal.broker.consumergroup;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.DescribeConsumerGroup;
 import io.braid.internal.protocol.message.ErrorCode;
@@ -31,40 +33,45 @@ final class Listings {
         return new ListConsumerGroups.Result(names, names.size() == PAGE);
     }
 
-    void describe(DescribeConsumerGroup request, Reply<DescribeConsumerGroup.Result> reply) {
+    DescribeConsumerGroup.Result describe(DescribeConsumerGroup request) {
         String name = request.consumerGroup();
-        StoredGroup stored = store.get(name);
-        if (request.stable() && stored.hasPending()) {
-            reply.fail(ErrorCode.UNAVAILABLE.because("An undecided transaction has positions of the consumer group '"
-                    + name + "'. `braid transaction list` shows it."));
-        } else {
-            List<LaneRow> lanes = lanesAfter(name, request.afterLaneId());
-            reply.ok(new DescribeConsumerGroup.Result(
-                    store.names().contains(name), List.copyOf(stored.members()), lanes, lanes.size() == PAGE));
-        }
+        List<LaneRow> lanes = lanesAfter(name, request.afterLaneId());
+        return new DescribeConsumerGroup.Result(
+                store.names().contains(name), List.copyOf(store.get(name).members()), lanes, lanes.size() == PAGE);
     }
 
     List<LaneRow> lanesAfter(String name, long afterLaneId) {
         StoredGroup stored = store.get(name);
         Roster roster = rosters.get(name);
-        Stream<Long> subscribed = roster == null
-                ? Stream.empty()
-                : roster.seats().laneIds().tailSet(afterLaneId, false).stream()
-                        .filter(laneId -> requireNonNull(roster.seats().get(laneId)).stream != null);
-        return Stream.concat(stored.laneIds().tailSet(afterLaneId, false).stream().limit(PAGE), subscribed.limit(PAGE))
-                .sorted()
-                .distinct()
+        NavigableMap<Long, String> streams = new TreeMap<>();
+        stored.pendingRanges()
+                .filter(range -> range.laneId() > afterLaneId)
+                .forEach(range -> streams.put(range.laneId(), range.stream()));
+        stored.laneIds().tailSet(afterLaneId, false).stream()
                 .limit(PAGE)
-                .map(laneId -> rowOf(laneId, stored.progress(laneId), roster == null ? null : roster.seats().get(laneId)))
+                .forEach(laneId -> streams.put(laneId, requireNonNull(stored.progress(laneId)).stream()));
+        if (roster != null) {
+            roster.seats().laneIds().tailSet(afterLaneId, false).stream()
+                    .map(laneId -> requireNonNull(roster.seats().get(laneId)))
+                    .filter(seat -> seat.stream != null)
+                    .limit(PAGE)
+                    .forEach(seat -> streams.put(seat.laneId, requireNonNull(seat.stream).name));
+        }
+        return streams.entrySet().stream()
+                .limit(PAGE)
+                .map(lane -> rowOf(lane.getValue(), lane.getKey(), stored, roster))
                 .toList();
     }
 
-    private static LaneRow rowOf(long laneId, @Nullable Progress progress, @Nullable Seat seat) {
-        long memberId = seat == null || seat.holder == null || seat.holder.row.shared() ? 0 : seat.holder.row.memberId();
-        if (progress != null) {
-            return new LaneRow(progress.stream(), laneId, progress.offset(), progress.finishedAhead(), memberId);
-        }
-        String stream = requireNonNull(requireNonNull(seat).stream).name;
-        return new LaneRow(stream, laneId, MemberHeartbeat.Grant.NO_OFFSET, 0, memberId);
+    private static LaneRow rowOf(String stream, long laneId, StoredGroup stored, @Nullable Roster roster) {
+        Seat seat = roster == null ? null : roster.seats().get(laneId);
+        Progress progress = stored.progress(laneId);
+        return new LaneRow(
+                stream,
+                laneId,
+                progress == null ? MemberHeartbeat.Grant.NO_OFFSET : progress.offset(),
+                progress == null ? 0 : progress.finishedAhead(),
+                seat == null || seat.holder == null || seat.holder.row.shared() ? 0 : seat.holder.row.memberId(),
+                stored.isPending(laneId));
     }
 }

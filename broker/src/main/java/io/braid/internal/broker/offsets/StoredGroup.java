@@ -1,4 +1,5 @@
 package io.braid.internal.broker.offsets;
+import java.util.stream.Stream;
 import java.util.Collection;
 import io.braid.internal.protocol.message.Decision;
 import java.util.LinkedHashMap;
@@ -45,6 +46,10 @@ public final class StoredGroup {
 
     public boolean hasPending() {
         return !pending.isEmpty();
+    }
+
+    public Stream<OffsetRange> pendingRanges() {
+        return pending.values().stream().flatMap(each -> each.byLane.values().stream());
     }
 
     public boolean isPending(long laneId) {

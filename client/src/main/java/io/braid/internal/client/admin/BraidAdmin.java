@@ -1,4 +1,5 @@
 package io.braid.internal.client.admin;
+import io.braid.client.ConsumerGroupInfo;
 
 import static java.util.Objects.requireNonNull;
 
@@ -149,18 +150,8 @@ public final class BraidAdmin implements Admin {
     }
 
     public CompletableFuture<List<Position>> trimLanesAsync(Collection<Position> positions) {
-        List<Position> targets = List.copyOf(positions);
-        Set<StreamLane> lanes = new HashSet<>();
-        for (Position target : targets) {
-            if (!lanes.add(target.streamLane())) {
-                throw new IllegalArgumentException("The lane " + target.streamLane() + " is named twice.");
-            }
-        }
-        List<String> names = targets.stream()
-                .map(Position::stream)
-                .distinct()
-                .map(Arguments::streamName)
-                .toList();
+        List<Position> targets = Arguments.positions(positions);
+        List<String> names = targets.stream().map(Position::stream).distinct().toList();
         return io.submit(() ->
                 cluster.routes(names, timeout).thenCompose(routes -> Trim.run(cluster, routes, targets, timeout)));
     }
@@ -185,7 +176,7 @@ public final class BraidAdmin implements Admin {
     public CompletableFuture<List<GroupInfo>> listGroupsAsync(StreamLane lane) {
         Arguments.streamName(lane.stream());
         return io.submit(() ->
-                routeOf(lane.stream()).thenCompose(route -> new GroupListing(cluster, route, lane, timeout).run()));
+                routeOf(lane.stream()).thenCompose(route -> new GroupListing(cluster, route, lane, 0, timeout).run()));
     }
 
     @Override
@@ -200,7 +191,7 @@ public final class BraidAdmin implements Admin {
             List<CompletableFuture<List<GroupInfo>>> lanes = IntStream.range(
                             0, route.stream().spec().activeGroups())
                     .mapToObj(lane ->
-                            new GroupListing(cluster, route, new StreamLane(stream, streamlet, lane), timeout).run())
+                            new GroupListing(cluster, route, new StreamLane(stream, streamlet, lane), 0, timeout).run())
                     .toList();
             return Futures.all(lanes)
                     .thenApply(done ->
@@ -238,13 +229,32 @@ public final class BraidAdmin implements Admin {
     }
 
     @Override
+    public List<String> listConsumerGroups() {
+        return io.block(() -> consumerGroups().list());
+    }
+
+    @Override
+    public ConsumerGroupInfo describeConsumerGroup(String consumerGroup) {
+        return io.block(() -> consumerGroups().describe(consumerGroup));
+    }
+
+    @Override
+    public void deleteConsumerGroup(String consumerGroup) {
+        io.block(() -> consumerGroups().delete(consumerGroup));
+    }
+
+    @Override
     public List<Position> committedPositions(String consumerGroup) {
-        throw new UnsupportedOperationException();
+        return io.block(() -> consumerGroups().committed(consumerGroup));
     }
 
     @Override
     public void commitPositions(String consumerGroup, Collection<Position> positions) {
-        throw new UnsupportedOperationException();
+        io.block(() -> consumerGroups().commit(consumerGroup, positions));
+    }
+
+    public ConsumerGroupAdmin consumerGroups() {
+        return new ConsumerGroupAdmin(cluster, timeout);
     }
 
     @Override

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Lists one lane's groups, page after page and span after span. Owned by the loop. */
-final class GroupListing {
+public final class GroupListing {
     private final Cluster cluster;
     private final StreamLane lane;
     private final Duration timeout;
@@ -28,14 +28,15 @@ final class GroupListing {
     private boolean doubtsRoute;
     private long nextOffset;
 
-    GroupListing(Cluster cluster, Route route, StreamLane lane, Duration timeout) {
+    public GroupListing(Cluster cluster, Route route, StreamLane lane, long fromOffset, Duration timeout) {
+        this.nextOffset = fromOffset;
         this.cluster = cluster;
         this.route = route;
         this.lane = lane;
         this.timeout = timeout;
     }
 
-    CompletableFuture<List<GroupInfo>> run() {
+    public CompletableFuture<List<GroupInfo>> run() {
         long laneId = route.laneId(lane);
         return Retry.within(cluster.io().loop(), timeout, () -> attempt(laneId))
                 .thenCompose(more -> more ? run() : CompletableFuture.completedFuture(List.copyOf(groups)));

@@ -32,6 +32,7 @@ public final class Cluster {
     private final Contacts contacts;
     private final Connections connections;
     private final StreamWatch alterations;
+    private final GroupHome groupHome = new GroupHome(this);
 
     Cluster(IoThread io, Network network, String clusterId, Address contact, List<Address> servers) {
         this.io = io;
@@ -55,6 +56,10 @@ public final class Cluster {
     /** The one watch for altered streams that all producers and consumers share. */
     public StreamWatch alterations() {
         return alterations;
+    }
+
+    public GroupHome groupHome() {
+        return groupHome;
     }
 
     /** A node that holds a producer back stops reading its socket, so producers and consumers each have their own. */

@@ -38,7 +38,8 @@ public final class Errors {
             case DATA_LOST -> Reason.DATA_LOST;
             case BEHIND_START -> Reason.BEHIND_START;
             case SEALED -> Reason.SEALED;
-            case PRODUCER_FENCED -> Reason.FENCED;
+            case PRODUCER_FENCED, MEMBER_FENCED -> Reason.FENCED;
+            case CONSUMER_GROUP_IN_USE -> Reason.CONSUMER_GROUP_IN_USE;
             case TRANSACTION_ABORTED -> Reason.TRANSACTION_ABORTED;
             case TRANSACTION_COMMITTED -> Reason.TRANSACTION_COMMITTED;
             default -> isRetriable(failure) ? Reason.UNAVAILABLE : Reason.OTHER;

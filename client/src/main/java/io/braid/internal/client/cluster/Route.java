@@ -1,4 +1,5 @@
 package io.braid.internal.client.cluster;
+import org.jspecify.annotations.Nullable;
 
 import io.braid.client.StreamLane;
 import io.braid.internal.protocol.entry.LaneId;
@@ -38,6 +39,15 @@ public record Route(StreamEntry stream, List<Log> logs, Map<Integer, List<Span>>
         return IntStream.range(0, stream.spec().lanes())
                 .mapToObj(index -> new StreamLane(stream.name(), index % streamlets, index / streamlets))
                 .toList();
+    }
+
+    /** Null for a lane of another stream, such as an earlier one of this name, or for one that was added since. */
+    public @Nullable StreamLane laneOf(long laneId) {
+        int index = LaneId.index(laneId);
+        int streamlets = stream.spec().streamlets();
+        return LaneId.streamId(laneId) == stream.streamId() && index < logs.size()
+                ? new StreamLane(stream.name(), index % streamlets, index / streamlets)
+                : null;
     }
 
     public boolean has(StreamLane lane) {

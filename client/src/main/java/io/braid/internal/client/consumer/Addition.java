@@ -25,7 +25,7 @@ public final class Addition {
     private boolean taken;
 
     /** Leaves out the lanes that do not exist. Runs on the loop. */
-    Addition(List<LaneRange> ranges, Map<String, Route> routes) {
+    public Addition(List<LaneRange> ranges, Map<String, Route> routes) {
         Map<String, ReadStream> read = new HashMap<>();
         for (LaneRange range : ranges) {
             Route route = routes.get(range.lane().stream());
@@ -55,6 +55,15 @@ public final class Addition {
             cursors.forEach(cursor -> cursor.followsStart = start.kind() == Start.Kind.EARLIEST);
             return placeAt(found);
         });
+    }
+
+    /** Has each lane go on at its offset, or follow its start where it has none. */
+    public Addition resumeAt(Map<StreamLane, Long> offsets) {
+        for (Cursor cursor : cursors) {
+            cursor.position = offsets.getOrDefault(cursor.lane, 0L);
+            cursor.followsStart = !offsets.containsKey(cursor.lane);
+        }
+        return this;
     }
 
     /** Leaves out the lanes that have no position. */

@@ -31,8 +31,6 @@ import java.util.stream.Stream;
 
 /** The consumer, with forms of finding positions and adding lanes that do not wait. Owned by the polling thread. */
 public final class BraidConsumer implements Consumer, OpenParts.Part {
-    private static final int MAX_LISTED_RECORDS = 1000;
-
     private final IoThread io;
     private final OpenParts parts;
     private final DeliveryQueue deliveries;
@@ -85,13 +83,6 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
                         return consumer;
                     });
         });
-    }
-
-    @Override
-    public List<StreamRecord> poll(Duration timeout) {
-        List<StreamRecord> records = new ArrayList<>();
-        poll(timeout, MAX_LISTED_RECORDS, record -> records.add(record.toRecord()));
-        return records;
     }
 
     @Override
@@ -229,6 +220,21 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
     /** For polls that do not wait: {@code listener} is run on the loop, under a lock, when one may find news. */
     public void setListener(Runnable listener) {
         deliveries.setListener(listener);
+    }
+
+    /** For any thread. A poll that is handing out records returns after the present one. */
+    public void cutShort() {
+        poller.cutShort();
+    }
+
+    /** As {@link #seek(Collection, Start)} to the earliest records, without waiting to learn where those are. */
+    public void followStart(Collection<StreamLane> chosen) {
+        checkOpen();
+        poller.restart(place(chosen.stream().map(lane -> lane.at(0)).toList(), true));
+    }
+
+    public boolean isClosed() {
+        return deliveries.isClosed();
     }
 
     @Override

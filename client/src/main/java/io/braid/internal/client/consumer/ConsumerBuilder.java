@@ -1,4 +1,7 @@
 package io.braid.internal.client.consumer;
+import io.braid.internal.client.member.Interest;
+import io.braid.internal.client.member.MemberBuilder;
+import io.braid.internal.client.cluster.StoredOffsets;
 
 import static java.util.Objects.requireNonNull;
 
@@ -120,6 +123,16 @@ public final class ConsumerBuilder implements Consumer.Builder {
                     "An empty consumer has no streams, lanes or start. Use build(), or add them to the consumer.");
         }
         return BraidConsumer.empty(cluster, parts, settings(names));
+    }
+
+    @Override
+    public MemberBuilder consumerGroup(String name) {
+        if (!lanes.isEmpty() || !ranges.isEmpty() || (streams.isEmpty() && patterns.isEmpty())) {
+            throw new IllegalArgumentException("A consumer group shares whole streams. Name streams or a pattern, and no lanes or ranges.");
+        }
+        ConsumerSettings settings = settings(new NamePatterns(List.of()));
+        Interest interest = new Interest(new LinkedHashSet<>(streams), new NamePatterns(List.copyOf(patterns)), start, isolation);
+        return new MemberBuilder(new StoredOffsets(cluster, name, timeout), parts, interest, () -> BraidConsumer.empty(cluster, parts, settings));
     }
 
     public CompletableFuture<BraidConsumer> buildAsync() {

@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 
 /** The patterns that a consumer subscribes by. */
 public record NamePatterns(List<Pattern> patterns) {
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return patterns.isEmpty();
     }
 
-    boolean match(String name) {
+    public boolean match(String name) {
         for (Pattern pattern : patterns) {
             if (pattern.matcher(name).matches()) {
                 return true;

@@ -37,6 +37,7 @@ final class Poller {
     private final RecordReader reader = new RecordReader();
     private final ChunkView view = new ChunkView(reader);
     private final AtomicBoolean polling = new AtomicBoolean();
+    private volatile boolean cutShort;
     private long moves;
     private @Nullable Delivery delivery;
     private int nextChunk;
@@ -91,9 +92,15 @@ final class Poller {
             }
             return records;
         } finally {
+            cutShort = false;
             polling.set(false);
             releaseIfClosed();
         }
+    }
+
+    /** For any thread. A poll that is handing out records returns after the present one. */
+    void cutShort() {
+        cutShort = true;
     }
 
     /** For any thread. A poll that is running does it when it ends. */
@@ -120,7 +127,7 @@ final class Poller {
         int records = 0;
         // Only what is queued when the first record is read, or a fast producer would keep the poll from returning.
         int deliveriesLeft = deliveries.size();
-        while (records < maxRecords && failure == null) {
+        while (records < maxRecords && failure == null && !(cutShort && records > 0)) {
             if (delivery == null) {
                 if (records == 0) {
                     boolean atEnd = cursors.haveEnded() || (returnsAtEnds && cursors.endedCount() > endedBefore);
@@ -151,7 +158,7 @@ final class Poller {
                 cursors.moveTo(lane, reader.offset() + 1);
                 lane.followsStart = false;
                 handler.onRecord(view);
-                if (++records == maxRecords) {
+                if (++records == maxRecords || cutShort) {
                     return records;
                 }
             }

@@ -1,4 +1,10 @@
 package io.braid.internal.client.producer;
+import io.braid.internal.client.member.BraidMember;
+import io.braid.client.ConsumerGroupMember;
+import java.util.function.Function;
+import java.util.List;
+import io.braid.internal.client.cluster.StoredOffsets;
+import io.braid.internal.protocol.message.TransactionId;
 
 import io.braid.client.Position;
 import io.braid.client.TransactionToken;
@@ -58,8 +64,25 @@ public final class BraidTransactionalProducer extends BraidProducer implements T
     }
 
     @Override
+    public void includePositions(ConsumerGroupMember member) {
+        io.block(() -> includePositionsAsync(member));
+    }
+
+    public CompletableFuture<Void> includePositionsAsync(ConsumerGroupMember member) {
+        transactions.requireActive();
+        return include(BraidMember.of(cluster, member).takePositions());
+    }
+
+    @Override
     public void includePositions(String consumerGroup, Collection<Position> positions) {
-        throw new UnsupportedOperationException();
+        StoredOffsets offsets = new StoredOffsets(cluster, consumerGroup, timeout);
+        List<Position> checked = Arguments.positions(positions);
+        transactions.requireActive();
+        io.block(() -> include(transaction -> offsets.set(checked, transaction)));
+    }
+
+    private CompletableFuture<Void> include(Function<TransactionId, CompletableFuture<?>> write) {
+        return io.submit(() -> transactions.include(write));
     }
 
     @Override

@@ -1,0 +1,73 @@
+package io.braid.internal.client.admin;
+import java.util.ArrayList;
+import java.util.Comparator;
+import io.braid.client.ConsumerGroupInfo;
+import io.braid.internal.protocol.message.DescribeConsumerGroup;
+import java.util.HashMap;
+import io.braid.internal.protocol.entry.LaneId;
+import java.util.List;
+import java.util.Map;
+import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.message.MemberRow;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.OptionalLong;
+import io.braid.internal.client.cluster.Route;
+import io.braid.client.StreamLane;
+import io.braid.client.StreamUsage;
+import java.util.HexFormat;
+
+import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
+
+/** A consumer group's stored rows, held against the streams as they are now. */
+record KnownConsumerGroup(String name, boolean isShared, List<Member> members, List<Lane> lanes) implements ConsumerGroupInfo {
+    private static final Comparator<StreamLane> LANE_ORDER = Comparator.comparing(StreamLane::stream)
+            .thenComparingInt(StreamLane::streamlet)
+            .thenComparingInt(StreamLane::lane);
+
+    private record KnownMember(String id, String name) implements Member {}
+
+    private record KnownLane(StreamLane lane, OptionalLong committedOffset, long endOffset, long lag, Optional<Member> owner)
+            implements Lane {}
+
+    static ConsumerGroupInfo of(
+            String name, DescribeConsumerGroup.Result stored, Map<String, Route> routes, Map<String, StreamUsage> usage) {
+        Map<Long, Member> members = new HashMap<>();
+        stored.members().forEach(row -> members.put(row.memberId(), new KnownMember(HexFormat.of().toHexDigits(row.memberId()), row.name())));
+        List<Lane> lanes = new ArrayList<>();
+        for (LaneRow row : stored.lanes()) {
+            StreamUsage kept = usage.get(row.stream());
+            if (kept != null) {
+                laneOf(row, routes).ifPresent(lane -> lanes.add(describe(lane, row, kept, members.get(row.memberId()))));
+            }
+        }
+        lanes.sort(Comparator.comparing(Lane::lane, LANE_ORDER));
+        return new KnownConsumerGroup(
+                name,
+                stored.members().stream().anyMatch(MemberRow::shared),
+                members.values().stream().sorted(Comparator.comparing(Member::name).thenComparing(Member::id)).toList(),
+                List.copyOf(lanes));
+    }
+
+    /** Empty when the row's stream has been deleted, even if another has its name. */
+    static Optional<StreamLane> laneOf(LaneRow row, Map<String, Route> routes) {
+        return Optional.ofNullable(routes.get(row.stream())).map(route -> route.laneOf(row.laneId()));
+    }
+
+    /** Offsets jump far at a loss, so the sum stops at the largest number. */
+    @Override
+    public long lag() {
+        return lanes.stream().mapToLong(Lane::lag).reduce(0, (sum, lag) -> sum + lag < 0 ? Long.MAX_VALUE : sum + lag);
+    }
+
+    private static Lane describe(StreamLane lane, LaneRow row, StreamUsage kept, @Nullable Member owner) {
+        long start = kept.startPositions().get(LaneId.index(row.laneId())).offset();
+        long end = kept.endPositions().get(LaneId.index(row.laneId())).offset();
+        return new KnownLane(
+                lane,
+                row.offset() == MemberHeartbeat.Grant.NO_OFFSET ? OptionalLong.empty() : OptionalLong.of(row.offset()),
+                end,
+                Math.max(0, end - Math.max(start, row.offset()) - row.finishedAhead()),
+                Optional.ofNullable(owner));
+    }
+}
