@@ -1,4 +1,5 @@
 package io.braid.client;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -1,6 +1,7 @@
 package io.braid.client;
-import java.util.Collection;
+
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 
 /**

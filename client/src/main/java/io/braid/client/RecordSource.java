@@ -1,7 +1,8 @@
 package io.braid.client;
+
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -9,8 +10,8 @@ import java.util.List;
  *
  * <p>A poll throws a {@link BraidException} when a lane cannot be read on (its stream is deleted, its offset is out of
  * range or no longer kept, its data is damaged), after the records before that point. The lane then rests until a seek,
- * and the others go on. A poll also throws when a broker has been out of reach for the {@link Consumer.Builder#timeout}; the
- * next poll carries on.
+ * and the others go on. A poll also throws when a broker has been out of reach for the
+ * {@link Consumer.Builder#timeout}; the next poll carries on.
  *
  * <p>Where records are lost, one poll throws a {@link DataLostException}, and the lane goes on after the gap by itself.
  */
@@ -28,8 +29,8 @@ public interface RecordSource extends AutoCloseable {
     }
 
     /**
-     * Hands up to {@code maxRecords} to {@code handler} on the calling thread. A handler may pause, seek and
-     * remove, which take effect at once.
+     * Hands up to {@code maxRecords} to {@code handler} on the calling thread. A handler may pause, seek and remove,
+     * which take effect at once.
      */
     int poll(Duration timeout, int maxRecords, RecordHandler handler);
 

@@ -1,11 +1,10 @@
 package io.braid.internal.broker;
-import io.braid.internal.broker.consumergroup.ConsumerGroups;
-import io.braid.internal.broker.offsets.GroupStore;
 
 import io.braid.internal.broker.chore.Chores;
 import io.braid.internal.broker.clean.Cleaner;
 import io.braid.internal.broker.clean.Expirer;
 import io.braid.internal.broker.clean.Tallies;
+import io.braid.internal.broker.consumergroup.ConsumerGroups;
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.index.Index;
@@ -17,6 +16,7 @@ import io.braid.internal.broker.log.DecisionFollower;
 import io.braid.internal.broker.log.Enlistments;
 import io.braid.internal.broker.log.LaneFollower;
 import io.braid.internal.broker.log.VirtualLog;
+import io.braid.internal.broker.offsets.GroupStore;
 import io.braid.internal.broker.read.FetchSessions;
 import io.braid.internal.broker.read.GroupLister;
 import io.braid.internal.broker.read.History;
@@ -42,7 +42,7 @@ final class OwnedLog {
             LaneDescriber describer,
             Trims trims,
             Shedder shedder,
- ConsumerGroups consumerGroups) {}
+            ConsumerGroups consumerGroups) {}
 
     private final Tenure tenure;
     private final Lanes lanes;
@@ -99,7 +99,8 @@ final class OwnedLog {
         History history = new History(tenure, log.chain(), new Index(recovered.index()));
         DecisionFollower decisions = new DecisionFollower(tenure, lanes.transactions(), log);
         Enlistments enlistments = new Enlistments(tenure, lanes, decisions);
-        ConsumerGroups consumerGroups = new ConsumerGroups(tenure, log, groupStore, lanes.transactions(), enlistments, decisions);
+        ConsumerGroups consumerGroups =
+                new ConsumerGroups(tenure, log, groupStore, lanes.transactions(), enlistments, decisions);
         services = new Services(
                 log,
                 new Appender(tenure, lanes, log, enlistments),
@@ -108,7 +109,8 @@ final class OwnedLog {
                 new GroupLister(history, lanes, log),
                 new LaneDescriber(lanes, log),
                 new Trims(tenure, lanes, log, follower, checkpointer),
-                new Shedder(tenure, lanes, log, follower), consumerGroups);
+                new Shedder(tenure, lanes, log, follower),
+                consumerGroups);
         checkpointer.start(recovered.checkpoint(), recovered.replayedBytes());
         enlistments.start();
         Tallies tallies = new Tallies(lanes, log.chain());
@@ -124,7 +126,8 @@ final class OwnedLog {
                         List.of(
                                 new Expirer(tenure, lanes, log, follower, checkpointer, tallies),
                                 new Cleaner(tenure, lanes, log, checkpointer, tallies),
-                                new Indexer(tenure, lanes, log, history.index()), consumerGroups.newSweeper()))
+                                new Indexer(tenure, lanes, log, history.index()),
+                                consumerGroups.newSweeper()))
                 .start();
         follow(assignment);
     }

@@ -1,6 +1,6 @@
 package io.braid.internal.broker;
-import io.braid.internal.protocol.message.ConsumerGroupRequest;
 
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.DescribeLanes;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Fetch;

@@ -1,6 +1,7 @@
 package io.braid.internal.cli;
 
 import io.braid.internal.cli.admin.ClusterCommand;
+import io.braid.internal.cli.admin.ConsumerGroupCommand;
 import io.braid.internal.cli.admin.StreamCommand;
 import io.braid.internal.cli.admin.TransactionCommand;
 import io.braid.internal.cli.demo.DemoCommand;
@@ -41,6 +42,7 @@ final class BraidCommand {
             Map.entry("stream", StreamCommand.class),
             Map.entry("produce", ProduceCommand.class),
             Map.entry("consume", ConsumeCommand.class),
+            Map.entry("group", ConsumerGroupCommand.class),
             Map.entry("object", ObjectCommand.class),
             Map.entry("transaction", TransactionCommand.class),
             Map.entry("cluster", ClusterCommand.class),

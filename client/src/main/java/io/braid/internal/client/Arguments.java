@@ -1,17 +1,17 @@
 package io.braid.internal.client;
-import java.util.Collection;
-import java.util.HashSet;
-import java.util.List;
-import io.braid.client.Position;
-import java.util.Set;
-import io.braid.client.StreamLane;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.client.Position;
+import io.braid.client.StreamLane;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.Units;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,4 @@
 package io.braid.internal.coordinator;
-import io.braid.internal.protocol.message.CreateConsumerGroupHome;
-import io.braid.internal.protocol.message.Done;
 
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AdvanceLog;
@@ -8,10 +6,12 @@ import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.ChangeNode;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.CommitIndex;
+import io.braid.internal.protocol.message.CreateConsumerGroupHome;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.DescribeLog;
+import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.DropSpans;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
@@ -165,7 +165,9 @@ final class Leader {
             RequestChecks.check(create);
             create(create, reply.to(create));
         } else if (request instanceof CreateConsumerGroupHome home) {
-            create(ConsumerGroupHome.creation(state.nodes, loop.random().nextLong()), Reply.of(made -> reply.to(home).ok(Done.DONE), reply::fail));
+            create(
+                    ConsumerGroupHome.creation(state.nodes, loop.random().nextLong()),
+                    Reply.of(made -> reply.to(home).ok(Done.DONE), reply::fail));
         } else if (request instanceof AlterStream alter) {
             alter(alter, reply.to(alter));
         } else if (request instanceof WatchStreams watch) {

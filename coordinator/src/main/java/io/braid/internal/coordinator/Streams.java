@@ -1,9 +1,9 @@
 package io.braid.internal.coordinator;
-import io.braid.internal.protocol.message.ConsumerGroupRequest;
 
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.StreamSpec;

@@ -1,4 +1,5 @@
 package io.braid.internal.broker.consumergroup;
+
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -6,8 +7,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One round of choosing a member for each lane. Lanes without one go to their holders, or else to the members that have
@@ -56,7 +57,8 @@ final class Assignor {
     private boolean balance() {
         boolean moved = false;
         givers.addAll(byLoad);
-        while (!givers.isEmpty() && givers.last().intended.size() > byLoad.first().intended.size() + 1) {
+        while (!givers.isEmpty()
+                && givers.last().intended.size() > byLoad.first().intended.size() + 1) {
             Member giver = givers.last();
             Iterator<Seat> candidates = untried.computeIfAbsent(giver, Assignor::cheapestFirst);
             if (!candidates.hasNext()) {
@@ -75,7 +77,9 @@ final class Assignor {
 
     /** A lane that the member does not hold yet moves without stopping anything. */
     private static Iterator<Seat> cheapestFirst(Member member) {
-        return member.intended.stream().sorted(Comparator.comparing(seat -> seat.holder == member)).iterator();
+        return member.intended.stream()
+                .sorted(Comparator.comparing(seat -> seat.holder == member))
+                .iterator();
     }
 
     private @Nullable Member emptiestFor(Seat seat, int maxLoad) {

@@ -1,27 +1,28 @@
 package io.braid.internal.broker.consumergroup;
-import java.util.ArrayList;
+
 import io.braid.internal.broker.lane.Budget;
+import io.braid.internal.broker.offsets.Progress;
+import io.braid.internal.broker.offsets.StoredGroup;
+import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
+import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.message.OffsetRange;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import java.util.HashMap;
 import java.util.Iterator;
-import io.braid.internal.protocol.entry.LaneId;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import io.braid.internal.protocol.message.MemberHeartbeat;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.internal.broker.offsets.Progress;
 import java.util.Set;
-import io.braid.internal.broker.offsets.StoredGroup;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The work of a consumer group in shared mode. A unit is what is left of one of a lane's groups: neither finished nor
@@ -57,7 +58,9 @@ final class Backlogs {
     void report(MemberHeartbeat.Backlog report) {
         Backlog backlog = of(report.laneId());
         for (long firstOffset : report.firstOffsets()) {
-            if (backlog.firstOffsets.size() < MAX_GROUPS_PER_LANE && budget.hasRoom(1) && backlog.firstOffsets.add(firstOffset)) {
+            if (backlog.firstOffsets.size() < MAX_GROUPS_PER_LANE
+                    && budget.hasRoom(1)
+                    && backlog.firstOffsets.add(firstOffset)) {
                 budget.add(1);
             }
         }
@@ -95,7 +98,9 @@ final class Backlogs {
 
     /** Call it before the stream's seats go. */
     void withdraw(long streamId) {
-        seats.laneIds().subSet(LaneId.of(streamId, 0), LaneId.of(streamId + 1, 0)).forEach(this::drop);
+        seats.laneIds()
+                .subSet(LaneId.of(streamId, 0), LaneId.of(streamId + 1, 0))
+                .forEach(this::drop);
     }
 
     void clear() {

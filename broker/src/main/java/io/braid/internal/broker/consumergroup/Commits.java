@@ -1,20 +1,21 @@
 package io.braid.internal.broker.consumergroup;
-import io.braid.internal.protocol.message.CommitOffsets;
-import java.util.function.Consumer;
-import io.braid.internal.protocol.message.DeleteConsumerGroup;
-import io.braid.internal.protocol.message.Done;
-import io.braid.internal.broker.log.Enlistments;
-import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.protocol.message.Failure;
-import io.braid.internal.broker.offsets.GroupChange;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.OffsetRange;
+
 import io.braid.internal.broker.lane.OpenTransaction;
 import io.braid.internal.broker.lane.OpenTransactions;
+import io.braid.internal.broker.log.Enlistments;
+import io.braid.internal.broker.offsets.GroupChange;
 import io.braid.internal.broker.offsets.Progress;
-import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.broker.offsets.StoredGroup;
+import io.braid.internal.protocol.message.CommitOffsets;
+import io.braid.internal.protocol.message.DeleteConsumerGroup;
+import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.OffsetRange;
+import io.braid.internal.protocol.rpc.Reply;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Decides who may change a consumer group's offsets, and writes the changes. */
 final class Commits {
@@ -45,7 +46,8 @@ final class Commits {
         OpenTransaction transaction = transactions.open(request.transaction());
         enlistments.enlist(transaction);
         Consumer<Done> onEnlisted = done -> {
-            if (transaction.decision() == null && !stored(request.consumerGroup()).hasPendingAfter(transaction.id())) {
+            if (transaction.decision() == null
+                    && !stored(request.consumerGroup()).hasPendingAfter(transaction.id())) {
                 write(request, reply);
             } else {
                 reply.ok(done);
@@ -58,8 +60,9 @@ final class Commits {
         String name = request.consumerGroup();
         Failure refusal = rosters.get(name) != null ? inUse(name) : journal.refusal(0);
         if (refusal == null && stored(name).hasPending()) {
-            refusal = ErrorCode.CONSUMER_GROUP_IN_USE.because("An undecided transaction has positions of the consumer group '"
-                    + name + "'. Commit or abort it first.");
+            refusal = ErrorCode.CONSUMER_GROUP_IN_USE.because(
+                    "An undecided transaction has positions of the consumer group '" + name
+                            + "'. Commit or abort it first.");
         }
         if (refusal != null) {
             reply.fail(refusal);
@@ -72,14 +75,18 @@ final class Commits {
     private void write(CommitOffsets request, Reply<Done> reply) {
         String name = request.consumerGroup();
         Roster roster = rosters.get(name);
-        Member member = roster == null ? null : roster.member(request.committer().memberId());
+        Member member =
+                roster == null ? null : roster.member(request.committer().memberId());
         if (member != null && request.committer().sequence() <= member.lastCommit) {
             reply.ok(Done.DONE);
             return;
         }
-        Failure refusal = request.committer().memberId() == 0 ? refusal(request, roster) : refusal(request, roster, member);
+        Failure refusal =
+                request.committer().memberId() == 0 ? refusal(request, roster) : refusal(request, roster, member);
         if (refusal == null) {
-            refusal = journal.refusal(request.ranges().stream().filter(range -> addsRow(request, range)).count());
+            refusal = journal.refusal(request.ranges().stream()
+                    .filter(range -> addsRow(request, range))
+                    .count());
         }
         if (refusal != null) {
             reply.fail(refusal);
@@ -98,7 +105,9 @@ final class Commits {
     /** A consumer group that is at the limit can still go on in the lanes that it has. */
     private boolean addsRow(CommitOffsets request, OffsetRange range) {
         Progress progress = stored(request.consumerGroup()).progress(range.laneId());
-        return progress == null || range.firstOffset() > progress.offset() || !request.transaction().equals(CommitOffsets.NO_TRANSACTION);
+        return progress == null
+                || range.firstOffset() > progress.offset()
+                || !request.transaction().equals(CommitOffsets.NO_TRANSACTION);
     }
 
     private GroupChange changeOf(CommitOffsets request, @Nullable Roster roster) {
@@ -109,10 +118,16 @@ final class Commits {
         return switch (request.kind()) {
             case SET -> GroupChange.ofRanges(name, GroupChange.Kind.SET, request.ranges());
             case FINISH -> GroupChange.ofRanges(name, GroupChange.Kind.FINISHED, request.ranges());
-            case SET_FIRST -> GroupChange.ofRanges(name, GroupChange.Kind.SET, request.ranges().stream()
-                    .filter(range -> stored(name).progress(range.laneId()) == null && !stored(name).isPending(range.laneId()))
-                    .filter(range -> roster == null || roster.seats().get(range.laneId()) == null)
-                    .toList());
+            case SET_FIRST ->
+                GroupChange.ofRanges(
+                        name,
+                        GroupChange.Kind.SET,
+                        request.ranges().stream()
+                                .filter(range -> stored(name).progress(range.laneId()) == null
+                                        && !stored(name).isPending(range.laneId()))
+                                .filter(range ->
+                                        roster == null || roster.seats().get(range.laneId()) == null)
+                                .toList());
         };
     }
 
@@ -139,7 +154,8 @@ final class Commits {
         for (OffsetRange range : request.ranges()) {
             Seat seat = roster.seats().get(range.laneId());
             if (!member.row.shared() && (seat == null || seat.holder != member)) {
-                return ErrorCode.MEMBER_FENCED.because("The member does not hold that lane of '" + range.stream() + "'.");
+                return ErrorCode.MEMBER_FENCED.because(
+                        "The member does not hold that lane of '" + range.stream() + "'.");
             }
         }
         return null;

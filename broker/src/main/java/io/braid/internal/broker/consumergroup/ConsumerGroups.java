@@ -1,21 +1,22 @@
 package io.braid.internal.broker.consumergroup;
+
 import io.braid.internal.broker.chore.Chore;
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.lane.OpenTransactions;
+import io.braid.internal.broker.log.DecisionFollower;
+import io.braid.internal.broker.log.Enlistments;
+import io.braid.internal.broker.log.VirtualLog;
+import io.braid.internal.broker.offsets.GroupStore;
 import io.braid.internal.protocol.message.CommitOffsets;
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
-import io.braid.internal.broker.log.DecisionFollower;
 import io.braid.internal.protocol.message.DeleteConsumerGroup;
 import io.braid.internal.protocol.message.DescribeConsumerGroup;
-import io.braid.internal.broker.log.Enlistments;
 import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.broker.offsets.GroupStore;
 import io.braid.internal.protocol.message.JoinConsumerGroup;
 import io.braid.internal.protocol.message.LeaveConsumerGroup;
 import io.braid.internal.protocol.message.ListConsumerGroups;
 import io.braid.internal.protocol.message.MemberHeartbeat;
-import io.braid.internal.broker.lane.OpenTransactions;
 import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.broker.core.Tenure;
-import io.braid.internal.broker.log.VirtualLog;
 
 /** Answers for the consumer groups of one log. */
 public final class ConsumerGroups {

@@ -1,14 +1,15 @@
 package io.braid.internal.broker.consumergroup;
+
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.CommitOffsets;
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.JoinConsumerGroup;
-import io.braid.internal.protocol.entry.LaneId;
-import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.message.OffsetRange;
 import java.util.List;
 import java.util.stream.LongStream;
-import io.braid.internal.protocol.message.MemberHeartbeat;
 import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.OffsetRange;
 
 /** What is wrong with a request whatever state it meets. */
 final class GroupChecks {
@@ -40,7 +41,8 @@ final class GroupChecks {
             return "A commit may have " + MAX_ROWS + " ranges, each of a lane and in order.";
         }
         if (!commit.transaction().equals(CommitOffsets.NO_TRANSACTION)
-                && (commit.kind() != CommitOffsets.Kind.SET || commit.transaction().number() < 1)) {
+                && (commit.kind() != CommitOffsets.Kind.SET
+                        || commit.transaction().number() < 1)) {
             return "A transaction has a number, and can only set offsets.";
         }
         return ConsumerGroupRequest.nameFault(commit.consumerGroup());
@@ -58,7 +60,10 @@ final class GroupChecks {
                 && changes.released().length <= MAX_ROWS
                 && changes.finished().length <= MAX_ROWS
                 && changes.backlogs().size() <= MAX_ROWS
-                && changes.backlogs().stream().mapToLong(backlog -> backlog.firstOffsets().length).sum() <= MAX_ROWS;
+                && changes.backlogs().stream()
+                                .mapToLong(backlog -> backlog.firstOffsets().length)
+                                .sum()
+                        <= MAX_ROWS;
     }
 
     private static boolean isSound(MemberHeartbeat.Claims claims) {
@@ -76,10 +81,11 @@ final class GroupChecks {
 
     private static boolean areSound(List<OffsetRange> ranges) {
         return ranges.size() <= MAX_ROWS
-                && ranges.stream().allMatch(range -> Limits.nameFault(range.stream()) == null
-                        && isStreamId(LaneId.streamId(range.laneId()))
-                        && range.firstOffset() >= 0
-                        && range.firstOffset() <= range.endOffset());
+                && ranges.stream()
+                        .allMatch(range -> Limits.nameFault(range.stream()) == null
+                                && isStreamId(LaneId.streamId(range.laneId()))
+                                && range.firstOffset() >= 0
+                                && range.firstOffset() <= range.endOffset());
     }
 
     private static boolean isStreamId(long streamId) {

@@ -1,18 +1,19 @@
 package io.braid.internal.broker.consumergroup;
-import java.util.ArrayList;
+
 import io.braid.internal.broker.chore.Chore;
-import java.util.stream.Collectors;
-import io.braid.internal.protocol.message.ConsumerGroupRequest;
+import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.offsets.GroupChange;
 import io.braid.internal.protocol.entry.LaneId;
-import java.util.List;
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
+import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
 import io.braid.internal.protocol.message.LookupStreams;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.message.OffsetRange;
 import io.braid.internal.protocol.rpc.Reply;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import io.braid.internal.broker.core.Tenure;
-import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Goes through a log's consumer groups now and then, a page at a step, and drops the lanes of deleted streams. */
 final class GroupSweeper implements Chore {
@@ -41,7 +42,9 @@ final class GroupSweeper implements Chore {
     public void step(Reply<Boolean> reply) {
         long nowNanos = tenure.core().loop().nanoTime();
         if (name == null && nowNanos - dueNanos >= 0) {
-            dueNanos = nowNanos + CLEANER_INTERVALS_BETWEEN_SWEEPS * tenure.core().config().cleanerInterval().toNanos();
+            dueNanos = nowNanos
+                    + CLEANER_INTERVALS_BETWEEN_SWEEPS
+                            * tenure.core().config().cleanerInterval().toNanos();
             goOnAfter("");
         }
         String current = name;
@@ -56,15 +59,21 @@ final class GroupSweeper implements Chore {
             return;
         }
         List<String> streams = lanes.stream().map(LaneRow::stream).distinct().toList();
-        tenure.coordinator().call(new LookupStreams(streams), found -> {
-            sweep(current, lanes, Set.copyOf(streams.subList(0, found.answered())), found.streams());
-            // A rest after each full page spares the coordinator.
-            reply.ok(lanes.size() < ConsumerGroupRequest.MAX_ROWS);
-        }, reply::fail);
+        tenure.coordinator()
+                .call(
+                        new LookupStreams(streams),
+                        found -> {
+                            sweep(current, lanes, Set.copyOf(streams.subList(0, found.answered())), found.streams());
+                            // A rest after each full page spares the coordinator.
+                            reply.ok(lanes.size() < ConsumerGroupRequest.MAX_ROWS);
+                        },
+                        reply::fail);
     }
 
-    private void sweep(String current, List<LaneRow> lanes, Set<String> answered, List<LookupStreams.StreamRoute> routes) {
-        Set<Long> liveIds = routes.stream().map(route -> route.stream().streamId()).collect(Collectors.toSet());
+    private void sweep(
+            String current, List<LaneRow> lanes, Set<String> answered, List<LookupStreams.StreamRoute> routes) {
+        Set<Long> liveIds =
+                routes.stream().map(route -> route.stream().streamId()).collect(Collectors.toSet());
         Roster roster = rosters.get(current);
         List<OffsetRange> gone = new ArrayList<>();
         for (LaneRow lane : lanes) {

@@ -1,15 +1,16 @@
 package io.braid.internal.broker.consumergroup;
+
+import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Budget;
-import java.util.function.Consumer;
+import io.braid.internal.broker.log.VirtualLog;
+import io.braid.internal.broker.offsets.GroupChange;
+import io.braid.internal.broker.offsets.GroupStore;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import io.braid.internal.broker.offsets.GroupChange;
-import io.braid.internal.broker.offsets.GroupStore;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.broker.core.Tenure;
-import io.braid.internal.broker.log.VirtualLog;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Changes a log's consumer groups. A change counts at once, and nobody outside hears of it before it is durable. */
 final class Journal {

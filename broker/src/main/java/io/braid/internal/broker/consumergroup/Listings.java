@@ -1,20 +1,19 @@
 package io.braid.internal.broker.consumergroup;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.broker.offsets.GroupStore;
+import io.braid.internal.broker.offsets.Progress;
+import io.braid.internal.broker.offsets.StoredGroup;
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.DescribeConsumerGroup;
-import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.broker.offsets.GroupStore;
-import java.util.List;
+import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
 import io.braid.internal.protocol.message.ListConsumerGroups;
 import io.braid.internal.protocol.message.MemberHeartbeat;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import io.braid.internal.broker.offsets.Progress;
-import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.broker.offsets.StoredGroup;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
 
 /** Pages of what a log's consumer groups store and hold. */
 final class Listings {
@@ -29,7 +28,8 @@ final class Listings {
     }
 
     ListConsumerGroups.Result namesAfter(String after) {
-        List<String> names = store.names().tailSet(after, false).stream().limit(PAGE).toList();
+        List<String> names =
+                store.names().tailSet(after, false).stream().limit(PAGE).toList();
         return new ListConsumerGroups.Result(names, names.size() == PAGE);
     }
 

@@ -1,15 +1,16 @@
 package io.braid.internal.broker.consumergroup;
+
+import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.message.MemberRow;
+import io.braid.internal.protocol.message.OffsetRange;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import io.braid.internal.protocol.runtime.Loop;
-import io.braid.internal.protocol.message.MemberHeartbeat;
-import io.braid.internal.protocol.message.MemberRow;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.internal.protocol.rpc.Reply;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A member as its broker knows it within one tenure. */
 final class Member {

@@ -1,24 +1,26 @@
 package io.braid.internal.broker.consumergroup;
-import java.util.ArrayList;
-import java.util.BitSet;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.offsets.GroupChange;
+import io.braid.internal.broker.offsets.StoredGroup;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import io.braid.internal.broker.offsets.GroupChange;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.braid.internal.protocol.runtime.Loop;
-import java.util.Map;
 import io.braid.internal.protocol.message.MemberHeartbeat;
 import io.braid.internal.protocol.message.MemberRow;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.internal.protocol.runtime.OncePerTurn;
 import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.broker.offsets.StoredGroup;
-import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.OncePerTurn;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The members of one consumer group, and their heartbeats.
@@ -108,14 +110,17 @@ final class Roster {
         answer(member, true);
         member.sequence = beat.sequence();
         member.lastCommit = Math.max(member.lastCommit, beat.lastCommit());
-        Failure refusal = beat.claims().isEmpty() ? take(member, beat.changes()) : take(member, beat.claims().get(0));
+        Failure refusal = beat.claims().isEmpty()
+                ? take(member, beat.changes())
+                : take(member, beat.claims().get(0));
         if (refusal != null) {
             // It keeps its lanes until it has left or timed out, since it may be reading them.
             reply.fail(refusal);
             return;
         }
         member.waiting = reply;
-        member.waitEnd = tenure.schedule(Math.min(beat.waitMillis(), member.row.sessionMillis() / 2), () -> answer(member, true));
+        member.waitEnd = tenure.schedule(
+                Math.min(beat.waitMillis(), member.row.sessionMillis() / 2), () -> answer(member, true));
         answer(member, beat.waitMillis() == 0);
     }
 
@@ -156,7 +161,8 @@ final class Roster {
         long newLanes = seats.newLanesIn(changes.offers());
         Failure refusal = newLanes == 0 ? null : journal.refusal(newLanes);
         if (seats.laneIds().size() + newLanes > Seats.MAX_LANES) {
-            return ErrorCode.LIMIT_EXCEEDED.because("A consumer group may read " + Seats.MAX_LANES + " lanes. Split the streams among several.");
+            return ErrorCode.LIMIT_EXCEEDED.because(
+                    "A consumer group may read " + Seats.MAX_LANES + " lanes. Split the streams among several.");
         }
         if (refusal != null) {
             return refusal;
@@ -170,7 +176,10 @@ final class Roster {
         LongStream.of(changes.released()).forEach(laneId -> seats.release(member, laneId));
         LongStream.of(changes.finished()).forEach(member.readingLaneIds::remove);
         changes.backlogs().forEach(backlog -> report(member, backlog));
-        if (changes.released().length + changes.finished().length + changes.backlogs().size() > 0) {
+        if (changes.released().length
+                        + changes.finished().length
+                        + changes.backlogs().size()
+                > 0) {
             wake();
         }
         return null;
@@ -226,7 +235,8 @@ final class Roster {
 
     private void checkExpiry(Member member) {
         Loop loop = tenure.core().loop();
-        long leftNanos = member.heardNanos + TimeUnit.MILLISECONDS.toNanos(member.row.sessionMillis()) - loop.nanoTime();
+        long leftNanos =
+                member.heardNanos + TimeUnit.MILLISECONDS.toNanos(member.row.sessionMillis()) - loop.nanoTime();
         if (leftNanos > 0) {
             member.expiry = loop.schedule(leftNanos, () -> checkExpiry(member));
         } else {

@@ -1,20 +1,21 @@
 package io.braid.internal.broker.consumergroup;
-import java.util.Collection;
+
+import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.broker.offsets.GroupChange;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import io.braid.internal.broker.offsets.GroupChange;
 import io.braid.internal.protocol.message.JoinConsumerGroup;
 import io.braid.internal.protocol.message.LeaveConsumerGroup;
-import java.util.List;
-import java.util.Map;
 import io.braid.internal.protocol.message.MemberHeartbeat;
 import io.braid.internal.protocol.message.MemberRow;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.broker.core.Tenure;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The consumer groups of a log that have members, and the requests by which those come, stay and go. */
 final class Rosters {

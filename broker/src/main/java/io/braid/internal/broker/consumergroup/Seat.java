@@ -1,4 +1,5 @@
 package io.braid.internal.broker.consumergroup;
+
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 

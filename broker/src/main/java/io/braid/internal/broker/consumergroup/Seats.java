@@ -1,23 +1,25 @@
 package io.braid.internal.broker.consumergroup;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.broker.lane.Budget;
-import io.braid.internal.protocol.message.ConsumerGroupRequest;
-import java.util.Iterator;
+import io.braid.internal.broker.offsets.Progress;
+import io.braid.internal.broker.offsets.StoredGroup;
 import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
+import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.message.MemberHeartbeat.Grant;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import io.braid.internal.protocol.message.MemberHeartbeat;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.broker.offsets.Progress;
 import java.util.Set;
-import io.braid.internal.broker.offsets.StoredGroup;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import io.braid.internal.protocol.message.MemberHeartbeat.Grant;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** The lanes of one consumer group: who subscribes to each, who is to have it, and who holds it. */
 final class Seats {
@@ -144,7 +146,10 @@ final class Seats {
                 seat.holder = member;
                 member.held.add(seat);
                 Progress progress = stored.progress(seat.laneId);
-                granted.add(new Grant(requireNonNull(seat.stream).name, seat.laneId, progress == null ? Grant.NO_OFFSET : progress.offset()));
+                granted.add(new Grant(
+                        requireNonNull(seat.stream).name,
+                        seat.laneId,
+                        progress == null ? Grant.NO_OFFSET : progress.offset()));
                 taken++;
             } else if (seat.holder == member && seat.intended != member && !unplaced.contains(seat)) {
                 revoked.add(seat.laneId);

@@ -1,12 +1,11 @@
 package io.braid.internal.broker.log;
-import io.netty.buffer.ByteBufAllocator;
-import io.braid.internal.broker.offsets.GroupSaver;
-import io.braid.internal.broker.offsets.GroupStore;
 
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.CheckpointSlice;
 import io.braid.internal.broker.lane.Lane;
 import io.braid.internal.broker.lane.Lanes;
+import io.braid.internal.broker.offsets.GroupSaver;
+import io.braid.internal.broker.offsets.GroupStore;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.CommitCheckpoint;
@@ -15,6 +14,7 @@ import io.braid.internal.protocol.message.VirtualSegment;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;

@@ -1,14 +1,15 @@
 package io.braid.internal.broker.offsets;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
-import io.braid.internal.protocol.message.CommitOffsets;
+
+import io.braid.internal.broker.lane.StateEntry;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
-import java.util.List;
+import io.braid.internal.protocol.message.CommitOffsets;
 import io.braid.internal.protocol.message.MemberRow;
 import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.internal.broker.lane.StateEntry;
 import io.braid.internal.protocol.message.TransactionId;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import java.util.List;
 
 /**
  * A change to one consumer group, as one {@link StateEntry}. A kind uses only the components that it names.
@@ -46,7 +47,8 @@ public record GroupChange(
         return new GroupChange(consumerGroup, kind, List.of(), ranges, CommitOffsets.NO_TRANSACTION, 0);
     }
 
-    public static GroupChange pending(String consumerGroup, List<OffsetRange> ranges, TransactionId transaction, long serial) {
+    public static GroupChange pending(
+            String consumerGroup, List<OffsetRange> ranges, TransactionId transaction, long serial) {
         return new GroupChange(consumerGroup, Kind.PENDING, List.of(), ranges, transaction, serial);
     }
 

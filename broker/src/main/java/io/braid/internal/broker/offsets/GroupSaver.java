@@ -1,10 +1,12 @@
 package io.braid.internal.broker.offsets;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.protocol.message.OffsetRange;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.OffsetRange;
-import static java.util.Objects.requireNonNull;
 
 /** Goes through a log's consumer groups for one checkpoint, while they change. Each row is true when it is taken. */
 public final class GroupSaver {

@@ -1,17 +1,18 @@
 package io.braid.internal.broker.offsets;
+
 import io.braid.internal.broker.lane.Budget;
-import java.util.function.Consumer;
+import io.braid.internal.broker.lane.OpenTransactions;
 import io.braid.internal.protocol.message.Decision;
+import io.braid.internal.protocol.message.TransactionId;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
-import io.braid.internal.broker.lane.OpenTransactions;
 import java.util.Set;
-import io.braid.internal.protocol.message.TransactionId;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 
 /**
  * The consumer groups of one log. They change only by applying the log's entries in order, be those new or replayed.
@@ -56,7 +57,9 @@ public final class GroupStore {
         used = true;
         if (change.kind() == GroupChange.Kind.PENDING) {
             transactions.open(change.transaction());
-            namesByTransaction.computeIfAbsent(change.transaction(), id -> new TreeSet<>()).add(change.consumerGroup());
+            namesByTransaction
+                    .computeIfAbsent(change.transaction(), id -> new TreeSet<>())
+                    .add(change.consumerGroup());
         }
         change(change.consumerGroup(), group -> group.apply(change));
     }
@@ -67,7 +70,8 @@ public final class GroupStore {
     }
 
     private void apply(Decision decision) {
-        for (String name : Objects.requireNonNullElse(namesByTransaction.remove(decision.transaction()), Set.<String>of())) {
+        for (String name :
+                Objects.requireNonNullElse(namesByTransaction.remove(decision.transaction()), Set.<String>of())) {
             change(name, group -> group.apply(decision));
             onDecided.accept(name);
         }

@@ -1,10 +1,11 @@
 package io.braid.internal.broker.offsets;
+
+import io.braid.internal.protocol.message.OffsetRange;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import io.braid.internal.protocol.message.OffsetRange;
 import java.util.TreeMap;
 
 /** What a consumer group has processed of one lane: all below an offset, and in shared mode some ranges beyond it. */
@@ -29,7 +30,9 @@ public final class Progress {
     }
 
     public long finishedAhead() {
-        return ahead.entrySet().stream().mapToLong(range -> range.getValue() - range.getKey()).sum();
+        return ahead.entrySet().stream()
+                .mapToLong(range -> range.getValue() - range.getKey())
+                .sum();
     }
 
     /** The first offset from {@code from} on that is not processed. */

@@ -1,18 +1,20 @@
 package io.braid.internal.broker.offsets;
-import java.util.stream.Stream;
-import java.util.Collection;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.message.Decision;
+import io.braid.internal.protocol.message.MemberRow;
+import io.braid.internal.protocol.message.OffsetRange;
+import io.braid.internal.protocol.message.TransactionId;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.braid.internal.protocol.message.MemberRow;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.internal.protocol.message.TransactionId;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One consumer group as its log has it. Offsets go by lane id, so a stream that is created again has none. */
 public final class StoredGroup {
@@ -65,7 +67,11 @@ public final class StoredGroup {
 
     /** What it takes of the core's budget, which is 0 exactly when it has nothing. */
     long rows() {
-        return members.size() + progressRows + pending.values().stream().mapToLong(each -> 1 + each.byLane.size()).sum();
+        return members.size()
+                + progressRows
+                + pending.values().stream()
+                        .mapToLong(each -> 1 + each.byLane.size())
+                        .sum();
     }
 
     void apply(GroupChange change) {

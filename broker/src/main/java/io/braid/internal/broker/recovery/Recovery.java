@@ -1,11 +1,11 @@
 package io.braid.internal.broker.recovery;
-import io.braid.internal.broker.offsets.GroupStore;
 
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.log.Chain;
 import io.braid.internal.broker.log.LaneFollower;
 import io.braid.internal.broker.log.VirtualLog;
+import io.braid.internal.broker.offsets.GroupStore;
 import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.DescribeLog;

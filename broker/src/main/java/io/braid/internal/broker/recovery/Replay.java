@@ -1,12 +1,12 @@
 package io.braid.internal.broker.recovery;
-import io.braid.internal.broker.offsets.GroupChange;
-import io.braid.internal.broker.offsets.GroupStore;
 
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.CheckpointSlice;
 import io.braid.internal.broker.lane.Decisions;
 import io.braid.internal.broker.lane.Lanes;
 import io.braid.internal.broker.log.Chain;
+import io.braid.internal.broker.offsets.GroupChange;
+import io.braid.internal.broker.offsets.GroupStore;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;

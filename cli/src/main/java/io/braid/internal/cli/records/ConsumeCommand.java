@@ -5,6 +5,7 @@ import io.braid.client.Braid;
 import io.braid.client.Consumer;
 import io.braid.client.DataLostException;
 import io.braid.client.RecordHandler;
+import io.braid.client.RecordSource;
 import io.braid.client.RecordView;
 import io.braid.internal.cli.format.JsonRecordWriter;
 import io.braid.internal.cli.format.Words;
@@ -15,7 +16,6 @@ import io.braid.internal.cli.terminal.Terminal;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -38,7 +38,9 @@ public final class ConsumeCommand implements Runnable {
     @Mixin
     Selection selection = new Selection();
 
-    @Option(names = "--to-end", description = "Stop at what is now the end of the stream.")
+    @Option(
+            names = "--to-end",
+            description = "Stop at what is now the end of the stream. With --group: once the consumer group is there.")
     boolean toEnd;
 
     @Option(names = "--max", paramLabel = "N", description = "Stop after N records.")
@@ -82,9 +84,14 @@ public final class ConsumeCommand implements Runnable {
     }
 
     private void read(RecordHandler printer) {
-        try (Braid braid = Braid.connect(cluster.servers());
-                Consumer consumer = selection.open(braid)) {
-            print(consumer, toEnd ? new Ends(consumer) : null, printer);
+        try (Braid braid = Braid.connect(cluster.servers())) {
+            if (selection.consumerGroup == null) {
+                print(selection.open(braid), printer);
+            } else {
+                try (GroupReading reading = new GroupReading(braid, selection, toEnd, out)) {
+                    reading.run((member, wait) -> poll(member, wait, counting(printer)), () -> printed < max);
+                }
+            }
         } catch (BehindStartException e) {
             throw new CommandException(e.getMessage() + " With --reset earliest, consume skips such records.");
         } finally {
@@ -92,11 +99,12 @@ public final class ConsumeCommand implements Runnable {
         }
     }
 
-    private void print(Consumer consumer, @Nullable Ends ends, RecordHandler printer) {
+    private void print(Consumer consumer, RecordHandler printer) {
+        Ends ends = toEnd ? new Ends(consumer) : null;
+        RecordHandler counting = counting(printer);
         RecordHandler handler = record -> {
             if (ends == null || ends.includes(record)) {
-                printer.onRecord(record);
-                printed++;
+                counting.onRecord(record);
             }
         };
         boolean idle = false;
@@ -105,15 +113,26 @@ public final class ConsumeCommand implements Runnable {
                 out.flush();
                 out.checkOpen();
             }
-            int wanted = (int) Math.min(Integer.MAX_VALUE, max - printed);
-            try {
-                idle = consumer.poll(idle ? IDLE_WAIT : Duration.ZERO, wanted, handler) == 0;
-            } catch (DataLostException gap) {
-                out.flush();
-                err.println(gap.getMessage());
-                gaps++;
-            }
+            idle = poll(consumer, idle ? IDLE_WAIT : Duration.ZERO, handler) == 0;
         }
+    }
+
+    private int poll(RecordSource source, Duration wait, RecordHandler handler) {
+        try {
+            return source.poll(wait, (int) Math.min(Integer.MAX_VALUE, max - printed), handler);
+        } catch (DataLostException gap) {
+            out.flush();
+            err.println(gap.getMessage());
+            gaps++;
+            return 0;
+        }
+    }
+
+    private RecordHandler counting(RecordHandler printer) {
+        return record -> {
+            printer.onRecord(record);
+            printed++;
+        };
     }
 
     private RecordHandler printer() {

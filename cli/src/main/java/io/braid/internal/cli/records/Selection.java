@@ -4,16 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Braid;
 import io.braid.client.Consumer;
+import io.braid.client.ConsumerGroupMember;
 import io.braid.client.Isolation;
 import io.braid.client.LaneRange;
+import io.braid.client.Position;
 import io.braid.client.ResetPolicy;
 import io.braid.client.Start;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
+import io.braid.internal.cli.options.ConsumerGroupName;
 import io.braid.internal.cli.options.Converters;
 import io.braid.internal.cli.options.LaneOptions;
 import io.braid.internal.cli.options.StartConverter;
 import io.braid.internal.cli.options.StreamName;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +79,20 @@ final class Selection {
     @Option(names = "--uncommitted", description = "Also read the records of open and aborted transactions.")
     boolean uncommitted;
 
+    @Option(
+            names = "--group",
+            paramLabel = "G",
+            converter = ConsumerGroupName.class,
+            description = "Share the reading with the other members of this consumer group, go on where it stopped,"
+                    + " and commit what is printed. --from then counts only for lanes that are new to it.")
+    @Nullable
+    String consumerGroup;
+
+    @Option(
+            names = "--shared",
+            description = "With --group: let several members drain one lane, in no order and at least once.")
+    boolean shared;
+
     @Mixin
     LaneOptions lanes = new LaneOptions();
 
@@ -85,13 +103,15 @@ final class Selection {
         require(
                 pattern == null || !(hasOffset() || lanes.areGiven()),
                 "--pattern reads whole streams. An offset, --range, --streamlet and --lane need a STREAM.");
+        require(
+                consumerGroup == null || !(hasOffset() || lanes.areGiven()),
+                "--group reads whole streams, and takes no offset, --range, --streamlet or --lane. 'braid group seek'"
+                        + " moves a consumer group.");
+        require(consumerGroup != null || !shared, "--shared needs --group.");
     }
 
     Consumer open(Braid braid) {
-        Consumer.Builder builder = braid.consumer()
-                .from(from == null ? Start.earliest() : from)
-                .whenBehindStart(reset)
-                .isolation(uncommitted ? Isolation.READ_UNCOMMITTED : Isolation.READ_COMMITTED);
+        Consumer.Builder builder = builder(braid);
         if (pattern != null) {
             return builder.pattern(pattern).build();
         }
@@ -103,6 +123,34 @@ final class Selection {
         }
         // By name, it also follows streamlets that are added later.
         return (lanes.areGiven() ? builder.lanes(chosen) : builder.streams(info.name())).build();
+    }
+
+    ConsumerGroupMember join(Braid braid) {
+        ConsumerGroupMember.Builder member = wholeStreams(braid).consumerGroup(requireNonNull(consumerGroup));
+        // Whoever reads the output may take any time, as with a pager.
+        return (shared ? member.shared() : member)
+                .maxPollInterval(Duration.ofDays(1))
+                .build();
+    }
+
+    /** Where the whole streams end now. */
+    List<Position> ends(Braid braid) {
+        try (Consumer consumer = wholeStreams(braid).from(Start.latest()).build()) {
+            return consumer.positions();
+        }
+    }
+
+    private Consumer.Builder wholeStreams(Braid braid) {
+        return pattern != null
+                ? builder(braid).pattern(pattern)
+                : builder(braid).streams(requireNonNull(stream));
+    }
+
+    private Consumer.Builder builder(Braid braid) {
+        return braid.consumer()
+                .from(from == null ? Start.earliest() : from)
+                .whenBehindStart(reset)
+                .isolation(uncommitted ? Isolation.READ_UNCOMMITTED : Isolation.READ_COMMITTED);
     }
 
     private boolean hasOffset() {

@@ -1,10 +1,10 @@
 package io.braid.internal.client.admin;
-import io.braid.client.ConsumerGroupInfo;
 
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Admin;
 import io.braid.client.ClusterStatus;
+import io.braid.client.ConsumerGroupInfo;
 import io.braid.client.GroupInfo;
 import io.braid.client.Isolation;
 import io.braid.client.Position;
@@ -37,7 +37,6 @@ import io.braid.internal.protocol.message.StreamSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;

@@ -1,51 +1,61 @@
 package io.braid.internal.client.admin;
-import java.util.ArrayList;
-import java.util.Comparator;
+
 import io.braid.client.ConsumerGroupInfo;
-import io.braid.internal.protocol.message.DescribeConsumerGroup;
-import java.util.HashMap;
-import io.braid.internal.protocol.entry.LaneId;
-import java.util.List;
-import java.util.Map;
-import io.braid.internal.protocol.message.MemberHeartbeat;
-import io.braid.internal.protocol.message.MemberRow;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalLong;
-import io.braid.internal.client.cluster.Route;
 import io.braid.client.StreamLane;
 import io.braid.client.StreamUsage;
-import java.util.HexFormat;
-
+import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.DescribeConsumerGroup;
 import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
+import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.message.MemberRow;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** A consumer group's stored rows, held against the streams as they are now. */
-record KnownConsumerGroup(String name, boolean isShared, List<Member> members, List<Lane> lanes) implements ConsumerGroupInfo {
+record KnownConsumerGroup(String name, boolean isShared, List<Member> members, List<Lane> lanes)
+        implements ConsumerGroupInfo {
     private static final Comparator<StreamLane> LANE_ORDER = Comparator.comparing(StreamLane::stream)
             .thenComparingInt(StreamLane::streamlet)
             .thenComparingInt(StreamLane::lane);
 
     private record KnownMember(String id, String name) implements Member {}
 
-    private record KnownLane(StreamLane lane, OptionalLong committedOffset, long endOffset, long lag, Optional<Member> owner)
+    private record KnownLane(
+            StreamLane lane, OptionalLong committedOffset, long endOffset, long lag, Optional<Member> owner)
             implements Lane {}
 
     static ConsumerGroupInfo of(
-            String name, DescribeConsumerGroup.Result stored, Map<String, Route> routes, Map<String, StreamUsage> usage) {
+            String name,
+            DescribeConsumerGroup.Result stored,
+            Map<String, Route> routes,
+            Map<String, StreamUsage> usage) {
         Map<Long, Member> members = new HashMap<>();
-        stored.members().forEach(row -> members.put(row.memberId(), new KnownMember(HexFormat.of().toHexDigits(row.memberId()), row.name())));
+        stored.members()
+                .forEach(row -> members.put(
+                        row.memberId(), new KnownMember(HexFormat.of().toHexDigits(row.memberId()), row.name())));
         List<Lane> lanes = new ArrayList<>();
         for (LaneRow row : stored.lanes()) {
             StreamUsage kept = usage.get(row.stream());
             if (kept != null) {
-                laneOf(row, routes).ifPresent(lane -> lanes.add(describe(lane, row, kept, members.get(row.memberId()))));
+                laneOf(row, routes)
+                        .ifPresent(lane -> lanes.add(describe(lane, row, kept, members.get(row.memberId()))));
             }
         }
         lanes.sort(Comparator.comparing(Lane::lane, LANE_ORDER));
         return new KnownConsumerGroup(
                 name,
                 stored.members().stream().anyMatch(MemberRow::shared),
-                members.values().stream().sorted(Comparator.comparing(Member::name).thenComparing(Member::id)).toList(),
+                members.values().stream()
+                        .sorted(Comparator.comparing(Member::name).thenComparing(Member::id))
+                        .toList(),
                 List.copyOf(lanes));
     }
 

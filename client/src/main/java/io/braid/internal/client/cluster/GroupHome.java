@@ -1,18 +1,20 @@
 package io.braid.internal.client.cluster;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.client.BraidException.Reason;
+import io.braid.internal.protocol.batch.KeyHash;
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.CreateConsumerGroupHome;
 import io.braid.internal.protocol.message.Done;
-import java.time.Duration;
-import java.util.function.IntFunction;
-import io.braid.internal.protocol.batch.KeyHash;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.braid.client.BraidException.Reason;
 import io.braid.internal.protocol.message.Request;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import static java.util.Objects.requireNonNull;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The way to the brokers that keep consumer groups. Owned by the loop. */
 public final class GroupHome {
@@ -50,7 +52,9 @@ public final class GroupHome {
         return Retry.within(cluster.io().loop(), timeout, () -> ask(consumerGroup, request));
     }
 
-    /** One attempt at one of the {@link #countLogs logs}. The next does not wait for a coordinator, which may be away. */
+    /**
+     * One attempt at one of the {@link #countLogs logs}. The next does not wait for a coordinator, which may be away.
+     */
     public <R> CompletableFuture<R> askLog(int index, IntFunction<Request<R>> request) {
         Route.Log log = requireNonNull(route).logs().get(index);
         return cluster.ask(log, STREAM, request.apply(log.logId())).whenComplete((response, thrown) -> {

@@ -1,5 +1,4 @@
 package io.braid.internal.client.cluster;
-import org.jspecify.annotations.Nullable;
 
 import io.braid.client.StreamLane;
 import io.braid.internal.protocol.entry.LaneId;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a stream's lanes were served when it was looked up.

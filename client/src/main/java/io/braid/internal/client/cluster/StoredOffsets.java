@@ -1,26 +1,27 @@
 package io.braid.internal.client.cluster;
-import io.braid.internal.client.Arguments;
-import java.util.ArrayList;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
+import io.braid.client.Position;
+import io.braid.internal.client.Arguments;
 import io.braid.internal.protocol.message.CommitOffsets;
-import java.util.concurrent.CompletableFuture;
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.DescribeConsumerGroup;
+import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
 import io.braid.internal.protocol.message.Done;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Map;
 import io.braid.internal.protocol.message.MemberHeartbeat;
 import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.client.Position;
-import io.braid.client.BraidException.Reason;
 import io.braid.internal.protocol.message.TransactionId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.LongPredicate;
-
-import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
 
 /** Reads and writes one consumer group's offsets, a page at a time. Each page has the time-out. Owned by the loop. */
 public record StoredOffsets(Cluster cluster, String consumerGroup, Duration timeout) {
@@ -37,7 +38,8 @@ public record StoredOffsets(Cluster cluster, String consumerGroup, Duration time
             List<OffsetRange> ranges, Function<List<OffsetRange>, CompletableFuture<Done>> write) {
         CompletableFuture<Done> written = CompletableFuture.completedFuture(Done.DONE);
         for (int from = 0; from < ranges.size(); from += ConsumerGroupRequest.MAX_ROWS) {
-            List<OffsetRange> page = ranges.subList(from, Math.min(ranges.size(), from + ConsumerGroupRequest.MAX_ROWS));
+            List<OffsetRange> page =
+                    ranges.subList(from, Math.min(ranges.size(), from + ConsumerGroupRequest.MAX_ROWS));
             written = written.thenCompose(done -> write.apply(page));
         }
         return written;
@@ -45,7 +47,8 @@ public record StoredOffsets(Cluster cluster, String consumerGroup, Duration time
 
     /** Sets positions without a member. Their streams must exist. */
     public CompletableFuture<Done> set(List<Position> positions, TransactionId transaction) {
-        return cluster.routes(positions.stream().map(Position::stream).distinct().toList(), timeout)
+        return cluster.routes(
+                        positions.stream().map(Position::stream).distinct().toList(), timeout)
                 .thenCompose(routes -> write(CommitOffsets.Kind.SET, transaction, positions, routes));
     }
 
@@ -68,26 +71,38 @@ public record StoredOffsets(Cluster cluster, String consumerGroup, Duration time
     /** The wanted lanes that have an offset, each as it was at a moment when no transaction could change it. */
     public CompletableFuture<List<LaneRow>> readSettled(LongPredicate wanted) {
         Map<Long, LaneRow> settled = new TreeMap<>();
-        return Retry.within(cluster.io().loop(), timeout, () -> read().thenApply(all -> {
-            List<LaneRow> rows = all.lanes().stream().filter(row -> wanted.test(row.laneId())).toList();
-            rows.stream().filter(row -> !row.pending()).forEach(row -> settled.put(row.laneId(), row));
-            if (!rows.stream().allMatch(row -> settled.containsKey(row.laneId()))) {
-                throw new BraidException(Reason.UNAVAILABLE, "An undecided transaction has positions of the consumer group '"
-                        + consumerGroup + "'. `braid transaction list` shows it.");
-            }
-            return settled.values().stream().filter(row -> row.offset() != MemberHeartbeat.Grant.NO_OFFSET).toList();
-        }));
+        return Retry.within(
+                cluster.io().loop(),
+                timeout,
+                () -> read().thenApply(all -> {
+                    List<LaneRow> rows = all.lanes().stream()
+                            .filter(row -> wanted.test(row.laneId()))
+                            .toList();
+                    rows.stream().filter(row -> !row.pending()).forEach(row -> settled.put(row.laneId(), row));
+                    if (!rows.stream().allMatch(row -> settled.containsKey(row.laneId()))) {
+                        throw new BraidException(
+                                Reason.UNAVAILABLE,
+                                "An undecided transaction has positions of the consumer group '" + consumerGroup
+                                        + "'. `braid transaction list` shows it.");
+                    }
+                    return settled.values().stream()
+                            .filter(row -> row.offset() != MemberHeartbeat.Grant.NO_OFFSET)
+                            .toList();
+                }));
     }
 
-    private CompletableFuture<DescribeConsumerGroup.Result> readOn(DescribeConsumerGroup.Result page, List<LaneRow> rows) {
+    private CompletableFuture<DescribeConsumerGroup.Result> readOn(
+            DescribeConsumerGroup.Result page, List<LaneRow> rows) {
         rows.addAll(page.lanes());
         return page.more()
                 ? pageAfter(rows.get(rows.size() - 1).laneId()).thenCompose(next -> readOn(next, rows))
-                : CompletableFuture.completedFuture(new DescribeConsumerGroup.Result(page.exists(), page.members(), rows, false));
+                : CompletableFuture.completedFuture(
+                        new DescribeConsumerGroup.Result(page.exists(), page.members(), rows, false));
     }
 
     private CompletableFuture<DescribeConsumerGroup.Result> pageAfter(long laneId) {
-        return cluster.groupHome().ask(consumerGroup, logId -> new DescribeConsumerGroup(logId, consumerGroup, laneId), timeout);
+        return cluster.groupHome()
+                .ask(consumerGroup, logId -> new DescribeConsumerGroup(logId, consumerGroup, laneId), timeout);
     }
 
     private CompletableFuture<Done> write(
@@ -99,9 +114,13 @@ public record StoredOffsets(Cluster cluster, String consumerGroup, Duration time
                         0,
                         position.offset()))
                 .toList();
-        return inPages(ranges, page -> cluster.groupHome().ask(
-                consumerGroup,
-                logId -> new CommitOffsets(logId, consumerGroup, kind, CommitOffsets.Committer.NOBODY, transaction, page),
-                timeout));
+        return inPages(
+                ranges,
+                page -> cluster.groupHome()
+                        .ask(
+                                consumerGroup,
+                                logId -> new CommitOffsets(
+                                        logId, consumerGroup, kind, CommitOffsets.Committer.NOBODY, transaction, page),
+                                timeout));
     }
 }

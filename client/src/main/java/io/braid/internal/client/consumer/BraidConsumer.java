@@ -9,7 +9,6 @@ import io.braid.client.RecordHandler;
 import io.braid.client.Start;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
-import io.braid.client.StreamRecord;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Errors;

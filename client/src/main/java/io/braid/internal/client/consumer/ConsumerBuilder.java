@@ -1,7 +1,4 @@
 package io.braid.internal.client.consumer;
-import io.braid.internal.client.member.Interest;
-import io.braid.internal.client.member.MemberBuilder;
-import io.braid.internal.client.cluster.StoredOffsets;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +11,9 @@ import io.braid.client.StreamLane;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.OpenParts;
+import io.braid.internal.client.cluster.StoredOffsets;
+import io.braid.internal.client.member.Interest;
+import io.braid.internal.client.member.MemberBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -128,11 +128,17 @@ public final class ConsumerBuilder implements Consumer.Builder {
     @Override
     public MemberBuilder consumerGroup(String name) {
         if (!lanes.isEmpty() || !ranges.isEmpty() || (streams.isEmpty() && patterns.isEmpty())) {
-            throw new IllegalArgumentException("A consumer group shares whole streams. Name streams or a pattern, and no lanes or ranges.");
+            throw new IllegalArgumentException(
+                    "A consumer group shares whole streams. Name streams or a pattern, and no lanes or ranges.");
         }
         ConsumerSettings settings = settings(new NamePatterns(List.of()));
-        Interest interest = new Interest(new LinkedHashSet<>(streams), new NamePatterns(List.copyOf(patterns)), start, isolation);
-        return new MemberBuilder(new StoredOffsets(cluster, name, timeout), parts, interest, () -> BraidConsumer.empty(cluster, parts, settings));
+        Interest interest =
+                new Interest(new LinkedHashSet<>(streams), new NamePatterns(List.copyOf(patterns)), start, isolation);
+        return new MemberBuilder(
+                new StoredOffsets(cluster, name, timeout),
+                parts,
+                interest,
+                () -> BraidConsumer.empty(cluster, parts, settings));
     }
 
     public CompletableFuture<BraidConsumer> buildAsync() {

@@ -1,22 +1,23 @@
 package io.braid.internal.client.member;
+
+import io.braid.client.LaneRange;
+import io.braid.client.StreamLane;
+import io.braid.internal.client.cluster.Futures;
+import io.braid.internal.client.cluster.Pacing;
+import io.braid.internal.client.cluster.Route;
 import io.braid.internal.client.consumer.Addition;
+import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.message.OffsetRange;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.function.Consumer;
-import io.braid.internal.client.cluster.Futures;
 import java.util.HashMap;
-import io.braid.internal.protocol.entry.LaneId;
-import io.braid.client.LaneRange;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.braid.internal.protocol.message.MemberHeartbeat;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.internal.client.cluster.Pacing;
-import io.braid.internal.client.cluster.Route;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import io.braid.client.StreamLane;
+import org.jspecify.annotations.Nullable;
 
 /** Looks up what a member is given, and tells its polling thread, in the broker's order. Owned by the loop. */
 final class Arrivals {
@@ -50,7 +51,9 @@ final class Arrivals {
                 }
             }
             membership.release(gone);
-            List<LaneRange> whole = lanes.keySet().stream().map(lane -> new LaneRange(lane, 0, Long.MAX_VALUE)).toList();
+            List<LaneRange> whole = lanes.keySet().stream()
+                    .map(lane -> new LaneRange(lane, 0, Long.MAX_VALUE))
+                    .toList();
             membership.tell(new News.Granted(lanes, new Addition(whole, routes).resumeAt(offsets)));
         });
     }

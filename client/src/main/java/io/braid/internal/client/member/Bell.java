@@ -1,6 +1,7 @@
 package io.braid.internal.client.member;
-import io.braid.internal.client.consumer.BraidConsumer;
+
 import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.client.consumer.BraidConsumer;
 import io.braid.internal.protocol.runtime.Loop;
 import java.util.concurrent.TimeUnit;
 
@@ -47,7 +48,9 @@ final class Bell {
 
     /** Returns whether it has rung, and false after the time or a wake-up. */
     synchronized boolean await(long deadlineNanos) {
-        for (long leftNanos = deadlineNanos - loop.nanoTime(); leftNanos > 0; leftNanos = deadlineNanos - loop.nanoTime()) {
+        for (long leftNanos = deadlineNanos - loop.nanoTime();
+                leftNanos > 0;
+                leftNanos = deadlineNanos - loop.nanoTime()) {
             if (wokenUp || rung) {
                 boolean goOn = !wokenUp;
                 wokenUp = false;

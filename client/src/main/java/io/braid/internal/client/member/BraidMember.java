@@ -1,28 +1,30 @@
 package io.braid.internal.client.member;
-import io.braid.internal.client.Arguments;
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicBoolean;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.BehindStartException;
-import io.braid.internal.client.consumer.BraidConsumer;
 import io.braid.client.BraidException;
-import io.braid.internal.client.cluster.Cluster;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import io.braid.client.ConsumerGroupMember;
-import java.time.Duration;
-import io.braid.internal.client.cluster.Errors;
-import java.util.function.Function;
-import io.braid.internal.client.cluster.IoThread;
-import java.util.List;
-import io.braid.internal.client.cluster.OpenParts;
-import io.braid.client.Position;
 import io.braid.client.BraidException.Reason;
+import io.braid.client.ConsumerGroupMember;
+import io.braid.client.Position;
 import io.braid.client.RecordHandler;
 import io.braid.client.Start;
 import io.braid.client.StreamDeletedException;
 import io.braid.client.StreamLane;
+import io.braid.internal.client.Arguments;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.client.cluster.Errors;
+import io.braid.internal.client.cluster.IoThread;
+import io.braid.internal.client.cluster.OpenParts;
+import io.braid.internal.client.consumer.BraidConsumer;
 import io.braid.internal.protocol.message.TransactionId;
-import static java.util.Objects.requireNonNull;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 
 /** The member, with forms of its calls that do not wait. Owned by the polling thread. */
 public final class BraidMember implements ConsumerGroupMember, OpenParts.Part {
@@ -95,7 +97,8 @@ public final class BraidMember implements ConsumerGroupMember, OpenParts.Part {
             io.checkMayWait();
         }
         if (polling || leaving) {
-            throw new IllegalStateException("A handler or listener cannot poll, and a member is for one thread at a time.");
+            throw new IllegalStateException(
+                    "A handler or listener cannot poll, and a member is for one thread at a time.");
         }
         polling = true;
         try {
@@ -130,11 +133,14 @@ public final class BraidMember implements ConsumerGroupMember, OpenParts.Part {
     public Function<TransactionId, CompletableFuture<?>> takePositions() {
         LaneShare lanes = ownedLanes("take part in a transaction");
         if (settings.autoCommit() != null) {
-            throw new IllegalArgumentException("The member commits by itself, outside of the transaction. Build it with manualCommit().");
+            throw new IllegalArgumentException(
+                    "The member commits by itself, outside of the transaction. Build it with manualCommit().");
         }
         if (droppedUncommitted) {
-            return transaction -> CompletableFuture.failedFuture(new BraidException(Reason.FENCED,
-                    "Lanes have gone to other members, who read their last records again. Abort, and rewind the member."));
+            return transaction -> CompletableFuture.failedFuture(
+                    new BraidException(
+                            Reason.FENCED,
+                            "Lanes have gone to other members, who read their last records again. Abort, and rewind the member."));
         }
         hasUncommitted = false;
         return lanes.takePositions();
@@ -336,16 +342,24 @@ public final class BraidMember implements ConsumerGroupMember, OpenParts.Part {
             lost.lose();
         } finally {
             watch(io.submit(former::leave));
-            watch(io.submit(() -> isClosed() ? CompletableFuture.completedFuture(null) : next.join().handle((joined, thrown) -> null)));
+            watch(io.submit(() -> isClosed()
+                    ? CompletableFuture.completedFuture(null)
+                    : next.join().handle((joined, thrown) -> null)));
         }
         if (cause.reason() != Reason.FENCED) {
             throw Errors.copyOf(cause);
         }
-        LOG.log(System.Logger.Level.WARNING, "{0} It joins ''{1}'' again.", cause.getMessage(), settings.consumerGroup());
+        LOG.log(
+                System.Logger.Level.WARNING,
+                "{0} It joins ''{1}'' again.",
+                cause.getMessage(),
+                settings.consumerGroup());
     }
 
     private Share newShare() {
-        return settings.shared() ? new RangeShare(settings, membership, consumer) : new LaneShare(settings, this, membership, consumer);
+        return settings.shared()
+                ? new RangeShare(settings, membership, consumer)
+                : new LaneShare(settings, this, membership, consumer);
     }
 
     private LaneShare ownedLanes(String action) {

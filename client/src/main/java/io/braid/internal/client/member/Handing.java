@@ -1,10 +1,11 @@
 package io.braid.internal.client.member;
-import io.braid.internal.client.consumer.BraidConsumer;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+
 import io.braid.client.Position;
 import io.braid.client.RecordHandler;
 import io.braid.client.RecordView;
+import io.braid.internal.client.consumer.BraidConsumer;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Hands records to a member's handler, and takes back the one on which that throws, so that no commit passes it. */
 final class Handing implements RecordHandler {
@@ -29,7 +30,9 @@ final class Handing implements RecordHandler {
         } finally {
             handler = NOBODY;
             // The handler may have moved the lane itself, or closed the member.
-            if (refused != null && !consumer.isClosed() && consumer.position(refused.streamLane()) == refused.offset() + 1) {
+            if (refused != null
+                    && !consumer.isClosed()
+                    && consumer.position(refused.streamLane()) == refused.offset() + 1) {
                 consumer.seek(refused);
             }
         }

@@ -1,16 +1,17 @@
 package io.braid.internal.client.member;
-import io.braid.internal.client.Arguments;
+
 import io.braid.client.BraidException;
-import io.braid.internal.protocol.message.CommitOffsets;
-import io.braid.internal.client.cluster.Futures;
-import io.braid.internal.protocol.message.JoinConsumerGroup;
-import java.util.List;
-import io.braid.internal.protocol.runtime.Loop;
-import io.braid.internal.protocol.message.MemberHeartbeat;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.runtime.OncePerTurn;
-import io.braid.internal.client.cluster.Pacing;
 import io.braid.client.BraidException.Reason;
+import io.braid.internal.client.Arguments;
+import io.braid.internal.client.cluster.Futures;
+import io.braid.internal.client.cluster.Pacing;
+import io.braid.internal.protocol.message.CommitOffsets;
+import io.braid.internal.protocol.message.JoinConsumerGroup;
+import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.OncePerTurn;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a heartbeat waiting at the consumer group's broker. Heartbeats carry changes only, so after any failure the
@@ -105,7 +106,8 @@ final class Heartbeats {
     private void sendChanges() {
         if (!stopped && claimed && sent - settled < (outbox.isEmpty() ? 1 : 2)) {
             // One with changes does not wait: there may be more of them than it holds.
-            int waitMillis = outbox.isEmpty() ? (int) Math.min(settings.session().toMillis() / 4, 2500) : 0;
+            int waitMillis =
+                    outbox.isEmpty() ? (int) Math.min(settings.session().toMillis() / 4, 2500) : 0;
             send(List.of(), outbox.take(), waitMillis);
         }
     }
@@ -116,8 +118,20 @@ final class Heartbeats {
         String name = settings.consumerGroup();
         Futures.then(
                 loop,
-                settings.cluster().groupHome().ask(name, logId ->
-                        new MemberHeartbeat(logId, name, memberId, epoch, sequence, lastCommit, claims, changes, waitMillis)),
+                settings.cluster()
+                        .groupHome()
+                        .ask(
+                                name,
+                                logId -> new MemberHeartbeat(
+                                        logId,
+                                        name,
+                                        memberId,
+                                        epoch,
+                                        sequence,
+                                        lastCommit,
+                                        claims,
+                                        changes,
+                                        waitMillis)),
                 result -> onAnswer(sequence, sentNanos, result),
                 failure -> onFailure(sequence, failure));
     }
@@ -149,8 +163,10 @@ final class Heartbeats {
         }
         if (loop.nanoTime() - reachedNanos >= settings.timeout().toNanos()) {
             reachedNanos = loop.nanoTime();
-            holder.onOutage(new BraidException(Reason.UNAVAILABLE, "The consumer group '" + settings.consumerGroup()
-                    + "' has been out of reach for " + Arguments.format(settings.timeout()) + ". " + failure.getMessage()));
+            holder.onOutage(new BraidException(
+                    Reason.UNAVAILABLE,
+                    "The consumer group '" + settings.consumerGroup() + "' has been out of reach for "
+                            + Arguments.format(settings.timeout()) + ". " + failure.getMessage()));
         }
         claimAgain();
     }

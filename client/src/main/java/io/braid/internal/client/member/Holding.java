@@ -1,7 +1,8 @@
 package io.braid.internal.client.member;
-import java.util.concurrent.CompletableFuture;
+
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.MemberHeartbeat;
+import java.util.concurrent.CompletableFuture;
 
 /** A lane from one grant until its release. The same lane granted again is another holding. */
 final class Holding {

@@ -1,19 +1,20 @@
 package io.braid.internal.client.member;
-import java.util.ArrayList;
-import io.braid.internal.client.cluster.Cluster;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
+
 import io.braid.client.Isolation;
-import java.util.LinkedHashSet;
-import java.util.List;
-import io.braid.internal.client.consumer.NamePatterns;
+import io.braid.client.Start;
+import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.PositionSearch;
 import io.braid.internal.client.cluster.Route;
-import java.util.Set;
-import io.braid.client.Start;
 import io.braid.internal.client.cluster.StoredOffsets;
+import io.braid.internal.client.consumer.NamePatterns;
 import io.braid.internal.protocol.message.StreamEntry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** The streams that a member wants, and where it would start in them. */
 public record Interest(Set<String> names, NamePatterns patterns, Start start, Isolation isolation) {
@@ -29,7 +30,9 @@ public record Interest(Set<String> names, NamePatterns patterns, Start start, Is
         List<Long> versions = new ArrayList<>();
         return cluster.list(patterns.prefix(), "", Integer.MAX_VALUE, timeout, page -> {
                     versions.add(page.version());
-                    page.streams().stream().filter(stream -> patterns.match(stream.name())).forEach(onMatch);
+                    page.streams().stream()
+                            .filter(stream -> patterns.match(stream.name()))
+                            .forEach(onMatch);
                 })
                 .thenApply(listed -> versions.get(0));
     }
@@ -49,7 +52,12 @@ public record Interest(Set<String> names, NamePatterns patterns, Start start, Is
         return checked.thenCompose(done -> listMatches(cluster, timeout, stream -> all.add(stream.name())))
                 .thenCompose(version -> cluster.existingRoutes(List.copyOf(all), timeout))
                 .thenCompose(routes -> new PositionSearch(cluster, routes::get, name -> true, isolation, timeout)
-                        .find(routes.values().stream().flatMap(route -> Route.lanesOf(route.stream()).stream()).toList(), start, false)
+                        .find(
+                                routes.values().stream()
+                                        .flatMap(route -> Route.lanesOf(route.stream()).stream())
+                                        .toList(),
+                                start,
+                                false)
                         .thenCompose(positions -> offsets.setFirst(positions, routes)));
     }
 }

@@ -1,26 +1,28 @@
 package io.braid.internal.client.member;
-import java.util.ArrayList;
-import io.braid.internal.client.consumer.BraidConsumer;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.BraidException;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import io.braid.internal.protocol.message.CommitOffsets;
-import java.util.concurrent.CompletableFuture;
-import io.braid.internal.protocol.message.DescribeConsumerGroup;
+import io.braid.client.BraidException.Reason;
+import io.braid.client.Position;
+import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.Errors;
-import java.util.function.Function;
+import io.braid.internal.client.consumer.BraidConsumer;
+import io.braid.internal.protocol.message.CommitOffsets;
+import io.braid.internal.protocol.message.DescribeConsumerGroup;
+import io.braid.internal.protocol.message.OffsetRange;
+import io.braid.internal.protocol.message.TransactionId;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.client.Position;
-import java.util.function.Predicate;
-import io.braid.client.BraidException.Reason;
 import java.util.Set;
-import io.braid.client.StreamLane;
-import io.braid.internal.protocol.message.TransactionId;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** The whole lanes that a member owns. */
 final class LaneShare implements Share {
@@ -53,7 +55,8 @@ final class LaneShare implements Share {
 
     CompletableFuture<?> commit(List<Position> positions) {
         List<OffsetRange> ranges = rangesOf(positions);
-        CompletableFuture<?> commit = settings.cluster().io().submit(() -> membership.commit(ranges, CommitOffsets.NO_TRANSACTION));
+        CompletableFuture<?> commit =
+                settings.cluster().io().submit(() -> membership.commit(ranges, CommitOffsets.NO_TRANSACTION));
         noteSent(positions, commit);
         return commit;
     }
@@ -69,9 +72,12 @@ final class LaneShare implements Share {
     /** Yields what moves the lanes to their committed positions, which is to be run before the next poll. */
     CompletableFuture<Runnable> findCommitted() {
         Set<Long> laneIds = lanes.values().stream().map(Holding::laneId).collect(Collectors.toSet());
-        return settings.cluster().io().submit(() -> membership.afterCommits()
-                .thenCompose(done -> settings.offsets().readSettled(laneIds::contains))
-                .thenApply(rows -> () -> moveTo(rows)));
+        return settings.cluster()
+                .io()
+                .submit(() -> membership
+                        .afterCommits()
+                        .thenCompose(done -> settings.offsets().readSettled(laneIds::contains))
+                        .thenApply(rows -> () -> moveTo(rows)));
     }
 
     @Override
@@ -93,7 +99,8 @@ final class LaneShare implements Share {
 
     private void add(News.Granted granted) {
         // A lane that is here already is of a deleted stream with the same name.
-        List<StreamLane> replaced = granted.lanes().keySet().stream().filter(lanes::containsKey).toList();
+        List<StreamLane> replaced =
+                granted.lanes().keySet().stream().filter(lanes::containsKey).toList();
         remove(replaced);
         consumer.add(granted.addition());
         lanes.putAll(granted.lanes());
@@ -134,7 +141,8 @@ final class LaneShare implements Share {
             member.onDroppedUncommitted();
         }
         consumer.remove(removed);
-        List<Holding> holdings = removed.stream().map(lane -> requireNonNull(lanes.remove(lane))).toList();
+        List<Holding> holdings =
+                removed.stream().map(lane -> requireNonNull(lanes.remove(lane))).toList();
         settings.loop().execute(() -> membership.release(holdings));
     }
 
@@ -154,7 +162,10 @@ final class LaneShare implements Share {
     }
 
     private List<StreamLane> lanesWhere(Predicate<Holding> wanted) {
-        return lanes.entrySet().stream().filter(lane -> wanted.test(lane.getValue())).map(Map.Entry::getKey).toList();
+        return lanes.entrySet().stream()
+                .filter(lane -> wanted.test(lane.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private List<Position> uncommitted(Collection<StreamLane> chosen) {
@@ -166,7 +177,8 @@ final class LaneShare implements Share {
 
     private List<OffsetRange> rangesOf(List<Position> positions) {
         return positions.stream()
-                .map(position -> new OffsetRange(position.stream(), holdingOf(position.streamLane()).laneId(), 0, position.offset()))
+                .map(position -> new OffsetRange(
+                        position.stream(), holdingOf(position.streamLane()).laneId(), 0, position.offset()))
                 .toList();
     }
 
@@ -181,7 +193,8 @@ final class LaneShare implements Share {
     private Holding holdingOf(StreamLane lane) {
         Holding holding = lanes.get(lane);
         if (holding == null) {
-            throw new BraidException(Reason.FENCED, "This member does not own " + Errors.describe(lane) + ", or no longer.");
+            throw new BraidException(
+                    Reason.FENCED, "This member does not own " + Errors.describe(lane) + ", or no longer.");
         }
         return holding;
     }

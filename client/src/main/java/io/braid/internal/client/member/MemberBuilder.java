@@ -1,15 +1,17 @@
 package io.braid.internal.client.member;
-import io.braid.internal.client.Arguments;
-import io.braid.internal.client.consumer.BraidConsumer;
-import java.util.concurrent.CompletableFuture;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.ConsumerGroupMember;
-import java.time.Duration;
-import io.braid.internal.protocol.message.JoinConsumerGroup;
-import org.jspecify.annotations.Nullable;
+import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.OpenParts;
 import io.braid.internal.client.cluster.StoredOffsets;
+import io.braid.internal.client.consumer.BraidConsumer;
+import io.braid.internal.protocol.message.JoinConsumerGroup;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a member's settings. */
 public final class MemberBuilder implements ConsumerGroupMember.Builder {
@@ -25,7 +27,8 @@ public final class MemberBuilder implements ConsumerGroupMember.Builder {
     private String memberName = "pid " + ProcessHandle.current().pid();
 
     /** {@code newConsumer} makes the empty consumer through which a member reads. */
-    public MemberBuilder(StoredOffsets offsets, OpenParts parts, Interest interest, Supplier<BraidConsumer> newConsumer) {
+    public MemberBuilder(
+            StoredOffsets offsets, OpenParts parts, Interest interest, Supplier<BraidConsumer> newConsumer) {
         this.offsets = offsets;
         this.parts = parts;
         this.interest = interest;
@@ -58,13 +61,15 @@ public final class MemberBuilder implements ConsumerGroupMember.Builder {
 
     @Override
     public MemberBuilder sessionTimeout(Duration time) {
-        session = Arguments.timeInRange("The session time-out", time, JoinConsumerGroup.SHORTEST_SESSION, JoinConsumerGroup.LONGEST_SESSION);
+        session = Arguments.timeInRange(
+                "The session time-out", time, JoinConsumerGroup.SHORTEST_SESSION, JoinConsumerGroup.LONGEST_SESSION);
         return this;
     }
 
     @Override
     public MemberBuilder maxPollInterval(Duration time) {
-        maxPollInterval = Arguments.timeInRange("The time between polls", time, Duration.ofMillis(100), Duration.ofDays(1));
+        maxPollInterval =
+                Arguments.timeInRange("The time between polls", time, Duration.ofMillis(100), Duration.ofDays(1));
         return this;
     }
 
@@ -82,12 +87,21 @@ public final class MemberBuilder implements ConsumerGroupMember.Builder {
 
     public CompletableFuture<BraidMember> buildAsync() {
         if (shared && listener != null) {
-            throw new IllegalArgumentException("In shared mode no member owns a lane, so a listener would hear nothing.");
+            throw new IllegalArgumentException(
+                    "In shared mode no member owns a lane, so a listener would hear nothing.");
         }
         MemberSettings settings = new MemberSettings(
-                offsets, interest, memberName, shared, autoCommit, session, maxPollInterval,
+                offsets,
+                interest,
+                memberName,
+                shared,
+                autoCommit,
+                session,
+                maxPollInterval,
                 listener != null ? listener : new ConsumerGroupMember.Listener() {});
-        return offsets.cluster().io().submit(() -> interest.prepare(offsets)
-                .thenCompose(prepared -> BraidMember.start(settings, parts, newConsumer.get())));
+        return offsets.cluster()
+                .io()
+                .submit(() -> interest.prepare(offsets)
+                        .thenCompose(prepared -> BraidMember.start(settings, parts, newConsumer.get())));
     }
 }

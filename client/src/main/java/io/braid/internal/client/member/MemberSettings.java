@@ -1,10 +1,11 @@
 package io.braid.internal.client.member;
-import io.braid.internal.client.cluster.Cluster;
+
 import io.braid.client.ConsumerGroupMember;
-import java.time.Duration;
-import io.braid.internal.protocol.runtime.Loop;
-import org.jspecify.annotations.Nullable;
+import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.StoredOffsets;
+import io.braid.internal.protocol.runtime.Loop;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link MemberBuilder} was told.

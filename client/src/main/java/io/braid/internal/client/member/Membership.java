@@ -1,33 +1,34 @@
 package io.braid.internal.client.member;
-import io.braid.internal.client.Arguments;
+
 import io.braid.client.BraidException;
-import io.braid.internal.protocol.message.CommitOffsets;
-import java.util.concurrent.CompletableFuture;
-import io.braid.internal.protocol.message.Done;
-import java.time.Duration;
+import io.braid.client.BraidException.Reason;
+import io.braid.client.StreamDeletedException;
+import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.client.cluster.Futures;
-import java.util.HashSet;
+import io.braid.internal.client.cluster.Retry;
+import io.braid.internal.client.cluster.StoredOffsets;
+import io.braid.internal.protocol.message.CommitOffsets;
+import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.JoinConsumerGroup;
 import io.braid.internal.protocol.message.LeaveConsumerGroup;
+import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.message.OffsetRange;
+import io.braid.internal.protocol.message.TransactionId;
+import io.braid.internal.protocol.runtime.Loop;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.LongStream;
-import io.braid.internal.protocol.runtime.Loop;
 import java.util.Map;
-import io.braid.internal.protocol.message.MemberHeartbeat;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.client.BraidException.Reason;
-import io.braid.internal.client.cluster.Retry;
-import java.util.Set;
-import io.braid.internal.client.cluster.StoredOffsets;
-import io.braid.client.StreamDeletedException;
-import io.braid.internal.protocol.message.TransactionId;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stay in a consumer group, under one member id: what it holds, and its commits. Owned by the loop, but for the
@@ -88,8 +89,13 @@ final class Membership implements Heartbeats.Holder {
     CompletableFuture<?> join() {
         String name = settings.consumerGroup();
         int sessionMillis = (int) settings.session().toMillis();
-        joined = settings.cluster().groupHome()
-                .ask(name, logId -> new JoinConsumerGroup(logId, name, settings.memberName(), settings.shared(), sessionMillis), settings.timeout())
+        joined = settings.cluster()
+                .groupHome()
+                .ask(
+                        name,
+                        logId -> new JoinConsumerGroup(
+                                logId, name, settings.memberName(), settings.shared(), sessionMillis),
+                        settings.timeout())
                 .thenApply(result -> {
                     bell.answer();
                     heartbeats.start(result);
@@ -104,8 +110,12 @@ final class Membership implements Heartbeats.Holder {
     CompletableFuture<Void> leave() {
         stop(Errors.closed("member"));
         String name = settings.consumerGroup();
-        return Retry.within(loop, LONGEST_LEAVING, () -> joined.thenCompose(memberId ->
-                        settings.cluster().groupHome().ask(name, logId -> new LeaveConsumerGroup(logId, name, memberId))))
+        return Retry.within(
+                        loop,
+                        LONGEST_LEAVING,
+                        () -> joined.thenCompose(memberId -> settings.cluster()
+                                .groupHome()
+                                .ask(name, logId -> new LeaveConsumerGroup(logId, name, memberId))))
                 .handle((done, thrown) -> null);
     }
 
@@ -188,7 +198,10 @@ final class Membership implements Heartbeats.Holder {
             offering = new Offering(settings, outbox);
             offering.start();
         }
-        List<Holding> revoked = LongStream.of(result.revoked()).mapToObj(held::get).filter(Objects::nonNull).toList();
+        List<Holding> revoked = LongStream.of(result.revoked())
+                .mapToObj(held::get)
+                .filter(Objects::nonNull)
+                .toList();
         List<Holding> granted = result.granted().stream().map(Holding::new).toList();
         granted.forEach(lane -> held.put(lane.laneId(), lane));
         if (settings.shared()) {
@@ -220,8 +233,12 @@ final class Membership implements Heartbeats.Holder {
     private CompletableFuture<Done> commitPage(List<OffsetRange> page, TransactionId transaction) {
         String name = settings.consumerGroup();
         CommitOffsets.Kind kind = settings.shared() ? CommitOffsets.Kind.FINISH : CommitOffsets.Kind.SET;
-        return settings.cluster().groupHome()
-                .ask(name, logId -> new CommitOffsets(logId, name, kind, heartbeats.committer(), transaction, page), settings.timeout())
+        return settings.cluster()
+                .groupHome()
+                .ask(
+                        name,
+                        logId -> new CommitOffsets(logId, name, kind, heartbeats.committer(), transaction, page),
+                        settings.timeout())
                 .whenComplete((done, thrown) -> {
                     heartbeats.endCommit();
                     if (thrown == null) {
@@ -240,8 +257,11 @@ final class Membership implements Heartbeats.Holder {
     /** A member that is stuck falls silent, so its lanes move only after its session. */
     private void tick() {
         if (bell.nanosSincePoll() > settings.maxPollInterval().toNanos()) {
-            stop(new BraidException(Reason.FENCED, "This member has lost its place in the consumer group, since it did not poll for "
-                    + Arguments.format(settings.maxPollInterval()) + ". Handle fewer records per poll, or raise maxPollInterval."));
+            stop(new BraidException(
+                    Reason.FENCED,
+                    "This member has lost its place in the consumer group, since it did not poll for "
+                            + Arguments.format(settings.maxPollInterval())
+                            + ". Handle fewer records per poll, or raise maxPollInterval."));
         } else if (end == null) {
             bell.ringLoudly();
             tick = loop.schedule(settings.tickNanos(), this::tick);

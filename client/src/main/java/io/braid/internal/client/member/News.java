@@ -1,10 +1,11 @@
 package io.braid.internal.client.member;
-import io.braid.internal.client.consumer.Addition;
+
 import io.braid.client.BraidException;
+import io.braid.client.StreamLane;
+import io.braid.internal.client.consumer.Addition;
+import io.braid.internal.protocol.message.OffsetRange;
 import java.util.List;
 import java.util.Map;
-import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.client.StreamLane;
 
 /** What the loop tells a member's polling thread, in order. */
 sealed interface News {

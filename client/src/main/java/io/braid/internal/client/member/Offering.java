@@ -1,17 +1,20 @@
 package io.braid.internal.client.member;
-import java.util.ArrayList;
+
 import io.braid.internal.client.cluster.Cluster;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
 import io.braid.internal.client.cluster.Futures;
-import java.util.List;
-import io.braid.internal.client.consumer.NamePatterns;
 import io.braid.internal.client.cluster.Pacing;
 import io.braid.internal.client.cluster.Route;
-import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.client.cluster.StreamWatch;
+import io.braid.internal.client.consumer.NamePatterns;
+import io.braid.internal.protocol.message.StreamEntry;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
-/** Finds the streams that a member wants, and keeps watch for more of them and for their new lanes. Owned by the loop. */
+/**
+ * Finds the streams that a member wants, and keeps watch for more of them and for their new lanes. Owned by the loop.
+ */
 final class Offering {
     private final MemberSettings settings;
     private final Outbox outbox;
@@ -49,11 +52,15 @@ final class Offering {
         }
         named.forEach(route -> offer(route.stream()));
         outbox.endListing();
-        named.stream().mapToLong(Route::version).min()
-                .ifPresent(version -> watches.add(settings.cluster().alterations().listen(version, this::offer)));
+        named.stream()
+                .mapToLong(Route::version)
+                .min()
+                .ifPresent(
+                        version -> watches.add(settings.cluster().alterations().listen(version, this::offer)));
         NamePatterns patterns = settings.interest().patterns();
         if (!patterns.isEmpty()) {
-            watches.add(new StreamWatch(settings.cluster(), patterns.prefix(), false).listen(listedVersion, this::offer));
+            watches.add(
+                    new StreamWatch(settings.cluster(), patterns.prefix(), false).listen(listedVersion, this::offer));
         }
     }
 

@@ -1,12 +1,13 @@
 package io.braid.internal.client.member;
+
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
+import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.message.StreamEntry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import java.util.List;
-import io.braid.internal.protocol.message.MemberHeartbeat;
 import java.util.stream.Stream;
-import io.braid.internal.protocol.message.StreamEntry;
 
 /** The changes that a member has yet to tell its broker. Owned by the loop. */
 final class Outbox {
@@ -25,7 +26,10 @@ final class Outbox {
     }
 
     void offer(StreamEntry stream) {
-        add(offers, new MemberHeartbeat.Offer(stream.name(), stream.streamId(), stream.spec().lanes()));
+        add(
+                offers,
+                new MemberHeartbeat.Offer(
+                        stream.name(), stream.streamId(), stream.spec().lanes()));
     }
 
     /** All that existed when the member looked has been offered. */
@@ -75,7 +79,8 @@ final class Outbox {
             room -= backlogs.element().firstOffsets().length;
             reported.add(backlogs.remove());
         }
-        return new MemberHeartbeat.Changes(offered, offeredAll, takeIds(deletedStreamIds), takeIds(released), reported, takeIds(finished));
+        return new MemberHeartbeat.Changes(
+                offered, offeredAll, takeIds(deletedStreamIds), takeIds(released), reported, takeIds(finished));
     }
 
     private Stream<ArrayDeque<?>> queues() {
@@ -92,6 +97,8 @@ final class Outbox {
     }
 
     private static <T> List<T> take(ArrayDeque<T> queue) {
-        return Stream.generate(queue::remove).limit(Math.min(MAX_ROWS, queue.size())).toList();
+        return Stream.generate(queue::remove)
+                .limit(Math.min(MAX_ROWS, queue.size()))
+                .toList();
     }
 }

@@ -1,16 +1,18 @@
 package io.braid.internal.client.member;
-import java.util.ArrayList;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.BehindStartException;
+import io.braid.client.StreamLane;
 import io.braid.internal.client.consumer.BraidConsumer;
-import io.braid.internal.protocol.message.CommitOffsets;
-import java.util.concurrent.CompletableFuture;
 import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.CommitOffsets;
+import io.braid.internal.protocol.message.OffsetRange;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.braid.internal.protocol.message.OffsetRange;
-import io.braid.client.StreamLane;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
 
 /** The units of work that a member in shared mode has been dealt. It reads one of a lane at a time. */
 final class RangeShare implements Share {
@@ -32,7 +34,9 @@ final class RangeShare implements Share {
     public void take(News news) {
         if (news instanceof News.Dealt dealt) {
             // A lane that is here already is of a deleted stream with the same name.
-            abandon(dealt.ranges().keySet().stream().filter(reading::containsKey).toList());
+            abandon(dealt.ranges().keySet().stream()
+                    .filter(reading::containsKey)
+                    .toList());
             consumer.add(dealt.addition());
             reading.putAll(dealt.ranges());
         }
@@ -54,10 +58,12 @@ final class RangeShare implements Share {
         List<OffsetRange> processed = new ArrayList<>(read.keySet());
         reading.forEach((lane, range) -> {
             if (consumer.position(lane) > range.firstOffset()) {
-                processed.add(new OffsetRange(range.stream(), range.laneId(), range.firstOffset(), consumer.position(lane)));
+                processed.add(
+                        new OffsetRange(range.stream(), range.laneId(), range.firstOffset(), consumer.position(lane)));
             }
         });
-        CompletableFuture<?> commit = settings.cluster().io().submit(() -> membership.commit(processed, CommitOffsets.NO_TRANSACTION));
+        CompletableFuture<?> commit =
+                settings.cluster().io().submit(() -> membership.commit(processed, CommitOffsets.NO_TRANSACTION));
         read.replaceAll((range, earlier) -> commit);
         return commit;
     }

@@ -1,20 +1,22 @@
 package io.braid.internal.client.member;
-import java.util.concurrent.CompletableFuture;
-import io.braid.internal.client.cluster.Futures;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.client.BraidException.Reason;
+import io.braid.client.Position;
+import io.braid.client.Start;
+import io.braid.client.StreamLane;
 import io.braid.internal.client.admin.GroupListing;
+import io.braid.internal.client.cluster.Futures;
+import io.braid.internal.client.cluster.PositionSearch;
+import io.braid.internal.client.cluster.Route;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.braid.client.Position;
-import io.braid.internal.client.cluster.PositionSearch;
-import io.braid.client.BraidException.Reason;
-import io.braid.internal.client.cluster.Route;
-import io.braid.client.Start;
-import java.util.stream.Stream;
-import io.braid.client.StreamLane;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
 
 /**
  * In shared mode, tells the consumer group's broker of the groups in the lanes that this member holds, as they fill.
@@ -71,13 +73,17 @@ final class Scout {
         }
         List<Holding> lanes = List.copyOf(reported.keySet());
         Runnable rest = () -> settings.loop().schedule(REST_NANOS, this::beginRound);
-        Futures.then(settings.loop(), refreshRoutes(lanes).thenCompose(done -> survey(lanes)), done -> rest.run(), failure -> {
-            roundsUntilLookup = 0;
-            if (failure.reason() != Reason.UNKNOWN_STREAM) {
-                membership.onOutage(failure);
-            }
-            rest.run();
-        });
+        Futures.then(
+                settings.loop(),
+                refreshRoutes(lanes).thenCompose(done -> survey(lanes)),
+                done -> rest.run(),
+                failure -> {
+                    roundsUntilLookup = 0;
+                    if (failure.reason() != Reason.UNKNOWN_STREAM) {
+                        membership.onOutage(failure);
+                    }
+                    rest.run();
+                });
     }
 
     private CompletableFuture<Void> refreshRoutes(List<Holding> lanes) {
@@ -85,7 +91,8 @@ final class Scout {
             return CompletableFuture.completedFuture(null);
         }
         roundsUntilLookup = ROUNDS_PER_LOOKUP;
-        List<String> names = lanes.stream().map(lane -> lane.grant.stream()).distinct().toList();
+        List<String> names =
+                lanes.stream().map(lane -> lane.grant.stream()).distinct().toList();
         return settings.cluster().existingRoutes(names, settings.timeout()).thenAccept(fresh -> routes = fresh);
     }
 
@@ -102,11 +109,18 @@ final class Scout {
                 membership.release(List.of(holding));
             }
         }
-        return new PositionSearch(settings.cluster(), routes::get, name -> false, settings.interest().isolation(), settings.timeout())
+        return new PositionSearch(
+                        settings.cluster(),
+                        routes::get,
+                        name -> false,
+                        settings.interest().isolation(),
+                        settings.timeout())
                 .find(List.copyOf(byLane.keySet()), Start.latest(), false)
                 .thenCompose(ends -> {
                     Iterator<Position> rest = ends.iterator();
-                    return Futures.all(Stream.generate(() -> reportNext(rest, byLane)).limit(LISTINGS_AT_ONCE).toList());
+                    return Futures.all(Stream.generate(() -> reportNext(rest, byLane))
+                            .limit(LISTINGS_AT_ONCE)
+                            .toList());
                 });
     }
 
@@ -125,7 +139,12 @@ final class Scout {
     private CompletableFuture<Void> report(Holding holding, Position end) {
         Map<Holding, Long> before = reported;
         Route route = requireNonNull(routes.get(end.stream()));
-        return new GroupListing(settings.cluster(), route, end.streamLane(), requireNonNull(before.get(holding)), settings.timeout())
+        return new GroupListing(
+                        settings.cluster(),
+                        route,
+                        end.streamLane(),
+                        requireNonNull(before.get(holding)),
+                        settings.timeout())
                 .run()
                 .thenAccept(groups -> {
                     if (before == reported && reported.replace(holding, end.offset()) != null) {
@@ -133,7 +152,10 @@ final class Scout {
                                 .mapToLong(group -> group.range().firstOffset())
                                 .filter(offset -> offset < end.offset())
                                 .toArray();
-                        outbox.report(holding.laneId(), firstOffsets.length > 0 ? firstOffsets : new long[] {end.offset()}, end.offset());
+                        outbox.report(
+                                holding.laneId(),
+                                firstOffsets.length > 0 ? firstOffsets : new long[] {end.offset()},
+                                end.offset());
                     }
                 });
     }

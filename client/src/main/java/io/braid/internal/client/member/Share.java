@@ -1,4 +1,5 @@
 package io.braid.internal.client.member;
+
 import java.util.concurrent.CompletableFuture;
 
 /** What a member reads during one {@link Membership}. Owned by the polling thread. */

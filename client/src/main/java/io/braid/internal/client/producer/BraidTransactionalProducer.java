@@ -1,11 +1,6 @@
 package io.braid.internal.client.producer;
-import io.braid.internal.client.member.BraidMember;
-import io.braid.client.ConsumerGroupMember;
-import java.util.function.Function;
-import java.util.List;
-import io.braid.internal.client.cluster.StoredOffsets;
-import io.braid.internal.protocol.message.TransactionId;
 
+import io.braid.client.ConsumerGroupMember;
 import io.braid.client.Position;
 import io.braid.client.TransactionToken;
 import io.braid.client.TransactionalProducer;
@@ -13,14 +8,19 @@ import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.IoThread;
 import io.braid.internal.client.cluster.OpenParts;
+import io.braid.internal.client.cluster.StoredOffsets;
 import io.braid.internal.client.cluster.Tokens;
+import io.braid.internal.client.member.BraidMember;
 import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.EndTransaction;
 import io.braid.internal.protocol.message.NewProducer;
+import io.braid.internal.protocol.message.TransactionId;
 import io.braid.internal.protocol.runtime.Loop;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** The transactional producer, with a form of each call that does not wait. */
 public final class BraidTransactionalProducer extends BraidProducer implements TransactionalProducer {

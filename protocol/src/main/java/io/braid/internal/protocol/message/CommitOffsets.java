@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.message;
+
 import java.util.List;
 
 /**
@@ -8,7 +9,12 @@ import java.util.List;
  * @param transaction {@link #NO_TRANSACTION}, or the one with which the offsets are to {@link Kind#SET be set}
  */
 public record CommitOffsets(
-        int logId, String consumerGroup, Kind kind, Committer committer, TransactionId transaction, List<OffsetRange> ranges)
+        int logId,
+        String consumerGroup,
+        Kind kind,
+        Committer committer,
+        TransactionId transaction,
+        List<OffsetRange> ranges)
         implements ConsumerGroupRequest<Done> {
     public static final TransactionId NO_TRANSACTION = new TransactionId(0, 0);
 

@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.message;
+
 import org.jspecify.annotations.Nullable;
 
 /**

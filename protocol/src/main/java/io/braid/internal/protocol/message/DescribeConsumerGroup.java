@@ -1,8 +1,10 @@
 package io.braid.internal.protocol.message;
+
 import java.util.List;
 
 /**
- * Asks for a consumer group's members, and a page of its lanes after {@code afterLaneId}. Some may be of deleted streams.
+ * Asks for a consumer group's members, and a page of its lanes after {@code afterLaneId}. Some may be of deleted
+ * streams.
  */
 public record DescribeConsumerGroup(int logId, String consumerGroup, long afterLaneId)
         implements ConsumerGroupRequest<DescribeConsumerGroup.Result> {
@@ -16,5 +18,6 @@ public record DescribeConsumerGroup(int logId, String consumerGroup, long afterL
      * @param memberId of its holder, or 0
      * @param pending whether an undecided transaction may yet change the offset
      */
-    public record LaneRow(String stream, long laneId, long offset, long finishedAhead, long memberId, boolean pending) {}
+    public record LaneRow(
+            String stream, long laneId, long offset, long finishedAhead, long memberId, boolean pending) {}
 }

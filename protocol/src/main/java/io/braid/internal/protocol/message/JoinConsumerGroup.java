@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.message;
+
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.message;
+
 import java.util.List;
 
 /** Lists a page of the consumer groups in one log, in order of name, after {@code after}. */

@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.message;
+
 import java.util.List;
 
 /**
@@ -60,7 +61,9 @@ public record MemberHeartbeat(
         public static final long NO_OFFSET = -1;
     }
 
-    /** Unless it is {@code taken}, the heartbeat has changed nothing, and claims must follow with this {@code epoch}. */
+    /**
+     * Unless it is {@code taken}, the heartbeat has changed nothing, and claims must follow with this {@code epoch}.
+     */
     public record Result(boolean taken, int epoch, List<Grant> granted, long[] revoked, List<OffsetRange> ranges) {
         public static Result notTaken(int epoch) {
             return new Result(false, epoch, List.of(), new long[0], List.of());

@@ -64,7 +64,8 @@ public enum MessageType {
     MEMBER_HEARTBEAT(71, MemberHeartbeat.class, MemberHeartbeat.Result.class, Role.BROKER, Sender.ANYONE),
     LEAVE_CONSUMER_GROUP(72, LeaveConsumerGroup.class, Done.class, Role.BROKER, Sender.ANYONE),
     COMMIT_OFFSETS(73, CommitOffsets.class, Done.class, Role.BROKER, Sender.ANYONE),
-    DESCRIBE_CONSUMER_GROUP(74, DescribeConsumerGroup.class, DescribeConsumerGroup.Result.class, Role.BROKER, Sender.ANYONE),
+    DESCRIBE_CONSUMER_GROUP(
+            74, DescribeConsumerGroup.class, DescribeConsumerGroup.Result.class, Role.BROKER, Sender.ANYONE),
     LIST_CONSUMER_GROUPS(75, ListConsumerGroups.class, ListConsumerGroups.Result.class, Role.BROKER, Sender.ANYONE),
     DELETE_CONSUMER_GROUP(76, DeleteConsumerGroup.class, Done.class, Role.BROKER, Sender.ANYONE),
 

@@ -1,0 +1,86 @@
+package io.braid.internal.cli.admin;
+
+import io.braid.client.Admin;
+import io.braid.client.ConsumerGroupInfo;
+import io.braid.internal.cli.format.Json;
+import io.braid.internal.cli.format.Table;
+import io.braid.internal.cli.format.Words;
+import io.braid.internal.cli.options.ConsumerGroupName;
+import io.braid.internal.cli.options.JsonOption;
+import io.braid.internal.cli.terminal.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "describe", header = "Show a consumer group's members, and its lag in each lane.")
+final class DescribeConsumerGroupCommand extends AdminCommand {
+    @Parameters(paramLabel = "G", converter = ConsumerGroupName.class, description = "The consumer group.")
+    String name = "";
+
+    @Mixin
+    JsonOption json = new JsonOption();
+
+    DescribeConsumerGroupCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    void run(Admin admin) {
+        ConsumerGroupInfo group = admin.describeConsumerGroup(name);
+        out.println(json.isWanted() ? json(group).toString() : text(group));
+    }
+
+    private static String text(ConsumerGroupInfo group) {
+        Table members = new Table().row("MEMBER", "NAME");
+        group.members().forEach(member -> members.row(member.id(), member.name()));
+        Table lanes = new Table().row("STREAM", "STREAMLET", "LANE", "COMMITTED", "END", "LAG", "MEMBER");
+        for (ConsumerGroupInfo.Lane lane : group.lanes()) {
+            lanes.row(
+                    lane.lane().stream(),
+                    lane.lane().streamlet(),
+                    lane.lane().lane(),
+                    lane.committedOffset().isPresent() ? lane.committedOffset().getAsLong() : "-",
+                    lane.endOffset(),
+                    lane.lag(),
+                    lane.owner().map(ConsumerGroupInfo.Member::id).orElse("-"));
+        }
+        return "Consumer group '" + group.name() + "' has "
+                + Words.count(group.members().size(), "member")
+                + (group.isShared() ? " in shared mode" : "") + ", and a lag of " + Words.count(group.lag(), "record")
+                + ".\n\n"
+                + (group.members().isEmpty() ? "" : members + "\n\n") + lanes;
+    }
+
+    private static Json json(ConsumerGroupInfo group) {
+        return new Json()
+                .with("name", group.name())
+                .with("shared", group.isShared())
+                .with("lag", group.lag())
+                .with(
+                        "members",
+                        group.members().stream()
+                                .map(member ->
+                                        new Json().with("id", member.id()).with("name", member.name()))
+                                .toList())
+                .with(
+                        "lanes",
+                        group.lanes().stream()
+                                .map(DescribeConsumerGroupCommand::json)
+                                .toList());
+    }
+
+    private static Json json(ConsumerGroupInfo.Lane lane) {
+        return new Json()
+                .with("stream", lane.lane().stream())
+                .with("streamlet", lane.lane().streamlet())
+                .with("lane", lane.lane().lane())
+                .with(
+                        "committed",
+                        lane.committedOffset().isPresent()
+                                ? lane.committedOffset().getAsLong()
+                                : null)
+                .with("end", lane.endOffset())
+                .with("lag", lane.lag())
+                .with("member", lane.owner().map(ConsumerGroupInfo.Member::id).orElse(null));
+    }
+}
