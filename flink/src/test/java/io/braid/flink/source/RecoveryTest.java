@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.Configuration;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -126,7 +125,6 @@ class RecoveryTest {
     }
 
     @Test
-    @Tag("slow")
     void refusesTheStateOfAnotherCluster(Rig rig) {
         String stream = rig.create("a", 1);
         BraidSourceBuilder<String> source = rig.source().setStreamPattern(rig.pattern("a"));

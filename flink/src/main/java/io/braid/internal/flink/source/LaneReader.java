@@ -5,16 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.braid.client.BehindStartException;
 import io.braid.client.DataLostException;
 import io.braid.client.StreamDeletedException;
-import io.braid.client.StreamLane;
 import io.braid.flink.BraidDeserializationSchema;
 import io.braid.internal.client.BraidClient;
 import io.braid.internal.client.consumer.BraidConsumer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -67,7 +64,8 @@ public final class LaneReader<T> implements SourceReader<T, LaneSplit> {
         String consumerGroup = settings.consumerGroup();
         this.committer = consumerGroup == null
                 ? null
-                : new PositionCommitter(client.admin().withTimeout(settings.timeout()), consumerGroup, metrics);
+                : new PositionCommitter(
+                        client.admin().withTimeout(settings.timeout()), consumer, consumerGroup, metrics);
     }
 
     @Override
@@ -134,16 +132,11 @@ public final class LaneReader<T> implements SourceReader<T, LaneSplit> {
 
     @Override
     public List<LaneSplit> snapshotState(long checkpointId) {
-        List<LaneSplit> state = new ArrayList<>(splits.all().size());
-        Map<StreamLane, Long> offsets = new HashMap<>();
-        for (OpenSplit open : splits.all()) {
-            state.add(open.split.from(splits.position(open)));
-            if (committer != null && open.reading) {
-                offsets.put(open.lane(), open.offset());
-            }
-        }
+        List<LaneSplit> state = splits.all().stream()
+                .map(open -> open.split.from(splits.position(open)))
+                .toList();
         if (committer != null) {
-            committer.onSnapshot(checkpointId, offsets);
+            committer.onSnapshot(checkpointId, state);
         }
         return state;
     }
@@ -209,13 +202,11 @@ public final class LaneReader<T> implements SourceReader<T, LaneSplit> {
         }
 
         @Override
-        public void onFinished(OpenSplit split, boolean deleted) {
+        public void onFinished(OpenSplit split) {
             boolean idle = !noMoreSplits && splits.all().isEmpty();
             requireNonNull(emitter).release(split.id, idle);
-            if (committer != null && deleted) {
-                committer.onDeleted(split.lane());
-            } else if (committer != null) {
-                committer.onFinished(split.lane(), split.offset());
+            if (committer != null) {
+                committer.onFinished(split.split.from(split.offset()));
             }
             if (idle && settings.stop() != null) {
                 context.sendSplitRequest();

@@ -30,7 +30,7 @@ final class OpenSplits {
         /** The split's stream no longer exists. Unless this throws, the split is finished. */
         void onDeleted(OpenSplit split);
 
-        void onFinished(OpenSplit split, boolean deleted);
+        void onFinished(OpenSplit split);
     }
 
     private final BraidConsumer consumer;
@@ -175,7 +175,7 @@ final class OpenSplits {
             } else {
                 due.add(queue.getFirst());
             }
-            listener.onFinished(open, deleted);
+            listener.onFinished(open);
         }
     }
 }

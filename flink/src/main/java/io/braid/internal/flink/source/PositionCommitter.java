@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Admin;
 import io.braid.client.Position;
+import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
-import java.util.ArrayList;
-import java.util.HashMap;
+import io.braid.internal.client.cluster.IoThread;
+import io.braid.internal.client.consumer.BraidConsumer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.ThreadSafeSimpleCounter;
@@ -35,6 +37,7 @@ final class PositionCommitter implements AutoCloseable {
     private static final long LAST_COMMIT_SECONDS = 10;
 
     private final Admin admin;
+    private final BraidConsumer consumer;
     private final String consumerGroup;
     private final Counter succeeded;
     private final Counter failed;
@@ -42,38 +45,32 @@ final class PositionCommitter implements AutoCloseable {
             Executors.newSingleThreadExecutor(new ExecutorThreadFactory("braid-source-commits"));
 
     /** Owned by the task's thread. */
-    private final NavigableMap<Long, List<Position>> byCheckpoint = new TreeMap<>();
+    private final NavigableMap<Long, List<LaneSplit>> byCheckpoint = new TreeMap<>();
 
-    /** The last positions of finished splits, until they are committed. */
-    private final Map<StreamLane, Long> finished = new ConcurrentHashMap<>();
+    /** Finished splits at their last offsets, until those are committed. */
+    private final Set<LaneSplit> finished = ConcurrentHashMap.newKeySet();
 
-    private final AtomicReference<@Nullable List<Position>> newest = new AtomicReference<>();
+    private final AtomicReference<@Nullable List<LaneSplit>> newest = new AtomicReference<>();
 
     /** Owned by the committing thread. */
-    private Set<Position> committed = Set.of();
+    private Set<LaneSplit> committed = Set.of();
 
-    PositionCommitter(Admin admin, String consumerGroup, MetricGroup metrics) {
+    /** {@code consumer} is only asked to look lanes up. */
+    PositionCommitter(Admin admin, BraidConsumer consumer, String consumerGroup, MetricGroup metrics) {
         this.admin = admin;
+        this.consumer = consumer;
         this.consumerGroup = consumerGroup;
         this.succeeded = metrics.counter("commitsSucceeded", new ThreadSafeSimpleCounter());
         this.failed = metrics.counter("commitsFailed", new ThreadSafeSimpleCounter());
     }
 
-    void onFinished(StreamLane lane, long offset) {
-        finished.put(lane, offset);
+    void onFinished(LaneSplit rest) {
+        finished.add(rest);
     }
 
-    /** The offsets of a deleted stream would be taken for those of a later one of its name. */
-    void onDeleted(StreamLane lane) {
-        finished.remove(lane);
-    }
-
-    void onSnapshot(long checkpointId, Map<StreamLane, Long> offsets) {
-        Map<StreamLane, Long> all = new HashMap<>(finished);
-        all.putAll(offsets);
-        List<Position> positions = new ArrayList<>(all.size());
-        all.forEach((lane, offset) -> positions.add(lane.at(offset)));
-        byCheckpoint.put(checkpointId, positions);
+    void onSnapshot(long checkpointId, List<LaneSplit> state) {
+        byCheckpoint.put(
+                checkpointId, Stream.concat(finished.stream(), state.stream()).toList());
     }
 
     void onAborted(long checkpointId) {
@@ -81,7 +78,7 @@ final class PositionCommitter implements AutoCloseable {
     }
 
     void onCompleted(long checkpointId) {
-        Map.Entry<Long, List<Position>> completed = byCheckpoint.floorEntry(checkpointId);
+        Map.Entry<Long, List<LaneSplit>> completed = byCheckpoint.floorEntry(checkpointId);
         if (completed != null && newest.getAndSet(completed.getValue()) == null) {
             thread.execute(this::commit);
         }
@@ -102,21 +99,37 @@ final class PositionCommitter implements AutoCloseable {
     }
 
     private void commit() {
-        List<Position> positions = requireNonNull(newest.getAndSet(null));
-        List<Position> moved = positions.stream()
-                .filter(position -> !committed.contains(position))
-                .toList();
+        List<LaneSplit> splits = requireNonNull(newest.getAndSet(null));
         try {
+            List<Position> moved = positionsThatExist(
+                    splits.stream().filter(split -> !committed.contains(split)).toList());
             if (!moved.isEmpty()) {
                 admin.commitPositions(consumerGroup, moved);
             }
-            committed = new HashSet<>(positions);
-            positions.forEach(position -> finished.remove(position.streamLane(), position.offset()));
+            committed = new HashSet<>(splits);
+            finished.removeIf(committed::contains);
             succeeded.inc();
         } catch (RuntimeException e) {
             // Flink ends the whole process when one of its threads dies, as this would after the client has closed.
             failed.inc();
             LOG.warn("Could not commit positions to the consumer group '{}'. {}", consumerGroup, e.getMessage());
         }
+    }
+
+    /**
+     * An offset of a deleted stream would fail the whole commit, or be taken for that of a later stream of its name.
+     */
+    private List<Position> positionsThatExist(List<LaneSplit> splits) {
+        List<Position> lanes =
+                splits.stream().map(split -> split.lane().at(0)).distinct().toList();
+        Map<StreamLane, StreamInfo> streams =
+                IoThread.join(consumer.lookUpAtAsync(lanes)).streams();
+        return splits.stream()
+                .filter(split -> {
+                    StreamInfo stream = streams.get(split.lane());
+                    return stream != null && stream.id() == split.streamId();
+                })
+                .map(split -> split.lane().at(split.offset()))
+                .toList();
     }
 }
