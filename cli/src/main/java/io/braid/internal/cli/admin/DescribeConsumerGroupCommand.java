@@ -27,7 +27,7 @@ final class DescribeConsumerGroupCommand extends AdminCommand {
     @Override
     void run(Admin admin) {
         ConsumerGroupInfo group = admin.describeConsumerGroup(name);
-        out.println(json.isWanted() ? json(group).toString() : text(group));
+        out.println(json.isWanted() ? Json.format(json(group)) : text(group));
     }
 
     private static String text(ConsumerGroupInfo group) {

@@ -6,8 +6,6 @@ import io.braid.client.Durability;
 import io.braid.client.StreamConfig;
 import io.braid.internal.client.BraidClient;
 import io.braid.internal.protocol.message.AcceptLoss;
-import io.braid.internal.protocol.runtime.Address;
-import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.Simulator;
 import java.time.Duration;
 import java.util.HashMap;
@@ -50,15 +48,17 @@ final class ClusterSimulation {
         List<String> streams =
                 written.stream().filter(name -> !name.equals(History.DOOMED)).toList();
         boolean transactional = random.nextInt(3) == 0;
-        List<BraidClient> clients = Stream.generate(this::connect)
-                .limit(transactional ? 1 : random.nextInt(1, 4))
+        boolean grouped = !transactional && !history.isLossAllowed() && random.nextBoolean();
+        List<BraidClient> clients = Stream.generate(cluster::connectClient)
+                .limit(transactional || grouped ? 1 : random.nextInt(1, 4))
                 .toList();
-        SimConsumer tailing = new SimConsumer(cluster, history, connect(), streams, false);
-        SimConsumer restless = new SimConsumer(cluster, history, connect(), streams, true);
+        SimConsumer tailing = new SimConsumer(cluster, history, cluster.connectClient(), streams, false);
+        SimConsumer restless = new SimConsumer(cluster, history, cluster.connectClient(), streams, true);
         List<SimProducer> producers = IntStream.range(0, clients.size())
                 .mapToObj(id -> new SimProducer(simulator, history, id, clients.get(id), written))
                 .toList();
         Optional<SimTransactions> transactions = transactional ? Optional.of(startTransactions()) : Optional.empty();
+        Optional<SimConsumerGroup> group = grouped ? Optional.of(startConsumerGroup()) : Optional.empty();
         checkBudgets();
 
         Operator operator = new Operator(cluster, history, written);
@@ -69,6 +69,7 @@ final class ClusterSimulation {
         simulator.runFor(Duration.ofSeconds(1));
         producers.forEach(SimProducer::stop);
         transactions.ifPresent(SimTransactions::stop);
+        group.ifPresent(SimConsumerGroup::stop);
         heal();
         simulator.runUntilPolled(
                 "every record is answered", () -> producers.stream().allMatch(SimProducer::isSettled));
@@ -76,12 +77,14 @@ final class ClusterSimulation {
         tailing.finish();
         restless.finish();
         transactions.ifPresent(SimTransactions::settle);
+        group.ifPresent(SimConsumerGroup::settle);
 
         cluster.killAll();
         cluster.nodes.forEach(SimNode::start);
         heal();
-        new SimConsumer(cluster, history, connect(), streams, false).finish();
+        new SimConsumer(cluster, history, cluster.connectClient(), streams, false).finish();
         transactions.ifPresent(SimTransactions::audit);
+        group.ifPresent(SimConsumerGroup::audit);
         if (!history.isLossAllowed()) {
             simulator.runFor(SimLayout.CLEANER_DEADLINE.multipliedBy(2));
             awaitCleaner();
@@ -116,7 +119,7 @@ final class ClusterSimulation {
     }
 
     private List<String> createStreams() {
-        BraidClient client = connect();
+        BraidClient client = cluster.connectClient();
         List<String> streams = IntStream.range(0, random.nextInt(1, 7))
                 .mapToObj(i -> i == 1 ? History.DOOMED : "s" + i)
                 .toList();
@@ -133,12 +136,22 @@ final class ClusterSimulation {
         return streams;
     }
 
-    /** Their lanes are in the same logs as the others, and so are moved and cleaned with those. */
     private SimTransactions startTransactions() {
+        createBeside(SimTransactions.STREAMS);
+        return new SimTransactions(cluster, history.isLossAllowed(), cluster::connectClient);
+    }
+
+    private SimConsumerGroup startConsumerGroup() {
+        createBeside(SimConsumerGroup.INPUTS);
+        createBeside(List.of(SimConsumerGroup.OUTPUT));
+        return new SimConsumerGroup(cluster);
+    }
+
+    /** Their lanes are in the same logs as the others, and so are moved and cleaned with those. */
+    private void createBeside(List<String> streams) {
         StreamConfig config = shared.withStreamlets(random.nextInt(1, 3)).withActiveGroups(random.nextInt(1, 3));
-        cluster.await("streams", connect().admin().createStreamsAsync(SimTransactions.STREAMS, config))
+        cluster.await("streams", cluster.connectClient().admin().createStreamsAsync(streams, config))
                 .forEach(stream -> replicasByStreamId.put(stream.id(), config.replicas()));
-        return new SimTransactions(cluster, history.isLossAllowed(), this::connect);
     }
 
     private StreamConfig drawCopies() {
@@ -148,14 +161,6 @@ final class ClusterSimulation {
                 .withReplicas(replicas)
                 .withMinReplicas(random.nextInt(hazard.fewestCopies(), Math.min(replicas, 3) + 1))
                 .withDurability(fsync ? Durability.FSYNC : Durability.REPLICATED);
-    }
-
-    private BraidClient connect() {
-        SimLoop loop = simulator.newProcess("client").newLoop();
-        List<Address> servers = IntStream.range(0, cluster.nodes.size())
-                .mapToObj(SimLayout::address)
-                .toList();
-        return cluster.await("a client", BraidClient.connectAsync(loop, loop, servers, Duration.ofSeconds(10)));
     }
 
     private void checkBudgets() {

@@ -1,5 +1,6 @@
 package io.braid.internal.node.sim;
 
+import io.braid.internal.client.BraidClient;
 import io.braid.internal.coordinator.SimConsensus;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.LaneId;
@@ -15,6 +16,7 @@ import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.rpc.Connection;
 import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.sim.Outcome;
 import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.Simulator;
@@ -69,6 +71,15 @@ final class SimCluster {
     Connection connect(int nodeId, boolean asNode) {
         Hello hello = new Hello(asNode, CLUSTER_ID, nodeId);
         return new Connection(caller, caller, SimLayout.address(nodeId), hello, Duration.ofSeconds(60));
+    }
+
+    List<Address> servers() {
+        return IntStream.range(0, nodes.size()).mapToObj(SimLayout::address).toList();
+    }
+
+    BraidClient connectClient() {
+        SimLoop loop = simulator.newProcess("client").newLoop();
+        return await("a client", BraidClient.connectAsync(loop, loop, servers(), Duration.ofSeconds(10)));
     }
 
     /** Asks until the answer is no passing failure. */
