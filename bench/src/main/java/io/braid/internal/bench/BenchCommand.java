@@ -2,6 +2,7 @@ package io.braid.internal.bench;
 
 import io.braid.internal.bench.cluster.BraidCluster;
 import io.braid.internal.bench.cluster.KafkaCluster;
+import io.braid.internal.bench.scale.Churn;
 import io.braid.internal.bench.scale.Elastic;
 import io.braid.internal.bench.scale.LargeObject;
 import io.braid.internal.bench.scale.LongHistory;
@@ -92,6 +93,7 @@ public final class BenchCommand implements Callable<Integer> {
                 .addSubcommand(new ScaleCommand(root, new Retention()))
                 .addSubcommand(new ScaleCommand(root, new Elastic()))
                 .addSubcommand(new ScaleCommand(root, new LargeObject()))
+                .addSubcommand(new ScaleCommand(root, new Churn()))
                 .registerConverter(Duration.class, new Converters.Time())
                 .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
                     commandLine.getErr().println(failure.getMessage() == null ? failure : failure.getMessage());

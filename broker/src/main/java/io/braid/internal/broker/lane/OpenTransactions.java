@@ -22,7 +22,7 @@ public final class OpenTransactions {
     private final List<Consumer<Decision>> listeners = new ArrayList<>();
     private final Budget ranges;
 
-    OpenTransactions(Budget ranges) {
+    public OpenTransactions(Budget ranges) {
         this.ranges = ranges;
     }
 
