@@ -60,7 +60,10 @@ final class SimConsumerGroup {
         this.random = simulator.random();
         this.mode = Mode.values()[random.nextInt(Mode.values().length)];
         this.client = cluster.connectClient();
-        this.feeder = client.producer().deliveryTimeout(Duration.ofMinutes(10)).build();
+        this.feeder = client.producer()
+                .chunkBytes(2048)
+                .deliveryTimeout(Duration.ofMinutes(10))
+                .build();
         feed();
         churn();
     }

@@ -134,7 +134,10 @@ final class SimMember implements ConsumerGroupMember.Listener {
                 return;
             }
             then(
-                    client.producer().deliveryTimeout(PATIENCE).buildTransactionalAsync(name, Duration.ofSeconds(5)),
+                    client.producer()
+                            .chunkBytes(2048)
+                            .deliveryTimeout(PATIENCE)
+                            .buildTransactionalAsync(name, Duration.ofSeconds(5)),
                     made -> {
                         producer = made;
                         poll();
