@@ -8,6 +8,7 @@ import io.braid.internal.flink.source.Bound;
 import io.braid.internal.flink.source.SourceSettings;
 import io.braid.internal.flink.source.StreamChoice;
 import io.braid.internal.flink.source.ValueOnlySchema;
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.runtime.Address;
 import java.time.Duration;
 import java.util.Collection;
@@ -98,9 +99,7 @@ public final class BraidSourceBuilder<T> {
 
     /** Commits the positions of each completed checkpoint to this consumer group, which must have no members. */
     public BraidSourceBuilder<T> setConsumerGroup(String name) {
-        if (name.isBlank()) {
-            throw new IllegalArgumentException("A consumer group needs a name.");
-        }
+        Arguments.faultless(ConsumerGroupRequest.nameFault(name));
         consumerGroup = name;
         return this;
     }

@@ -11,6 +11,7 @@ import io.braid.flink.BraidOffsets;
 import io.braid.flink.BraidSink;
 import io.braid.flink.BraidSource;
 import io.braid.flink.Docs;
+import io.braid.flink.Flink;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.stream.Collectors;
@@ -18,20 +19,21 @@ import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.table.api.ValidationException;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Plans statements, and runs none. */
+@ExtendWith(Flink.Resolver.class)
 class TableOptionsTest {
-    private static final Tables TABLES = Tables.streaming();
     private static final String READ = "SELECT * FROM t";
     private static final String WRITE = "INSERT INTO t (a) VALUES (1)";
 
-    @AfterEach
-    void dropTable() throws Exception {
-        TABLES.execute("DROP TABLE IF EXISTS t");
+    private final Tables tables;
+
+    TableOptionsTest(Flink flink) {
+        this.tables = Tables.streaming(flink);
     }
 
     @ParameterizedTest
@@ -50,7 +52,7 @@ class TableOptionsTest {
             format=csv stream=s scan.typo=1              | Unsupported options
             """)
     void refusesATableThatIsIncompleteOrForKafka(String options, String message) {
-        TABLES.create("t", "a INT, `stream` STRING METADATA", options);
+        tables.create("t", "a INT, `stream` STRING METADATA", options);
 
         assertRefused(READ, message);
         assertRefused(WRITE, message);
@@ -93,7 +95,7 @@ class TableOptionsTest {
             sink.delivery-timeout=1h                                  | 'sink.delivery-timeout' is wrong
             """)
     void refusesAnOptionThatIsWrongOrWouldHaveNoEffect(String options, String message) {
-        TABLES.create("t", "a INT, b INT", "format=csv stream=s " + options);
+        tables.create("t", "a INT, b INT", "format=csv stream=s " + options);
 
         assertRefused(options.startsWith("sink.") ? WRITE : READ, message);
     }
@@ -109,7 +111,7 @@ class TableOptionsTest {
               `header-list` ARRAY<ROW<k STRING, v BYTES>> METADATA | stream=s       | Only one
             """)
     void refusesColumnsThatCannotBeWritten(String column, String options, String message) {
-        TABLES.create("t", "a INT, " + column, "format=csv " + options);
+        tables.create("t", "a INT, " + column, "format=csv " + options);
 
         assertRefused(WRITE, message);
     }
@@ -161,10 +163,10 @@ class TableOptionsTest {
 
     @Test
     void pushesTheWatermarkIntoTheSource() {
-        TABLES.create(
+        tables.create(
                 "t", "ts TIMESTAMP(3), WATERMARK FOR ts AS ts", "format=csv stream=s scan.watermark.idle-timeout=7s");
 
-        assertThat(TABLES.env.explainSql(READ)).contains("watermark=[ts]", "idletimeout=[7000]");
+        assertThat(tables.env.explainSql(READ)).contains("watermark=[ts]", "idletimeout=[7000]");
     }
 
     @Test
@@ -181,8 +183,8 @@ class TableOptionsTest {
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]))));
     }
 
-    private static void assertRefused(String statement, String message) {
-        assertThatThrownBy(() -> TABLES.env.explainSql(statement))
+    private void assertRefused(String statement, String message) {
+        assertThatThrownBy(() -> tables.env.explainSql(statement))
                 .isInstanceOf(ValidationException.class)
                 .hasStackTraceContaining(message);
     }

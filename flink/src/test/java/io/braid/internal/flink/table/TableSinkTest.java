@@ -9,6 +9,7 @@ import io.braid.client.Header;
 import io.braid.client.OutgoingRecord;
 import io.braid.client.Position;
 import io.braid.client.StreamRecord;
+import io.braid.flink.Flink;
 import io.braid.flink.SharedCluster;
 import io.braid.flink.Streams;
 import java.util.List;
@@ -16,13 +17,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.table.api.PlanReference;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(MiniClusterExtension.class)
+@ExtendWith(Flink.Resolver.class)
 class TableSinkTest {
-    private final Tables tables = Tables.streaming();
+    private final Tables tables;
+
+    TableSinkTest(Flink flink) {
+        this.tables = Tables.streaming(flink);
+    }
 
     @Test
     void writesKeysValuesAndMetadata() throws Exception {

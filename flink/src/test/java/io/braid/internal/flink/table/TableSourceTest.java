@@ -8,24 +8,28 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.braid.client.Compression;
 import io.braid.client.OutgoingRecord;
 import io.braid.client.Position;
+import io.braid.flink.Flink;
 import io.braid.flink.SharedCluster;
 import io.braid.flink.Streams;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.flink.test.junit5.MiniClusterExtension;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@Tag("slow")
-@ExtendWith(MiniClusterExtension.class)
+@ExtendWith(Flink.Resolver.class)
 class TableSourceTest {
     private static final String TO_END = " scan.bounded.mode=latest-offset";
 
-    private final Tables tables = Tables.streaming();
+    private final Flink flink;
+    private final Tables tables;
+
+    TableSourceTest(Flink flink) {
+        this.flink = flink;
+        this.tables = Tables.streaming(flink);
+    }
 
     @Test
     void readsKeysValuesAndMetadata() throws Exception {
@@ -97,15 +101,15 @@ class TableSourceTest {
         String table = "format=csv stream=" + stream + " consumer-group=" + stream;
         SharedCluster.braid().admin().commitPositions(stream, List.of(new Position(stream, 0, 0, 2)));
 
-        assertThat(numbers(Tables.streaming()
+        assertThat(numbers(Tables.streaming(flink)
                         .create(
                                 "t",
                                 "n INT",
                                 table + " scan.startup.mode=earliest-offset scan.bounded.mode=group-offsets")))
                 .isEqualTo("0 1");
-        assertThat(numbers(Tables.streaming().create("t", "n INT", table + TO_END)))
+        assertThat(numbers(Tables.streaming(flink).create("t", "n INT", table + TO_END)))
                 .isEqualTo("2 3 4");
-        assertThatThrownBy(() -> numbers(Tables.streaming().create("t", "n INT", table + "-new" + TO_END)))
+        assertThatThrownBy(() -> numbers(Tables.streaming(flink).create("t", "n INT", table + "-new" + TO_END)))
                 .hasStackTraceContaining("has no committed position");
         assertThat(numbers(tables.create("t", "n INT", table + "-new scan.startup.fallback=earliest" + TO_END)))
                 .isEqualTo("0 1 2 3 4");
@@ -116,7 +120,7 @@ class TableSourceTest {
         String prefix = SharedCluster.uniqueName("batch");
         Streams.send(Streams.create(prefix + "-a", 2), record("1"), record("2"));
         Streams.send(Streams.create(prefix + "-b", 1), record("4"));
-        Tables batch = Tables.batch()
+        Tables batch = Tables.batch(flink)
                 .create("t", "n INT", "format=csv scan.parallelism=1 stream-pattern=" + prefix + "-.*" + TO_END);
 
         assertThat(batch.query("SELECT SUM(n) FROM t")).containsExactly("+I[7]");

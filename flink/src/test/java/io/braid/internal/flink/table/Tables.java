@@ -1,35 +1,33 @@
 package io.braid.internal.flink.table;
 
+import io.braid.flink.Flink;
 import io.braid.flink.SharedCluster;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
 
 /** Declares tables on the shared cluster, and queries them. */
 final class Tables {
-    private static final Configuration LOOPBACK = Configuration.fromMap(
-            Map.of("parallelism.default", "2", "restart-strategy.type", "none", "rest.bind-address", "127.0.0.1"));
-
     final TableEnvironment env;
 
-    Tables(EnvironmentSettings.Builder mode) {
-        env = TableEnvironment.create(mode.withConfiguration(LOOPBACK).build());
+    private Tables(Flink flink, EnvironmentSettings mode) {
+        env = StreamTableEnvironment.create(flink.environment(2, new Configuration()), mode);
         env.getConfig().set("table.local-time-zone", "UTC");
     }
 
-    static Tables streaming() {
-        return new Tables(EnvironmentSettings.newInstance().inStreamingMode());
+    static Tables streaming(Flink flink) {
+        return new Tables(flink, EnvironmentSettings.inStreamingMode());
     }
 
-    static Tables batch() {
-        return new Tables(EnvironmentSettings.newInstance().inBatchMode());
+    static Tables batch(Flink flink) {
+        return new Tables(flink, EnvironmentSettings.inBatchMode());
     }
 
     /** @param options as {@code key=value}, with blanks between them */
