@@ -36,7 +36,10 @@ public interface TransactionalProducer extends Producer {
      */
     void includePositions(String consumerGroup, Collection<Position> positions);
 
-    /** Flushes, and commits. If any record of the transaction has failed, it aborts instead and throws. */
+    /**
+     * Flushes, and commits. If any record of the transaction has failed with a {@link SendException}, be it thrown by
+     * {@code send} or reported later, it aborts instead and throws.
+     */
     void commit();
 
     /** As {@link #prepare(String)}, with an empty note. */

@@ -134,6 +134,21 @@ class TransactionsApiTest {
     }
 
     @Test
+    void aRecordThatIsRefusedAtOnceAbortsItsTransactionToo(Braid braid) {
+        braid.admin().createStream("tx.refused", StreamConfig.defaults().withMaxRecordBytes(1024));
+        try (TransactionalProducer producer = braid.producer().buildTransactional("refused")) {
+            producer.begin();
+            send(producer, "tx.refused", "half");
+            assertFails(Reason.RECORD_TOO_LARGE, () -> producer.send("tx.refused", new byte[2048]));
+            assertFails(Reason.TRANSACTION_ABORTED, producer::commit);
+            producer.begin();
+            send(producer, "tx.refused", "whole");
+            producer.commit();
+        }
+        assertThat(read(braid, Isolation.READ_COMMITTED, "tx.refused")).containsExactly("whole");
+    }
+
+    @Test
     void misuseIsRefusedAtOnce(Braid braid) {
         TransactionalProducer producer = braid.producer().buildTransactional("misuse");
 

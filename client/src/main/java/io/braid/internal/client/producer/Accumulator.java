@@ -68,6 +68,9 @@ final class Accumulator {
         gate.enter();
         try {
             return appendAt(first, streamlet, key, value, extras, time, listener, mayWait);
+        } catch (SendException e) {
+            gate.onRefused(e);
+            throw e;
         } finally {
             gate.leave();
         }

@@ -1,4 +1,5 @@
 package io.braid.internal.client.producer;
+import io.braid.client.SendException;
 
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -8,9 +9,11 @@ final class SendGate {
     private boolean open;
     private int senders;
     private @Nullable CompletableFuture<Void> emptied;
+    private @Nullable SendException refusal;
 
     synchronized void open() {
         open = true;
+        refusal = null;
     }
 
     synchronized void enter() {
@@ -19,6 +22,16 @@ final class SendGate {
                     "A transactional producer sends only in a transaction. Call begin() first.");
         }
         senders++;
+    }
+
+    /** A sender that got in has failed with its record, which the thread that commits may not know. */
+    synchronized void onRefused(SendException failure) {
+        refusal = failure;
+    }
+
+    /** The last such failure since the gate opened. */
+    synchronized @Nullable SendException refusal() {
+        return refusal;
     }
 
     void leave() {

@@ -115,7 +115,7 @@ final class Transactions {
             throw new BraidException(
                     Reason.OTHER, "An earlier call, which was interrupted, has ended the transaction.");
         }
-        BraidException failure = doom != null ? doom : dispatcher.outcomes().failureSince(earlierFailures);
+        BraidException failure = failedPart();
         if (failure == null) {
             return end(action, note);
         }
@@ -130,6 +130,11 @@ final class Transactions {
                                     : "The transaction was aborted, because a part of it failed. "
                                             + failure.getMessage());
         });
+    }
+
+    private @Nullable BraidException failedPart() {
+        BraidException failure = doom != null ? doom : gate.refusal();
+        return failure != null ? failure : dispatcher.outcomes().failureSince(earlierFailures);
     }
 
     private CompletableFuture<Void> abortActive() {
