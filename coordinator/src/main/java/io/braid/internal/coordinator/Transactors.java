@@ -1,6 +1,5 @@
 package io.braid.internal.coordinator;
-
-import static java.util.Objects.requireNonNull;
+import java.util.Comparator;
 
 import java.util.Collection;
 import java.util.List;
@@ -18,7 +17,11 @@ final class Transactors {
 
     private final Counters counters;
     private final NavigableMap<Long, Transactor> byProducerId = new TreeMap<>();
-    private final NavigableSet<Long> fencedIds = new TreeSet<>();
+
+    /** A fenced producer's time of last use stays as it is. */
+    private final NavigableSet<Transactor> fenced = new TreeSet<>(Comparator.<Transactor>comparingLong(
+                    transactor -> transactor.lastUsedMillis)
+            .thenComparingLong(transactor -> transactor.claim.producerId()));
 
     /** Those that are not fenced. */
     private final NavigableMap<String, Transactor> byName = new TreeMap<>();
@@ -51,10 +54,10 @@ final class Transactors {
         return byName.size() >= MAX_TRANSACTORS;
     }
 
-    /** The oldest fenced producer makes room, if need be. */
+    /** If need be, the fenced producer that has been quiet longest makes room: it is the least likely to ask again. */
     void add(Transactor transactor) {
         if (byProducerId.size() >= MAX_TRANSACTORS) {
-            forget(requireNonNull(byProducerId.get(fencedIds.first())));
+            forget(fenced.first());
         }
         byProducerId.put(transactor.claim.producerId(), transactor);
         if (transactor.fenced) {
@@ -67,13 +70,13 @@ final class Transactors {
     void markFenced(Transactor transactor) {
         transactor.fenced = true;
         byName.remove(transactor.claim.transactionalId(), transactor);
-        fencedIds.add(transactor.claim.producerId());
+        fenced.add(transactor);
     }
 
     void forget(Transactor transactor) {
         long producerId = transactor.claim.producerId();
         byProducerId.remove(producerId);
-        fencedIds.remove(producerId);
+        fenced.remove(transactor);
         byName.remove(transactor.claim.transactionalId(), transactor);
         counters.lastForgottenProducerId = Math.max(counters.lastForgottenProducerId, producerId);
     }

@@ -70,6 +70,16 @@ class TransactionsTest {
     }
 
     @Test
+    void aLongLivedProducerIsNotForgottenAsSoonAsItIsFenced() {
+        IntStream.range(1, Transactors.MAX_TRANSACTORS).forEach(i -> claim("short-lived"));
+        EndTransaction commit = new EndTransaction(new TransactionId(producerId, 1), Action.COMMIT, "");
+        state.apply(new Command.End(commit, 1));
+        claim("job-0");
+
+        assertThat(state.apply(new Command.End(commit, 2))).isEqualTo(new EndTransaction.Result(0));
+    }
+
+    @Test
     void lateCopiesOfAClaimOrOfAnAbortByPrefixSpareNewerProducers() {
         Command oldClaim = new Command.Claim(new ClaimTransactionalId("job-0", producerId, 1000), 0);
         Command oldAbort = new Command.AbortAll(new AbortTransactions("job-", newProducerId()));
