@@ -14,7 +14,9 @@ import java.util.Collection;
  * <ul>
  *   <li>{@code TRANSACTION_ABORTED}: nothing of it is visible. Begin another.
  *   <li>{@code FENCED}: nothing of it is visible, and a newer producer has the id. Close this one.
- *   <li>Any other: the outcome is not known, and the transaction is still this producer's. Call again.
+ *   <li>{@code TRANSACTION_COMMITTED}: an earlier call, whose outcome was not known, has committed it. Begin another.
+ *   <li>Any other, {@code INTERRUPTED} too: the outcome is not known, and the transaction is still this producer's.
+ *       Call again.
  * </ul>
  */
 public interface TransactionalProducer extends Producer {

@@ -1,4 +1,8 @@
 package io.braid.node.client;
+import java.util.concurrent.CompletableFuture;
+import java.nio.ByteBuffer;
+import io.braid.client.SendException;
+import io.braid.client.ChunkListener;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -149,6 +153,28 @@ class TransactionsApiTest {
     }
 
     @Test
+    void theCallAfterAnInterruptedOneLearnsTheTrueOutcome(Braid braid) {
+        braid.admin().createStream("tx.interrupted");
+        try (TransactionalProducer producer = braid.producer().buildTransactional("interrupted")) {
+            interrupt(producer, "committed", producer::commit);
+            assertFails(Reason.TRANSACTION_COMMITTED, producer::abort);
+
+            interrupt(producer, "repeated", producer::commit);
+            assertThatThrownBy(producer::begin).isInstanceOf(IllegalStateException.class);
+            producer.commit();
+
+            interrupt(producer, "prepared", producer::prepare);
+            braid.admin().commitTransaction(producer.prepare());
+
+            interrupt(producer, "without a token", producer::prepare);
+        }
+
+        assertThat(braid.admin().listTransactions("interrupted")).isEmpty();
+        assertThat(read(braid, Isolation.READ_COMMITTED, "tx.interrupted"))
+                .containsExactly("committed", "repeated", "prepared");
+    }
+
+    @Test
     void misuseIsRefusedAtOnce(Braid braid) {
         TransactionalProducer producer = braid.producer().buildTransactional("misuse");
 
@@ -161,6 +187,29 @@ class TransactionsApiTest {
         assertThatThrownBy(() -> braid.admin().abortTransactions("")).isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(() -> TransactionToken.parse("7")).isInstanceOf(IllegalArgumentException.class);
         assertFails(Reason.INVALID_REQUEST, () -> braid.admin().commitTransaction(TransactionToken.parse("other:1")));
+    }
+
+    /** Interrupts {@code end} of a transaction with one record, whose listener keeps it from finishing before that. */
+    private static void interrupt(TransactionalProducer producer, String value, Runnable end) {
+        CompletableFuture<Void> interrupted = new CompletableFuture<>();
+        ChunkListener listener = new ChunkListener() {
+            @Override
+            public void onStored(String stream, int streamlet, int lane, long firstOffset, int records) {
+                interrupted.join();
+            }
+
+            @Override
+            public void onFailed(String stream, int streamlet, int records, SendException failure) {}
+        };
+        producer.begin();
+        producer.writer("tx.interrupted", listener).append(null, ByteBuffer.wrap(bytes(value)));
+        Thread.currentThread().interrupt();
+        try {
+            assertFails(Reason.INTERRUPTED, end);
+        } finally {
+            Thread.interrupted();
+            interrupted.complete(null);
+        }
     }
 
     /** Pairs of stream and value. */

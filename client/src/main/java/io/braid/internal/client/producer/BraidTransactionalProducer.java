@@ -87,7 +87,7 @@ public final class BraidTransactionalProducer extends BraidProducer implements T
 
     @Override
     public void commit() {
-        io.block(this::commitAsync);
+        transactions.awaitEnd(this::commitAsync);
     }
 
     public CompletableFuture<Long> commitAsync() {
@@ -97,7 +97,7 @@ public final class BraidTransactionalProducer extends BraidProducer implements T
 
     @Override
     public TransactionToken prepare(String note) {
-        return io.block(() -> prepareAsync(note));
+        return transactions.awaitEnd(() -> prepareAsync(note));
     }
 
     public CompletableFuture<TransactionToken> prepareAsync(String note) {
@@ -110,7 +110,7 @@ public final class BraidTransactionalProducer extends BraidProducer implements T
 
     @Override
     public void abort() {
-        io.block(this::abortAsync);
+        transactions.awaitEnd(this::abortAsync);
     }
 
     public CompletableFuture<Void> abortAsync() {

@@ -1,4 +1,6 @@
 package io.braid.internal.client.producer;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
@@ -16,7 +18,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Ends one producer's transactions. Owned by the loop, but for {@link #begin}. */
+/** Ends one producer's transactions. Owned by the loop, but for the methods that say otherwise. */
 final class Transactions {
     private static final Set<Reason> FINAL =
             Set.of(Reason.FENCED, Reason.TRANSACTION_ABORTED, Reason.TRANSACTION_COMMITTED);
@@ -31,8 +33,13 @@ final class Transactions {
     /** From a begin until the outcome is known. */
     private final AtomicBoolean active = new AtomicBoolean();
 
+    /** The interrupted calls that have yet to make the transaction {@link #active} again. */
+    private final AtomicInteger interruptedCalls = new AtomicInteger();
+
+    /** That of the transaction that was begun last. */
+    private final AtomicLong number = new AtomicLong();
+
     private volatile @Nullable BraidException fencing;
-    private long number = 1;
 
     /** The failures of records up to this count belong to earlier transactions. */
     private long earlierFailures;
@@ -50,32 +57,54 @@ final class Transactions {
         this.producerId = producerId;
         this.timeout = timeout;
         dispatcher.router().setProducerId(producerId);
-        dispatcher.setTransaction(number);
+        dispatcher.setTransaction(1);
     }
 
+    /** For any thread. */
     void begin() {
         dispatcher.accumulator().checkOpen();
         BraidException fenced = fencing;
         if (fenced != null) {
             throw Errors.copyOf(fenced);
         }
-        if (!active.compareAndSet(false, true)) {
+        if (isActive() || !active.compareAndSet(false, true)) {
             throw new IllegalStateException("A transaction is under way. Commit, prepare or abort it first.");
         }
+        number.incrementAndGet();
         gate.open();
     }
 
     /** For any thread. */
     void requireActive() {
         dispatcher.accumulator().checkOpen();
-        if (!active.get()) {
+        if (!isActive()) {
             throw new IllegalStateException("There is no transaction. Call begin() first.");
+        }
+    }
+
+    /**
+     * Waits on a user's thread for a call that ends the transaction. When that thread is interrupted the call runs on,
+     * and nobody hears its outcome. So the transaction stays, and the next call asks the coordinator again.
+     */
+    <T> T awaitEnd(Supplier<CompletableFuture<T>> call) {
+        boolean wasActive = isActive();
+        try {
+            return cluster.io().block(call);
+        } catch (BraidException e) {
+            if (wasActive && e.reason() == Reason.INTERRUPTED) {
+                interruptedCalls.incrementAndGet();
+                loop.execute(() -> lastStep = lastStep.whenComplete((done, thrown) -> {
+                    active.set(true);
+                    interruptedCalls.decrementAndGet();
+                }));
+            }
+            throw e;
         }
     }
 
     /** Writes something other than records. If that fails, the transaction cannot commit. */
     CompletableFuture<Void> include(Function<TransactionId, CompletableFuture<?>> write) {
-        return inTurn(() -> write.apply(new TransactionId(producerId, number)).handle((done, thrown) -> {
+        return inTurn(() -> write.apply(current()).handle((done, thrown) -> {
             if (thrown != null) {
                 doom = Errors.copyOf(thrown);
                 throw doom;
@@ -103,6 +132,14 @@ final class Transactions {
                 .handle((done, thrown) -> null);
     }
 
+    private boolean isActive() {
+        return interruptedCalls.get() > 0 || active.get();
+    }
+
+    private TransactionId current() {
+        return new TransactionId(producerId, number.get());
+    }
+
     /** An interrupted caller leaves its step running, and its next must not overtake that. */
     private <T> CompletableFuture<T> inTurn(Supplier<CompletableFuture<T>> step) {
         CompletableFuture<T> result = lastStep.handle((done, thrown) -> null).thenCompose(turn -> step.get());
@@ -111,10 +148,6 @@ final class Transactions {
     }
 
     private CompletableFuture<Long> finishDrained(Action action, String note) {
-        if (!active.get()) {
-            throw new BraidException(
-                    Reason.OTHER, "An earlier call, which was interrupted, has ended the transaction.");
-        }
         BraidException failure = failedPart();
         if (failure == null) {
             return end(action, note);
@@ -160,7 +193,7 @@ final class Transactions {
     }
 
     private CompletableFuture<Long> end(Action action, String note) {
-        return cluster.ask(new EndTransaction(new TransactionId(producerId, number), action, note), timeout)
+        return cluster.ask(new EndTransaction(current(), action, note), timeout)
                 .handle((result, thrown) -> {
                     if (thrown == null) {
                         onEnded();
@@ -176,7 +209,7 @@ final class Transactions {
     }
 
     private void onEnded() {
-        dispatcher.setTransaction(++number);
+        dispatcher.setTransaction(number.get() + 1);
         earlierFailures = dispatcher.outcomes().markTold();
         doom = null;
         active.set(false);
