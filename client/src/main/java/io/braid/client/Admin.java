@@ -111,7 +111,8 @@ public interface Admin {
     /**
      * Commits a prepared transaction. Doing so again, at any later time, changes nothing.
      *
-     * @throws BraidException with {@code TRANSACTION_ABORTED} when it has been aborted
+     * @throws BraidException with {@code TRANSACTION_ABORTED} when it has been aborted, and with {@code LIMIT_EXCEEDED}
+     *     when it was decided so long ago that 100,000 later prepared ones have been aborted
      */
     void commitTransaction(TransactionToken token);
 

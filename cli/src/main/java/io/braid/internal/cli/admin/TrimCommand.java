@@ -25,8 +25,8 @@ final class TrimCommand extends AdminCommand {
             required = true,
             paramLabel = "START",
             converter = StartConverter.class,
-            description = "The first record to keep: an OFFSET in one lane, -N for each lane's last N records, a time"
-                    + " such as 2031-05-04T12:00:00Z, an age such as 7d, or latest to keep none.")
+            description = "The first record to keep: an OFFSET in one lane, -N for each lane's last N records (aborted"
+                    + " ones count), a time such as 2031-05-04T12:00:00Z, an age such as 7d, or latest to keep none.")
     Start before = Start.earliest();
 
     @Mixin
