@@ -21,6 +21,9 @@ final class Outbox {
     private final ArrayDeque<MemberHeartbeat.Backlog> backlogs = new ArrayDeque<>();
     private boolean listed;
 
+    /** Backlogs wait for this: a new owner of the log would drop those of a stream that it has not been offered. */
+    private boolean listingTaken;
+
     Outbox(Runnable onChange) {
         this.onChange = onChange;
     }
@@ -60,11 +63,13 @@ final class Outbox {
     }
 
     boolean isEmpty() {
-        return !listed && queues().allMatch(ArrayDeque::isEmpty);
+        return !listed && queues().allMatch(ArrayDeque::isEmpty) && (backlogs.isEmpty() || !listingTaken);
     }
 
     void clear() {
         listed = false;
+        listingTaken = false;
+        backlogs.clear();
         queues().forEach(ArrayDeque::clear);
     }
 
@@ -73,9 +78,10 @@ final class Outbox {
         List<MemberHeartbeat.Offer> offered = take(offers);
         boolean offeredAll = listed && offers.isEmpty();
         listed &= !offeredAll;
+        listingTaken |= offeredAll;
         List<MemberHeartbeat.Backlog> reported = new ArrayList<>();
         int room = MAX_ROWS;
-        while (!backlogs.isEmpty() && backlogs.element().firstOffsets().length <= room) {
+        while (listingTaken && !backlogs.isEmpty() && backlogs.element().firstOffsets().length <= room) {
             room -= backlogs.element().firstOffsets().length;
             reported.add(backlogs.remove());
         }
@@ -84,7 +90,7 @@ final class Outbox {
     }
 
     private Stream<ArrayDeque<?>> queues() {
-        return Stream.of(offers, deletedStreamIds, released, finished, backlogs);
+        return Stream.of(offers, deletedStreamIds, released, finished);
     }
 
     private <T> void add(ArrayDeque<T> queue, T row) {
