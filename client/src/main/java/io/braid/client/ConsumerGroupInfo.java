@@ -14,7 +14,7 @@ public interface ConsumerGroupInfo {
     /** In order of name. */
     List<Member> members();
 
-    /** Those that have a committed position or a subscriber, in order of stream, streamlet and lane. */
+    /** All lanes of the streams that have a committed position or a subscriber, by stream, streamlet and lane. */
     List<Lane> lanes();
 
     /** The sum of its lanes' lags. */

@@ -1,4 +1,6 @@
 package io.braid.internal.client.admin;
+import java.util.stream.Collectors;
+import java.util.Set;
 
 import io.braid.client.ConsumerGroupInfo;
 import io.braid.client.StreamLane;
@@ -41,14 +43,21 @@ record KnownConsumerGroup(String name, boolean isShared, List<Member> members, L
         stored.members()
                 .forEach(row -> members.put(
                         row.memberId(), new KnownMember(HexFormat.of().toHexDigits(row.memberId()), row.name())));
+        Map<Long, LaneRow> rows = stored.lanes().stream().collect(Collectors.toMap(LaneRow::laneId, row -> row));
+        Set<Long> streamIds = rows.keySet().stream().map(LaneId::streamId).collect(Collectors.toSet());
         List<Lane> lanes = new ArrayList<>();
-        for (LaneRow row : stored.lanes()) {
-            StreamUsage kept = usage.get(row.stream());
-            if (kept != null) {
-                laneOf(row, routes)
-                        .ifPresent(lane -> lanes.add(describe(lane, row, kept, members.get(row.memberId()))));
+        routes.forEach((stream, route) -> {
+            StreamUsage kept = usage.get(stream);
+            if (kept == null || !streamIds.contains(route.stream().streamId())) {
+                return;
             }
-        }
+            // Members read whole streams, so a lane that none has got to yet lags too.
+            for (StreamLane lane : Route.lanesOf(route.stream())) {
+                LaneRow row = rows.computeIfAbsent(
+                        route.laneId(lane), id -> new LaneRow(stream, id, MemberHeartbeat.Grant.NO_OFFSET, 0, 0, false));
+                lanes.add(describe(lane, row, kept, members.get(row.memberId())));
+            }
+        });
         lanes.sort(Comparator.comparing(Lane::lane, LANE_ORDER));
         return new KnownConsumerGroup(
                 name,
