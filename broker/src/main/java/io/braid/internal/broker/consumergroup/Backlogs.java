@@ -30,7 +30,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Backlogs {
     /** Few, so that the first member leaves work for the others. A member reads one range of a lane at a time. */
-    private static final int MAX_READING = 8;
+    private static final int FEW_LANES = 8;
+
+    /** Where many lanes wait, a member takes up to a quarter of its share, or round trips would set the pace. */
+    private static final int MANY_LANES = 1024;
 
     /** Groups beyond these make one unit with the last. */
     private static final int MAX_GROUPS_PER_LANE = 1 << 16;
@@ -111,13 +114,14 @@ final class Backlogs {
     void deal(Collection<Member> members, StoredGroup stored) {
         List<Member> hungry = new ArrayList<>(ready.isEmpty() ? List.of() : members);
         hungry.sort(Comparator.comparingInt(member -> member.readingLaneIds.size()));
+        int maxReading = Math.max(FEW_LANES, Math.min(MANY_LANES, ready.size() / 4 / Math.max(1, members.size())));
         while (!hungry.isEmpty()) {
-            hungry.removeIf(member -> !dealOne(member, stored));
+            hungry.removeIf(member -> member.readingLaneIds.size() >= maxReading || !dealOne(member, stored));
         }
     }
 
     private boolean dealOne(Member member, StoredGroup stored) {
-        if (member.readingLaneIds.size() >= MAX_READING || member.ranges.size() >= ConsumerGroupRequest.MAX_ROWS) {
+        if (member.ranges.size() >= ConsumerGroupRequest.MAX_ROWS) {
             return false;
         }
         for (Iterator<Long> laneIds = ready.iterator(); laneIds.hasNext(); ) {

@@ -25,6 +25,9 @@ import java.util.stream.Stream;
 final class Scout {
     private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    /** A round asks about every lane, so one over thousands is followed by a longer rest. */
+    private static final long REST_NANOS_PER_LANE = TimeUnit.MICROSECONDS.toNanos(50);
+
     /** Routes that have gone stale still work, after a refusal in every round. */
     private static final int ROUNDS_PER_LOOKUP = 50;
 
@@ -72,7 +75,8 @@ final class Scout {
             return;
         }
         List<Holding> lanes = List.copyOf(reported.keySet());
-        Runnable rest = () -> settings.loop().schedule(REST_NANOS, this::beginRound);
+        long restNanos = Math.max(REST_NANOS, lanes.size() * REST_NANOS_PER_LANE);
+        Runnable rest = () -> settings.loop().schedule(restNanos, this::beginRound);
         Futures.then(
                 settings.loop(),
                 refreshRoutes(lanes).thenCompose(done -> survey(lanes)),
