@@ -217,13 +217,18 @@ public final class BraidMember implements ConsumerGroupMember, OpenParts.Part {
         io.checkMayWait();
         leaving = true;
         try {
-            if (membership.end() == null) {
+            BraidException end = membership.end();
+            if (end == null) {
                 share.beforeLeaving();
                 if (settings.autoCommit() != null) {
                     IoThread.join(share.commit());
                 }
             } else {
+                boolean owesCommit = settings.autoCommit() != null && share.hasUncommitted();
                 share.lose();
+                if (owesCommit) {
+                    throw Errors.copyOf(end);
+                }
             }
         } finally {
             IoThread.join(closeAsync());
@@ -325,7 +330,7 @@ public final class BraidMember implements ConsumerGroupMember, OpenParts.Part {
             }
         }
         Duration interval = settings.autoCommit();
-        if (interval != null && watched.isEmpty() && io.loop().nanoTime() - commitDueNanos >= 0) {
+        if (interval != null && watched.isEmpty() && (io.loop().nanoTime() - commitDueNanos >= 0 || share.needsCommit())) {
             commitDueNanos = io.loop().nanoTime() + interval.toNanos();
             watch(share.commit());
         }

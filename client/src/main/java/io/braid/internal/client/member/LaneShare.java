@@ -49,6 +49,11 @@ final class LaneShare implements Share {
     }
 
     @Override
+    public boolean hasUncommitted() {
+        return !uncommitted(lanes.keySet()).isEmpty();
+    }
+
+    @Override
     public CompletableFuture<?> commit() {
         return commit(uncommitted(lanes.keySet()));
     }

@@ -1,4 +1,5 @@
 package io.braid.internal.client.member;
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,6 +24,9 @@ final class RangeShare implements Share {
 
     /** Those that have been read, each with the last commit that had it. */
     private final Map<OffsetRange, CompletableFuture<?>> read = new LinkedHashMap<>();
+
+    /** How many of those no commit has had. */
+    private int unsent;
 
     RangeShare(MemberSettings settings, Membership membership, BraidConsumer consumer) {
         this.settings = settings;
@@ -49,22 +53,27 @@ final class RangeShare implements Share {
             read.put(range, new CompletableFuture<>());
             settings.loop().execute(() -> membership.finish(range.laneId()));
         }
+        unsent += ended.size();
         return !ended.isEmpty();
     }
 
     @Override
+    public boolean hasUncommitted() {
+        return !uncommitted().isEmpty();
+    }
+
+    @Override
+    public boolean needsCommit() {
+        return unsent >= ConsumerGroupRequest.MAX_ROWS / 2;
+    }
+
+    @Override
     public CompletableFuture<?> commit() {
-        read.values().removeIf(commit -> commit.isDone() && !commit.isCompletedExceptionally());
-        List<OffsetRange> processed = new ArrayList<>(read.keySet());
-        reading.forEach((lane, range) -> {
-            if (consumer.position(lane) > range.firstOffset()) {
-                processed.add(
-                        new OffsetRange(range.stream(), range.laneId(), range.firstOffset(), consumer.position(lane)));
-            }
-        });
+        List<OffsetRange> processed = uncommitted();
         CompletableFuture<?> commit =
                 settings.cluster().io().submit(() -> membership.commit(processed, CommitOffsets.NO_TRANSACTION));
         read.replaceAll((range, earlier) -> commit);
+        unsent = 0;
         return commit;
     }
 
@@ -85,6 +94,18 @@ final class RangeShare implements Share {
     @Override
     public void lose() {
         abandon(List.copyOf(reading.keySet()));
+    }
+
+    private List<OffsetRange> uncommitted() {
+        read.values().removeIf(commit -> commit.isDone() && !commit.isCompletedExceptionally());
+        List<OffsetRange> processed = new ArrayList<>(read.keySet());
+        reading.forEach((lane, range) -> {
+            if (consumer.position(lane) > range.firstOffset()) {
+                processed.add(
+                        new OffsetRange(range.stream(), range.laneId(), range.firstOffset(), consumer.position(lane)));
+            }
+        });
+        return processed;
     }
 
     private void abandon(List<StreamLane> lanes) {

@@ -12,6 +12,14 @@ interface Share {
         return false;
     }
 
+    /** Whether polls have returned anything that is not known to be committed. */
+    boolean hasUncommitted();
+
+    /** Whether the broker may soon hold work back until there is a commit. */
+    default boolean needsCommit() {
+        return false;
+    }
+
     /** Sends what polls have returned and is not known to be committed. */
     CompletableFuture<?> commit();
 
