@@ -112,8 +112,8 @@ public interface Consumer extends RecordSource {
 
         /**
          * Goes on to the settings of a member, which shares these streams with the others of a consumer group. Lanes
-         * and ranges cannot be shared. {@link #from} then applies to the lanes that exist when the member is built, and
-         * that the consumer group has neither committed nor is reading.
+         * and ranges cannot be shared. {@link #from} then applies only to a named stream, or to the patterns, that the
+         * consumer group has not begun to read.
          *
          * @param name up to 255 characters. The consumer group is created by its first use.
          */

@@ -83,6 +83,17 @@ class ConsumerGroupCommandsTest {
     }
 
     @Test
+    void lanesThatNobodyHasGotToCountAsLagAndAreNotSkipped() throws IOException {
+        fill("wide", 4, 100);
+        braid("consume wide --group wide --max 1").succeeds();
+
+        JsonNode described = braid("group describe wide --json").succeeds().json();
+        assertThat(described.get("lanes")).hasSize(4);
+        assertThat(described.get("lag").asLong()).isEqualTo(99);
+        assertThat(braid("consume wide --group wide --from latest --to-end").succeeds().text()).hasLineCount(99);
+    }
+
+    @Test
     void wrongUsageNeedsNoCluster() {
         Run.braid("consume s --shared").fails(2, "needs --group");
         Run.braid("consume s --group g --from 3").fails(2, "group seek");

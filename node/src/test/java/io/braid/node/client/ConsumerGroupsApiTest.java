@@ -128,7 +128,49 @@ class ConsumerGroupsApiTest {
     }
 
     @Test
-    void theDeletionOfANamedStreamIsThrownOnce(Braid braid) {
+    void aRestartFromLatestSkipsNothingThatCameAfterTheFirstStart(Braid braid) {
+        fill(braid, "cg.again.a", 1, 3);
+        Consumer.Builder latest =
+                braid.consumer().pattern(Pattern.compile("cg\\.again\\..*")).from(Start.latest());
+        latest.consumerGroup("cg.again").build().close();
+        fill(braid, "cg.again.b", 1, 2);
+        fill(braid, "cg.again-named", 1, 5);
+
+        ConsumerGroupMember member = latest.streams("cg.again-named").consumerGroup("cg.again").build();
+        assertThat(braid.admin().committedPositions("cg.again"))
+                .containsExactlyInAnyOrder(new Position("cg.again.a", 0, 0, 3), new Position("cg.again-named", 0, 0, 5));
+        assertThat(read(member, 2)).containsExactly(0, 1);
+    }
+
+    @Test
+    void closingSaysSoWhenTheLastRecordsCannotBeCommitted(Braid braid) {
+        fill(braid, "cg.closing", 1, 4);
+        ConsumerGroupMember stuck = group(braid, "cg.closing")
+                .autoCommit(Duration.ofHours(1))
+                .sessionTimeout(Duration.ofMillis(1500))
+                .maxPollInterval(Duration.ofMillis(500))
+                .build();
+        read(stuck, 4);
+        assertThat(read(group(braid, "cg.closing").build(), 4)).hasSize(4);
+
+        assertFails(Reason.FENCED, stuck::close);
+    }
+
+    @Test
+    void aSharedMemberDoesNotWaitForItsCommitIntervalToGetMoreUnits(Braid braid) {
+        int lanes = 4000;
+        fill(braid, "cg.units", lanes, 0);
+        ConsumerGroupMember member =
+                group(braid, "cg.units").shared().autoCommit(Duration.ofHours(1)).build();
+        // Each round makes a unit of nearly every lane, and a member may have 10,000 that are not committed.
+        for (int round = 0; round < 3; round++) {
+            send(braid, "cg.units", 3 * lanes);
+            assertThat(read(member, 3 * lanes)).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void theDeletionOfANamedStreamIsThrownOnceAndItsSuccessorIsRead(Braid braid) {
         fill(braid, "cg.gone", 2, 2);
         ConsumerGroupMember member = group(braid, "cg.gone").build();
         read(member, 2);
@@ -137,6 +179,9 @@ class ConsumerGroupsApiTest {
         assertThatThrownBy(() -> member.poll(Duration.ofMinutes(1))).isInstanceOf(StreamDeletedException.class);
         assertThat(member.poll(WAIT)).isEmpty();
         assertThat(member.lanes()).isEmpty();
+
+        fill(braid, "cg.gone", 1, 3);
+        assertThat(read(member, 3)).containsExactly(0, 1, 2);
     }
 
     @Test

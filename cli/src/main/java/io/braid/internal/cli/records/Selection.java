@@ -84,7 +84,7 @@ final class Selection {
             paramLabel = "G",
             converter = ConsumerGroupName.class,
             description = "Share the reading with the other members of this consumer group, go on where it stopped,"
-                    + " and commit what is printed. --from then counts only for lanes that are new to it.")
+                    + " and commit what is printed. --from then counts only for a stream or pattern that is new to it.")
     @Nullable
     String consumerGroup;
 

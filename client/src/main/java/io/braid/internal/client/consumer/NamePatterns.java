@@ -1,4 +1,6 @@
 package io.braid.internal.client.consumer;
+import java.util.stream.Stream;
+import java.util.Collection;
 
 import io.braid.internal.protocol.Limits;
 import java.util.Arrays;
@@ -22,8 +24,12 @@ public record NamePatterns(List<Pattern> patterns) {
 
     /** What every matching name starts with, as far as that is plain to see. */
     public String prefix() {
-        return patterns.stream()
-                .map(NamePatterns::prefixOf)
+        return prefixWith(List.of());
+    }
+
+    /** What those and {@code names} start with. */
+    public String prefixWith(Collection<String> names) {
+        return Stream.concat(patterns.stream().map(NamePatterns::prefixOf), names.stream())
                 .reduce(NamePatterns::common)
                 .orElse("");
     }

@@ -1,4 +1,9 @@
 package io.braid.internal.client.member;
+import java.util.stream.Collectors;
+import java.util.Collection;
+import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
+import io.braid.internal.protocol.entry.LaneId;
+import io.braid.client.StreamLane;
 
 import io.braid.client.Isolation;
 import io.braid.client.Start;
@@ -22,24 +27,24 @@ public record Interest(Set<String> names, NamePatterns patterns, Start start, Is
         return names.contains(stream) || patterns.match(stream);
     }
 
-    /** Hands over the streams that the patterns match, and yields the version from which to watch for more. */
-    CompletableFuture<Long> listMatches(Cluster cluster, Duration timeout, Consumer<StreamEntry> onMatch) {
+    /** What the name of every such stream starts with. */
+    String prefix() {
+        return patterns.prefixWith(names);
+    }
+
+    /** Hands over the streams that the patterns match. */
+    CompletableFuture<Void> listMatches(Cluster cluster, Duration timeout, Consumer<StreamEntry> onMatch) {
         if (patterns.isEmpty()) {
-            return CompletableFuture.completedFuture(0L);
+            return CompletableFuture.completedFuture(null);
         }
-        List<Long> versions = new ArrayList<>();
-        return cluster.list(patterns.prefix(), "", Integer.MAX_VALUE, timeout, page -> {
-                    versions.add(page.version());
-                    page.streams().stream()
-                            .filter(stream -> patterns.match(stream.name()))
-                            .forEach(onMatch);
-                })
-                .thenApply(listed -> versions.get(0));
+        return cluster.list(patterns.prefix(), "", Integer.MAX_VALUE, timeout, page -> page.streams().stream()
+                .filter(stream -> patterns.match(stream.name()))
+                .forEach(onMatch));
     }
 
     /**
-     * Checks that the named streams exist, and stores the start of the lanes that are new to the consumer group. It is
-     * stored at once, or each later owner of a quiet lane would find a later one, and pass over what lies between.
+     * Checks that the named streams exist, and stores the start of what is new to the consumer group. It is stored at
+     * once, or each later owner of a quiet lane would find a later one, and pass over what lies between.
      */
     CompletableFuture<?> prepare(StoredOffsets offsets) {
         Cluster cluster = offsets.cluster();
@@ -50,14 +55,24 @@ public record Interest(Set<String> names, NamePatterns patterns, Start start, Is
         }
         Set<String> all = new LinkedHashSet<>(names);
         return checked.thenCompose(done -> listMatches(cluster, timeout, stream -> all.add(stream.name())))
-                .thenCompose(version -> cluster.existingRoutes(List.copyOf(all), timeout))
-                .thenCompose(routes -> new PositionSearch(cluster, routes::get, name -> true, isolation, timeout)
-                        .find(
-                                routes.values().stream()
-                                        .flatMap(route -> Route.lanesOf(route.stream()).stream())
-                                        .toList(),
-                                start,
-                                false)
+                .thenCompose(done -> cluster.existingRoutes(List.copyOf(all), timeout))
+                .thenCompose(routes -> offsets.read()
+                        .thenCompose(stored -> new PositionSearch(cluster, routes::get, name -> true, isolation, timeout)
+                                .find(newLanes(routes.values(), stored.lanes()), start, false))
                         .thenCompose(positions -> offsets.setFirst(positions, routes)));
+    }
+
+    /**
+     * The lanes of the names and patterns that the consumer group has not begun with. Elsewhere, a lane without a
+     * position came later or has not been read yet, and a start would pass over its records.
+     */
+    private List<StreamLane> newLanes(Collection<Route> routes, List<LaneRow> stored) {
+        Set<Long> begun = stored.stream().map(row -> LaneId.streamId(row.laneId())).collect(Collectors.toSet());
+        boolean patternsBegun = stored.stream().anyMatch(row -> patterns.match(row.stream()));
+        return routes.stream()
+                .map(Route::stream)
+                .filter(stream -> !begun.contains(stream.streamId()) && !(patternsBegun && patterns.match(stream.name())))
+                .flatMap(stream -> Route.lanesOf(stream).stream())
+                .toList();
     }
 }

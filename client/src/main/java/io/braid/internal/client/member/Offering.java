@@ -1,4 +1,6 @@
 package io.braid.internal.client.member;
+import io.braid.internal.protocol.message.ListStreams;
+import java.time.Duration;
 
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Futures;
@@ -19,7 +21,7 @@ final class Offering {
     private final MemberSettings settings;
     private final Outbox outbox;
     private final Pacing pacing;
-    private final List<Runnable> watches = new ArrayList<>();
+    private Runnable endWatch = () -> {};
     private boolean stopped;
 
     Offering(MemberSettings settings, Outbox outbox) {
@@ -34,33 +36,25 @@ final class Offering {
         }
         Cluster cluster = settings.cluster();
         Interest interest = settings.interest();
-        CompletableFuture<Runnable> listing = cluster.existingRoutes(List.copyOf(interest.names()), settings.timeout())
-                .thenCombine(
-                        interest.listMatches(cluster, settings.timeout(), this::offer),
-                        (routes, version) -> () -> watch(routes.values(), version));
-        Futures.then(settings.loop(), listing, Runnable::run, failure -> pacing.retry(this::start));
+        Duration timeout = settings.timeout();
+        // The version is taken first, so that the watch has whatever the lookups miss.
+        CompletableFuture<Long> listing = cluster.ask(new ListStreams(interest.prefix(), "", 1), timeout)
+                .thenCompose(first -> cluster.existingRoutes(List.copyOf(interest.names()), timeout)
+                        .thenAccept(named -> named.values().forEach(route -> offer(route.stream())))
+                        .thenCompose(done -> interest.listMatches(cluster, timeout, this::offer))
+                        .thenApply(done -> first.version()));
+        Futures.then(settings.loop(), listing, this::watch, failure -> pacing.retry(this::start));
     }
 
     void stop() {
         stopped = true;
-        watches.forEach(Runnable::run);
+        endWatch.run();
     }
 
-    private void watch(Collection<Route> named, long listedVersion) {
-        if (stopped) {
-            return;
-        }
-        named.forEach(route -> offer(route.stream()));
-        outbox.endListing();
-        named.stream()
-                .mapToLong(Route::version)
-                .min()
-                .ifPresent(
-                        version -> watches.add(settings.cluster().alterations().listen(version, this::offer)));
-        NamePatterns patterns = settings.interest().patterns();
-        if (!patterns.isEmpty()) {
-            watches.add(
-                    new StreamWatch(settings.cluster(), patterns.prefix(), false).listen(listedVersion, this::offer));
+    private void watch(long version) {
+        if (!stopped) {
+            outbox.endListing();
+            endWatch = new StreamWatch(settings.cluster(), settings.interest().prefix(), false).listen(version, this::offer);
         }
     }
 
