@@ -142,9 +142,11 @@ final class ClusterSimulation {
     }
 
     private SimConsumerGroup startConsumerGroup() {
-        createBeside(SimConsumerGroup.INPUTS);
+        List<String> inputs = SimConsumerGroup.inputs(2);
+        createBeside(inputs);
         createBeside(List.of(SimConsumerGroup.OUTPUT));
-        return new SimConsumerGroup(cluster);
+        SimConsumerGroup.Mode[] modes = SimConsumerGroup.Mode.values();
+        return new SimConsumerGroup(cluster, inputs, modes[simulator.random().nextInt(modes.length)]);
     }
 
     /** Their lanes are in the same logs as the others, and so are moved and cleaned with those. */

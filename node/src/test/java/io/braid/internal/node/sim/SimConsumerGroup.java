@@ -36,11 +36,11 @@ final class SimConsumerGroup {
     }
 
     static final String NAME = "workers";
-    static final List<String> INPUTS = List.of("g0", "g1");
     static final String OUTPUT = "copies";
 
     final SimCluster cluster;
     final Mode mode;
+    final List<String> inputs;
     private final Simulator simulator;
     private final Random random;
     private final BraidClient client;
@@ -53,12 +53,13 @@ final class SimConsumerGroup {
     private int started;
     private boolean stopped;
 
-    /** {@link #INPUTS} and {@link #OUTPUT} must exist. */
-    SimConsumerGroup(SimCluster cluster) {
+    /** The inputs and {@link #OUTPUT} must exist. */
+    SimConsumerGroup(SimCluster cluster, List<String> inputs, Mode mode) {
+        this.inputs = inputs;
         this.cluster = cluster;
         this.simulator = cluster.simulator;
         this.random = simulator.random();
-        this.mode = Mode.values()[random.nextInt(Mode.values().length)];
+        this.mode = mode;
         this.client = cluster.connectClient();
         this.feeder = client.producer()
                 .chunkBytes(2048)
@@ -66,6 +67,10 @@ final class SimConsumerGroup {
                 .build();
         feed();
         churn();
+    }
+
+    static List<String> inputs(int count) {
+        return IntStream.range(0, count).mapToObj(i -> "g" + i).toList();
     }
 
     void stop() {
@@ -153,7 +158,7 @@ final class SimConsumerGroup {
                         .putInt(fed.size())
                         .array();
                 feeder.trySend(
-                                INPUTS.get(random.nextInt(INPUTS.size())),
+                                inputs.get(random.nextInt(inputs.size())),
                                 OutgoingRecord.of(value).withKey(value))
                         .ifPresent(fed::add);
             }

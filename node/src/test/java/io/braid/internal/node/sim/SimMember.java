@@ -114,8 +114,8 @@ final class SimMember implements ConsumerGroupMember.Listener {
 
     private void start(BraidClient client) {
         MemberBuilder builder = (random.nextBoolean()
-                        ? client.consumer().streams(SimConsumerGroup.INPUTS)
-                        : client.consumer().pattern(Pattern.compile("g.")))
+                        ? client.consumer().streams(group.inputs)
+                        : client.consumer().pattern(Pattern.compile("g[0-9]+")))
                 .timeout(PATIENCE)
                 .consumerGroup(SimConsumerGroup.NAME)
                 .memberName(name)
