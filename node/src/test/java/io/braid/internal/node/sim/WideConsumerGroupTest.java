@@ -1,4 +1,12 @@
 package io.braid.internal.node.sim;
+import io.braid.internal.client.BraidClient;
+import io.braid.internal.client.member.BraidMember;
+import io.braid.client.OutgoingRecord;
+import io.braid.client.Producer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 import io.braid.client.StreamConfig;
 import java.time.Duration;
@@ -6,7 +14,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** {@link SimConsumerGroup} has the checks. Most of these lanes get one record, so no later one hides a stall. */
+/** Consumer groups of many streams, through failovers. */
 class WideConsumerGroupTest {
     private final SimCluster cluster = SimCluster.start(layout -> {});
 
@@ -29,5 +37,33 @@ class WideConsumerGroupTest {
         cluster.awaitHealthy();
         group.settle();
         group.audit();
+    }
+
+    /** The members start at different times, so the failover meets each at another point of its reporting. */
+    @Test
+    void sharedBacklogsAreDrainedAfterAFailoverWithoutFurtherWrites() {
+        List<String> inputs = SimConsumerGroup.inputs(20);
+        BraidClient client = cluster.connectClient();
+        cluster.await("the streams", client.admin().createStreamsAsync(inputs, StreamConfig.defaults()));
+        Producer producer = client.producer().build();
+        inputs.forEach(input -> cluster.await("a record", producer.trySend(input, OutgoingRecord.of(new byte[1])).orElseThrow()));
+        List<BraidMember> members = new ArrayList<>();
+        for (int i = 0; i < 60; i++) {
+            members.add(cluster.await("a member", client.consumer().streams(inputs).consumerGroup("c" + i).shared().buildAsync()));
+            cluster.simulator.runFor(Duration.ofMillis(7));
+        }
+        for (SimNode node : cluster.nodes) {
+            node.process().kill();
+            cluster.simulator.runFor(Duration.ofSeconds(3));
+            cluster.startAll();
+        }
+
+        for (BraidMember member : members) {
+            Set<String> read = new HashSet<>();
+            cluster.simulator.runUntilPolled("the backlog is drained", () -> {
+                member.poll(Duration.ZERO, record -> read.add(record.stream()));
+                return read.containsAll(inputs);
+            });
+        }
     }
 }
