@@ -35,8 +35,8 @@ class ConsumerGroupCommandsTest {
         assertThat(braid("consume exact --group g --max 2").succeeds().text()).isEqualTo("0\n1\n");
         JsonNode described = braid("group describe g --json").succeeds().json();
         assertThat(described.get("lanes"))
-                .hasToString(
-                        "[{\"stream\":\"exact\",\"streamlet\":0,\"lane\":0,\"committed\":2,\"end\":5,\"lag\":3,\"member\":null}]");
+                .hasToString("[{\"stream\":\"exact\",\"streamlet\":0,\"lane\":0,"
+                        + "\"committed\":2,\"end\":5,\"lag\":3,\"member\":null}]");
         assertThat(braid("group describe g").succeeds().text()).contains("0 members", "a lag of 3 records");
         assertThat(braid("consume exact --group g --from latest --to-end")
                         .succeeds()
@@ -90,7 +90,10 @@ class ConsumerGroupCommandsTest {
         JsonNode described = braid("group describe wide --json").succeeds().json();
         assertThat(described.get("lanes")).hasSize(4);
         assertThat(described.get("lag").asLong()).isEqualTo(99);
-        assertThat(braid("consume wide --group wide --from latest --to-end").succeeds().text()).hasLineCount(99);
+        assertThat(braid("consume wide --group wide --from latest --to-end")
+                        .succeeds()
+                        .text())
+                .hasLineCount(99);
     }
 
     @Test

@@ -1,7 +1,7 @@
 package io.braid.internal.coordinator;
-import java.util.Comparator;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -19,9 +19,9 @@ final class Transactors {
     private final NavigableMap<Long, Transactor> byProducerId = new TreeMap<>();
 
     /** A fenced producer's time of last use stays as it is. */
-    private final NavigableSet<Transactor> fenced = new TreeSet<>(Comparator.<Transactor>comparingLong(
-                    transactor -> transactor.lastUsedMillis)
-            .thenComparingLong(transactor -> transactor.claim.producerId()));
+    private final NavigableSet<Transactor> fenced =
+            new TreeSet<>(Comparator.<Transactor>comparingLong(transactor -> transactor.lastUsedMillis)
+                    .thenComparingLong(transactor -> transactor.claim.producerId()));
 
     /** Those that are not fenced. */
     private final NavigableMap<String, Transactor> byName = new TreeMap<>();

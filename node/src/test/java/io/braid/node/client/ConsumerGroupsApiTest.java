@@ -136,9 +136,11 @@ class ConsumerGroupsApiTest {
         fill(braid, "cg.again.b", 1, 2);
         fill(braid, "cg.again-named", 1, 5);
 
-        ConsumerGroupMember member = latest.streams("cg.again-named").consumerGroup("cg.again").build();
+        ConsumerGroupMember member =
+                latest.streams("cg.again-named").consumerGroup("cg.again").build();
         assertThat(braid.admin().committedPositions("cg.again"))
-                .containsExactlyInAnyOrder(new Position("cg.again.a", 0, 0, 3), new Position("cg.again-named", 0, 0, 5));
+                .containsExactlyInAnyOrder(
+                        new Position("cg.again.a", 0, 0, 3), new Position("cg.again-named", 0, 0, 5));
         assertThat(read(member, 2)).containsExactly(0, 1);
     }
 
@@ -160,8 +162,10 @@ class ConsumerGroupsApiTest {
     void aSharedMemberDoesNotWaitForItsCommitIntervalToGetMoreUnits(Braid braid) {
         int lanes = 4000;
         fill(braid, "cg.units", lanes, 0);
-        ConsumerGroupMember member =
-                group(braid, "cg.units").shared().autoCommit(Duration.ofHours(1)).build();
+        ConsumerGroupMember member = group(braid, "cg.units")
+                .shared()
+                .autoCommit(Duration.ofHours(1))
+                .build();
         // Each round makes a unit of nearly every lane, and a member may have 10,000 that are not committed.
         for (int round = 0; round < 3; round++) {
             send(braid, "cg.units", 3 * lanes);

@@ -1,8 +1,4 @@
 package io.braid.node.client;
-import java.util.concurrent.CompletableFuture;
-import java.nio.ByteBuffer;
-import io.braid.client.SendException;
-import io.braid.client.ChunkListener;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,18 +8,22 @@ import io.braid.client.Admin;
 import io.braid.client.Braid;
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
+import io.braid.client.ChunkListener;
 import io.braid.client.Consumer;
 import io.braid.client.Isolation;
 import io.braid.client.Position;
 import io.braid.client.Producer;
+import io.braid.client.SendException;
 import io.braid.client.Start;
 import io.braid.client.StreamConfig;
 import io.braid.client.TransactionToken;
 import io.braid.client.TransactionalProducer;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class Roster {
     static final int MAX_MEMBERS = 4096;
     static final Failure NO_MEMBER = ErrorCode.MEMBER_FENCED.because(
-            "This member has lost its place in the consumer group, since it was not heard from within its session time-out.");
+            "This member has lost its place in the consumer group, since it was not heard from within its"
+                    + " session time-out.");
 
     /** Lets members that learn of a new stream at about the same time all offer it before it is placed. */
     private static final int ASSIGN_DELAY_MILLIS = 30;

@@ -1,6 +1,4 @@
 package io.braid.internal.client.admin;
-import java.util.stream.Collectors;
-import java.util.Set;
 
 import io.braid.client.ConsumerGroupInfo;
 import io.braid.client.StreamLane;
@@ -19,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer group's stored rows, held against the streams as they are now. */
@@ -54,7 +54,8 @@ record KnownConsumerGroup(String name, boolean isShared, List<Member> members, L
             // Members read whole streams, so a lane that none has got to yet lags too.
             for (StreamLane lane : Route.lanesOf(route.stream())) {
                 LaneRow row = rows.computeIfAbsent(
-                        route.laneId(lane), id -> new LaneRow(stream, id, MemberHeartbeat.Grant.NO_OFFSET, 0, 0, false));
+                        route.laneId(lane),
+                        id -> new LaneRow(stream, id, MemberHeartbeat.Grant.NO_OFFSET, 0, 0, false));
                 lanes.add(describe(lane, row, kept, members.get(row.memberId())));
             }
         });

@@ -1,11 +1,11 @@
 package io.braid.internal.client.consumer;
-import java.util.stream.Stream;
-import java.util.Collection;
 
 import io.braid.internal.protocol.Limits;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The patterns that a consumer subscribes by. */
 public record NamePatterns(List<Pattern> patterns) {

@@ -137,10 +137,10 @@ public final class BraidMember implements ConsumerGroupMember, OpenParts.Part {
                     "The member commits by itself, outside of the transaction. Build it with manualCommit().");
         }
         if (droppedUncommitted) {
-            return transaction -> CompletableFuture.failedFuture(
-                    new BraidException(
-                            Reason.FENCED,
-                            "Lanes have gone to other members, who read their last records again. Abort, and rewind the member."));
+            return transaction -> CompletableFuture.failedFuture(new BraidException(
+                    Reason.FENCED,
+                    "Lanes have gone to other members, who read their last records again. Abort, and"
+                            + " rewind the member."));
         }
         hasUncommitted = false;
         return lanes.takePositions();
@@ -330,7 +330,9 @@ public final class BraidMember implements ConsumerGroupMember, OpenParts.Part {
             }
         }
         Duration interval = settings.autoCommit();
-        if (interval != null && watched.isEmpty() && (io.loop().nanoTime() - commitDueNanos >= 0 || share.needsCommit())) {
+        if (interval != null
+                && watched.isEmpty()
+                && (io.loop().nanoTime() - commitDueNanos >= 0 || share.needsCommit())) {
             commitDueNanos = io.loop().nanoTime() + interval.toNanos();
             watch(share.commit());
         }

@@ -1,25 +1,24 @@
 package io.braid.internal.client.member;
-import java.util.stream.Collectors;
-import java.util.Collection;
-import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
-import io.braid.internal.protocol.entry.LaneId;
-import io.braid.client.StreamLane;
 
 import io.braid.client.Isolation;
 import io.braid.client.Start;
+import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.PositionSearch;
 import io.braid.internal.client.cluster.Route;
 import io.braid.internal.client.cluster.StoredOffsets;
 import io.braid.internal.client.consumer.NamePatterns;
+import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
 import io.braid.internal.protocol.message.StreamEntry;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** The streams that a member wants, and where it would start in them. */
 public record Interest(Set<String> names, NamePatterns patterns, Start start, Isolation isolation) {
@@ -37,9 +36,14 @@ public record Interest(Set<String> names, NamePatterns patterns, Start start, Is
         if (patterns.isEmpty()) {
             return CompletableFuture.completedFuture(null);
         }
-        return cluster.list(patterns.prefix(), "", Integer.MAX_VALUE, timeout, page -> page.streams().stream()
-                .filter(stream -> patterns.match(stream.name()))
-                .forEach(onMatch));
+        return cluster.list(
+                patterns.prefix(),
+                "",
+                Integer.MAX_VALUE,
+                timeout,
+                page -> page.streams().stream()
+                        .filter(stream -> patterns.match(stream.name()))
+                        .forEach(onMatch));
     }
 
     /**
@@ -57,8 +61,9 @@ public record Interest(Set<String> names, NamePatterns patterns, Start start, Is
         return checked.thenCompose(done -> listMatches(cluster, timeout, stream -> all.add(stream.name())))
                 .thenCompose(done -> cluster.existingRoutes(List.copyOf(all), timeout))
                 .thenCompose(routes -> offsets.read()
-                        .thenCompose(stored -> new PositionSearch(cluster, routes::get, name -> true, isolation, timeout)
-                                .find(newLanes(routes.values(), stored.lanes()), start, false))
+                        .thenCompose(
+                                stored -> new PositionSearch(cluster, routes::get, name -> true, isolation, timeout)
+                                        .find(newLanes(routes.values(), stored.lanes()), start, false))
                         .thenCompose(positions -> offsets.setFirst(positions, routes)));
     }
 
@@ -67,11 +72,13 @@ public record Interest(Set<String> names, NamePatterns patterns, Start start, Is
      * position came later or has not been read yet, and a start would pass over its records.
      */
     private List<StreamLane> newLanes(Collection<Route> routes, List<LaneRow> stored) {
-        Set<Long> begun = stored.stream().map(row -> LaneId.streamId(row.laneId())).collect(Collectors.toSet());
+        Set<Long> begun =
+                stored.stream().map(row -> LaneId.streamId(row.laneId())).collect(Collectors.toSet());
         boolean patternsBegun = stored.stream().anyMatch(row -> patterns.match(row.stream()));
         return routes.stream()
                 .map(Route::stream)
-                .filter(stream -> !begun.contains(stream.streamId()) && !(patternsBegun && patterns.match(stream.name())))
+                .filter(stream ->
+                        !begun.contains(stream.streamId()) && !(patternsBegun && patterns.match(stream.name())))
                 .flatMap(stream -> Route.lanesOf(stream).stream())
                 .toList();
     }

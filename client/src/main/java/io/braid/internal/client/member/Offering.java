@@ -1,16 +1,12 @@
 package io.braid.internal.client.member;
-import io.braid.internal.protocol.message.ListStreams;
-import java.time.Duration;
 
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Futures;
 import io.braid.internal.client.cluster.Pacing;
-import io.braid.internal.client.cluster.Route;
 import io.braid.internal.client.cluster.StreamWatch;
-import io.braid.internal.client.consumer.NamePatterns;
+import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.StreamEntry;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -54,7 +50,8 @@ final class Offering {
     private void watch(long version) {
         if (!stopped) {
             outbox.endListing();
-            endWatch = new StreamWatch(settings.cluster(), settings.interest().prefix(), false).listen(version, this::offer);
+            endWatch = new StreamWatch(settings.cluster(), settings.interest().prefix(), false)
+                    .listen(version, this::offer);
         }
     }
 

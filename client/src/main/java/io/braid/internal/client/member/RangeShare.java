@@ -1,5 +1,4 @@
 package io.braid.internal.client.member;
-import io.braid.internal.protocol.message.ConsumerGroupRequest;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import io.braid.client.StreamLane;
 import io.braid.internal.client.consumer.BraidConsumer;
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.CommitOffsets;
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.OffsetRange;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package io.braid.internal.client.producer;
-import io.braid.client.SendException;
 
+import io.braid.client.SendException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,4 @@
 package io.braid.internal.client.producer;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicInteger;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
@@ -14,6 +12,8 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -193,19 +193,18 @@ final class Transactions {
     }
 
     private CompletableFuture<Long> end(Action action, String note) {
-        return cluster.ask(new EndTransaction(current(), action, note), timeout)
-                .handle((result, thrown) -> {
-                    if (thrown == null) {
-                        onEnded();
-                        return result.serial();
-                    }
-                    BraidException failure = Errors.copyOf(thrown);
-                    fencing = failure.reason() == Reason.FENCED ? failure : fencing;
-                    if (FINAL.contains(failure.reason())) {
-                        onEnded();
-                    }
-                    throw failure;
-                });
+        return cluster.ask(new EndTransaction(current(), action, note), timeout).handle((result, thrown) -> {
+            if (thrown == null) {
+                onEnded();
+                return result.serial();
+            }
+            BraidException failure = Errors.copyOf(thrown);
+            fencing = failure.reason() == Reason.FENCED ? failure : fencing;
+            if (FINAL.contains(failure.reason())) {
+                onEnded();
+            }
+            throw failure;
+        });
     }
 
     private void onEnded() {

@@ -19,7 +19,9 @@ class OutboxTest {
             outbox.endListing();
             MemberHeartbeat.Changes changes = outbox.take();
             assertThat(changes.offeredAll()).isTrue();
-            assertThat(changes.backlogs()).extracting(MemberHeartbeat.Backlog::laneId).containsExactly(7L);
+            assertThat(changes.backlogs())
+                    .extracting(MemberHeartbeat.Backlog::laneId)
+                    .containsExactly(7L);
 
             outbox.report(7, new long[] {100}, 200);
             assertThat(outbox.isEmpty()).isFalse();

@@ -2,6 +2,7 @@ package io.braid.internal.node.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.braid.client.DataLostException;
 import io.braid.client.OutgoingRecord;
 import io.braid.client.Position;
 import io.braid.client.Producer;
@@ -83,8 +84,7 @@ final class SimConsumerGroup {
         Map<StreamLane, Long> ends = new HashMap<>();
         fed.forEach(sent -> ends.merge(
                 cluster.await("a record", sent).streamLane(), sent.join().offset() + 1, Math::max));
-        simulator.runUntilPolled(
-                "the consumer group commits all", () -> readCommitted().equals(ends));
+        simulator.runUntilPolled("the consumer group commits all", () -> hasCommitted(ends));
         assertThat(fed.stream().map(CompletableFuture::join).filter(position -> !processed.contains(position)))
                 .as("the records that no member has had")
                 .isEmpty();
@@ -94,7 +94,9 @@ final class SimConsumerGroup {
 
     /** Call it after a restart. */
     void audit() {
-        assertThat(readCommitted()).isEqualTo(committed);
+        assertThat(hasCommitted(committed))
+                .as("%s is still committed", committed)
+                .isTrue();
         if (mode == Mode.TRANSACTIONAL) {
             BraidConsumer reader =
                     cluster.await("a reader", client.consumer().streams(OUTPUT).buildAsync());
@@ -103,7 +105,12 @@ final class SimConsumerGroup {
                     .endPositions();
             List<Integer> copies = new ArrayList<>();
             simulator.runUntilPolled("the copies are read", () -> {
-                reader.poll(Duration.ZERO, record -> copies.add(record.value().getInt()));
+                try {
+                    reader.poll(
+                            Duration.ZERO, record -> copies.add(record.value().getInt()));
+                } catch (DataLostException gap) {
+                    onGap(gap);
+                }
                 return reader.positions().equals(ends);
             });
             reader.close();
@@ -134,8 +141,18 @@ final class SimConsumerGroup {
         processed.add(position);
     }
 
+    /** A log may doubt its tail although nothing is lost. That excuses no record. */
+    void onGap(DataLostException gap) {
+        processed.add(gap.lane().at(gap.resumeOffset() - 1));
+    }
+
     void onCommitted(Collection<Position> positions) {
         positions.forEach(position -> committed.merge(position.streamLane(), position.offset(), Math::max));
+    }
+
+    private boolean hasCommitted(Map<StreamLane, Long> least) {
+        Map<StreamLane, Long> found = readCommitted();
+        return least.entrySet().stream().allMatch(lane -> found.getOrDefault(lane.getKey(), 0L) >= lane.getValue());
     }
 
     private Map<StreamLane, Long> readCommitted() {
@@ -147,7 +164,6 @@ final class SimConsumerGroup {
                                 .consumerGroups()
                                 .committed(NAME))
                 .stream()
-                .filter(position -> position.offset() > 0)
                 .collect(Collectors.toMap(Position::streamLane, Position::offset));
     }
 

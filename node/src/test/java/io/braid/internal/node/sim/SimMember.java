@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
 import io.braid.client.ConsumerGroupMember;
+import io.braid.client.DataLostException;
 import io.braid.client.OutgoingRecord;
 import io.braid.client.Position;
 import io.braid.client.RecordView;
@@ -151,7 +152,11 @@ final class SimMember implements ConsumerGroupMember.Listener {
         } else if (simulator.nanoTime() - stalledUntilNanos < 0) {
             pollLater();
         } else {
-            member.poll(Duration.ZERO, random.nextInt(1, 100), this::process);
+            try {
+                member.poll(Duration.ZERO, random.nextInt(1, 100), this::process);
+            } catch (DataLostException gap) {
+                group.onGap(gap);
+            }
             if (inTransaction && random.nextInt(3) == 0) {
                 endTransaction();
             } else if (group.mode == Mode.MANUAL && random.nextInt(3) == 0) {

@@ -1,16 +1,16 @@
 package io.braid.internal.node.sim;
-import io.braid.internal.client.BraidClient;
-import io.braid.internal.client.member.BraidMember;
+
 import io.braid.client.OutgoingRecord;
 import io.braid.client.Producer;
+import io.braid.client.StreamConfig;
+import io.braid.internal.client.BraidClient;
+import io.braid.internal.client.member.BraidMember;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-
-import io.braid.client.StreamConfig;
-import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -22,7 +22,8 @@ class WideConsumerGroupTest {
     @EnumSource(SimConsumerGroup.Mode.class)
     void membersOfAThousandStreamsComeAndGoWhileBrokersFail(SimConsumerGroup.Mode mode) {
         List<String> inputs = SimConsumerGroup.inputs(1000);
-        cluster.await("the streams", cluster.connectClient().admin().createStreamsAsync(inputs, StreamConfig.defaults()));
+        cluster.await(
+                "the streams", cluster.connectClient().admin().createStreamsAsync(inputs, StreamConfig.defaults()));
         cluster.createLane(SimConsumerGroup.OUTPUT);
         SimConsumerGroup group = new SimConsumerGroup(cluster, inputs, mode);
 
@@ -46,10 +47,18 @@ class WideConsumerGroupTest {
         BraidClient client = cluster.connectClient();
         cluster.await("the streams", client.admin().createStreamsAsync(inputs, StreamConfig.defaults()));
         Producer producer = client.producer().build();
-        inputs.forEach(input -> cluster.await("a record", producer.trySend(input, OutgoingRecord.of(new byte[1])).orElseThrow()));
+        inputs.forEach(input -> cluster.await(
+                "a record",
+                producer.trySend(input, OutgoingRecord.of(new byte[1])).orElseThrow()));
         List<BraidMember> members = new ArrayList<>();
         for (int i = 0; i < 60; i++) {
-            members.add(cluster.await("a member", client.consumer().streams(inputs).consumerGroup("c" + i).shared().buildAsync()));
+            members.add(cluster.await(
+                    "a member",
+                    client.consumer()
+                            .streams(inputs)
+                            .consumerGroup("c" + i)
+                            .shared()
+                            .buildAsync()));
             cluster.simulator.runFor(Duration.ofMillis(7));
         }
         for (SimNode node : cluster.nodes) {
