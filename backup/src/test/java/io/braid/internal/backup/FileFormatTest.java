@@ -30,27 +30,27 @@ class FileFormatTest {
         IntStream.range(0, 3)
                 .forEach(entry -> checksums.writeInt(Entry.checksum(segment.entries(), segment.position(entry))));
         ByteBuf summary = Unpooled.buffer().writeLong(5).writeLong(4).writeInt(Segment.PREDECESSOR_LENGTH);
-        summary.writeInt(258).writeInt(new EntryChecksum().of(checksums, 0, 12)).writeInt(2);
+        summary.writeInt(274).writeInt(new EntryChecksum().of(checksums, 0, 12)).writeInt(2);
         ByteBuf index = Unpooled.buffer();
         index.writeLong(1)
                 .writeLong(1)
                 .writeLong(0)
                 .writeLong(1000)
                 .writeInt(0)
-                .writeInt(145)
-                .writeInt(113);
+                .writeInt(153)
+                .writeInt(121);
         index.writeLong(2)
                 .writeLong(1)
                 .writeLong(0)
                 .writeLong(1000)
                 .writeInt(0)
                 .writeInt(32)
-                .writeInt(113);
+                .writeInt(121);
 
         ByteBuf expected = header("BRAIDREP").writeBytes(segment.entries());
         Sections.write(expected, 2, true, index);
         Sections.write(expected, 1, true, summary);
-        expected.writeInt(2).writeInt(258).writeCharSequence("BRAIDEND", StandardCharsets.US_ASCII);
+        expected.writeInt(2).writeInt(274).writeCharSequence("BRAIDEND", StandardCharsets.US_ASCII);
 
         assertThat(rig.contents("3-5.sealed")).isEqualTo(expected);
     }
