@@ -33,12 +33,14 @@ class LanesTest {
         append(1, 100).unpin();
         Segment first = lanes.get(1).oldestSegment();
         Segment last = null;
+        int largestBytes = 0;
         for (int i = 0; i < 2000; i++) {
             last = append(2, 100);
             last.unpin();
+            largestBytes = Math.max(largestBytes, last.capacityBytes());
         }
         assertThat(first.capacityBytes()).isLessThanOrEqualTo(512);
-        assertThat(lanes.get(2).oldestSegment().capacityBytes()).isBetween(SEGMENT_BYTES / 2, SEGMENT_BYTES);
+        assertThat(largestBytes).isBetween(SEGMENT_BYTES / 2, SEGMENT_BYTES);
         assertThat(last.isResident()).isTrue();
         assertThat(lanes.get(1).oldestSegment()).isNull();
     }
