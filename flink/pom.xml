@@ -166,7 +166,6 @@
       <!-- Runs the tests of that jar, once it is built. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.6</version>
         <executions>
           <execution>
             <goals>
@@ -177,11 +176,8 @@
               <includes>
                 <include>**/ShadedJarIT.java</include>
               </includes>
-              <argLine>-Xmx512m -XX:MaxDirectMemorySize=2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
-              <groups>${tests.tagged}</groups>
               <systemPropertyVariables>
                 <shaded.jar>${shaded.jar}</shaded.jar>
-                <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
               </systemPropertyVariables>
             </configuration>
           </execution>

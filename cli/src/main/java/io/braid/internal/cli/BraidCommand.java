@@ -47,7 +47,8 @@ final class BraidCommand {
             Map.entry("transaction", TransactionCommand.class),
             Map.entry("cluster", ClusterCommand.class),
             Map.entry("inspect", InspectCommand.class),
-            Map.entry("perf", PerfCommand.class));
+            Map.entry("perf", PerfCommand.class),
+            Map.entry("completion", CompletionCommand.class));
 
     @Option(
             names = {"-h", "--help"},

@@ -27,9 +27,15 @@ public final class Main {
         System.exit(run(Terminal.system(), arguments));
     }
 
-    static int run(Terminal terminal, String... arguments) {
+    /** The command with as many of its subcommands as the arguments need: without any, all of them. */
+    static CommandLine commandLine(Terminal terminal, String... arguments) {
         CommandLine braid = new CommandLine(new BraidCommand(), new Factory(terminal));
         BraidCommand.subcommandsFor(arguments).forEach(braid::addSubcommand);
+        return braid;
+    }
+
+    static int run(Terminal terminal, String... arguments) {
+        CommandLine braid = commandLine(terminal, arguments);
         braid.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
