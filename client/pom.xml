@@ -14,6 +14,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.braid</groupId>
       <artifactId>braid-protocol</artifactId>
     </dependency>

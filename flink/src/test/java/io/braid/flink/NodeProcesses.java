@@ -74,6 +74,7 @@ public final class NodeProcesses implements AutoCloseable {
                         NodeProcesses.class.getName(),
                         "node.id=" + id,
                         "node.cores=1",
+                        "http.listen=none",
                         "segment.memory=64MiB",
                         "data.dir=" + directory.resolve("node-" + id),
                         "listen=" + address(id),

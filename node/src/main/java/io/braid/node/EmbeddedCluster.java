@@ -38,9 +38,9 @@ import java.util.stream.Stream;
 public final class EmbeddedCluster implements AutoCloseable {
     private static final int MAX_NODES = 16;
     private static final int READY_SECONDS = 120;
-    private static final Map<String, String> DEFAULTS = Map.of("node.cores", "1", "segment.memory", "32MiB");
+    private static final Map<String, String> DEFAULTS = Map.of("node.cores", "1", "memory", "4GiB", "segment.memory", "32MiB", "http.listen", "none");
     private static final Set<String> OWN_SETTINGS =
-            Set.of("node.id", "node.roles", "data.dir", "listen", "advertise", "coordinators");
+            Set.of("node.id", "node.roles", "data.dir", "listen", "advertise", "external.listen", "external.advertise", "coordinators");
 
     private final Path directory;
     private final List<NodeSettings> layout = new ArrayList<>();
@@ -61,7 +61,7 @@ public final class EmbeddedCluster implements AutoCloseable {
 
     /**
      * Starts a cluster whose nodes all have {@code settings}, and returns when it is ready. Unless those say otherwise,
-     * each node has one core and 32 MiB of segment memory.
+     * each node has one core, 32 MiB of segment memory and no console.
      *
      * @param nodes from 1 to 16
      * @throws IllegalArgumentException when a setting is wrong, or is one that the cluster chooses itself
@@ -133,6 +133,9 @@ public final class EmbeddedCluster implements AutoCloseable {
             values.put("data.dir", directory.resolve("node-" + id).toString());
             values.put("listen", "127.0.0.1:" + ports.get(id));
             values.put("coordinators", coordinators);
+            if (id > 0) {
+                values.put("http.listen", "none");
+            }
             layout.add(NodeSettings.from(values));
         }
     }

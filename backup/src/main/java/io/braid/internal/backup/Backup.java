@@ -1,4 +1,5 @@
 package io.braid.internal.backup;
+import io.micrometer.core.instrument.Timer;
 
 import io.braid.internal.protocol.message.Heartbeat;
 import io.braid.internal.protocol.message.NodeAddress;
@@ -20,8 +21,8 @@ public final class Backup implements AutoCloseable {
     private final Logs logs;
     private final Counter repairedBytes;
     private final Counter scrubbedBytes;
-    private final QueueBudget writes = new QueueBudget("writes");
-    private final QueueBudget reads = new QueueBudget("reads");
+    private final QueueBudget writes;
+    private final QueueBudget reads;
     private volatile @Nullable Restores restores;
     private volatile @Nullable Scrub scrub;
     private @Nullable Inventory inventory;
@@ -30,6 +31,8 @@ public final class Backup implements AutoCloseable {
     private Backup(Storage storage, Logs logs, MeterRegistry meters) {
         this.storage = storage;
         this.logs = logs;
+        this.writes = new QueueBudget("writes", storage.config().queueBytes());
+        this.reads = new QueueBudget("reads", storage.config().queueBytes());
         this.repairedBytes = Counter.builder("braid.backup.repaired.bytes")
                 .description("Bytes of entries that restores have written")
                 .register(meters);
@@ -57,7 +60,7 @@ public final class Backup implements AutoCloseable {
                 health,
                 losses,
                 writtenBytes,
-                new AtomicLong());
+                new AtomicLong(), Timer.builder("braid.backup.sync").description("Time that the disk takes to sync a replica").register(meters));
         Logs logs = new Logs(storage);
         try {
             logs.open();
@@ -166,6 +169,7 @@ public final class Backup implements AutoCloseable {
         Gauge.builder("braid.backup.used.bytes", storage.space()::usedBytes)
                 .description("Bytes in the files of replicas")
                 .register(meters);
+        Gauge.builder("braid.backup.free.bytes", this::freeBytes).description("What is left of the disk or of disk.limit").register(meters);
         Gauge.builder("braid.backup.replicas", storage.catalog()::size)
                 .description("Open and sealed replicas")
                 .register(meters);

@@ -11,6 +11,7 @@ import java.time.Duration;
  * @param repairBytesPerSecond for all restores together. The scrub reads at a quarter of it.
  * @param virtualSegmentBytes the size at which brokers seal segments, which the reserve must hold several times
  * @param diskLimitBytes the most that the replicas may take, or 0 for no limit but the device's
+ * @param queueBytes the most that may wait to be written, and to be read
  */
 public record BackupConfig(
         int nodeId,
@@ -19,8 +20,9 @@ public record BackupConfig(
         long repairBytesPerSecond,
         Duration scrubInterval,
         int virtualSegmentBytes,
-        long diskLimitBytes) {
+        long diskLimitBytes, long queueBytes) {
     private static final int USUAL_SEGMENT_BYTES = 64 << 20;
+    private static final int USUAL_QUEUE_BYTES = 256 << 20;
 
     public BackupConfig {
         if (syncWindow.isNegative() || syncWindow.compareTo(Duration.ofMillis(AwaitSync.MAX_WINDOW_MILLIS)) > 0) {
@@ -42,6 +44,6 @@ public record BackupConfig(
             long repairBytesPerSecond,
             Duration scrubInterval,
             long diskLimitBytes) {
-        this(nodeId, syncWindow, bootId, repairBytesPerSecond, scrubInterval, USUAL_SEGMENT_BYTES, diskLimitBytes);
+        this(nodeId, syncWindow, bootId, repairBytesPerSecond, scrubInterval, USUAL_SEGMENT_BYTES, diskLimitBytes, USUAL_QUEUE_BYTES);
     }
 }

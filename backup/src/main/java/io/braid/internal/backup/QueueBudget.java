@@ -8,27 +8,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Bounds the bytes that all cores together have queued for one kind of loop. */
 final class QueueBudget {
-    static final long BYTES = 256 << 20;
 
     /** What a request costs beyond its bytes, so that their number is bounded too. */
     static final int REQUEST_BYTES = 512;
 
     private final AtomicLong queuedBytes = new AtomicLong();
     private final String work;
+    private final long limitBytes;
 
-    QueueBudget(String work) {
+    QueueBudget(String work, long limitBytes) {
+        this.limitBytes = limitBytes;
         this.work = work;
     }
 
     /** Says why a request must be refused, or returns null and expects {@link #giveBack}. */
     @Nullable
     Failure take(long bytes) {
-        if (queuedBytes.addAndGet(bytes + REQUEST_BYTES) <= BYTES) {
+        if (queuedBytes.addAndGet(bytes + REQUEST_BYTES) <= limitBytes) {
             return null;
         }
         giveBack(bytes);
         return ErrorCode.UNAVAILABLE.because(
-                "The backup's disk is behind: " + Units.formatBytes(BYTES) + " of " + work + " are waiting for it.");
+                "The backup's disk is behind: " + Units.formatBytes(limitBytes) + " of " + work + " are waiting for it.");
     }
 
     void giveBack(long bytes) {

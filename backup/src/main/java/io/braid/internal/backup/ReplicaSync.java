@@ -1,4 +1,5 @@
 package io.braid.internal.backup;
+import java.util.concurrent.TimeUnit;
 
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
@@ -128,7 +129,9 @@ final class ReplicaSync {
             return false;
         }
         try (ReplicaFile.Lease own = replica.file().lease()) {
+            long startNanos = writer.nanoTime();
             own.file().sync();
+            storage.syncs().record(writer.nanoTime() - startNanos, TimeUnit.NANOSECONDS);
             storage.health().onSynced();
             if (!directorySynced) {
                 storage.disk().syncDirectory();

@@ -1,4 +1,5 @@
 package io.braid.internal.backup;
+import io.micrometer.core.instrument.Timer;
 
 import io.micrometer.core.instrument.Counter;
 import java.util.concurrent.atomic.AtomicLong;
@@ -14,4 +15,4 @@ record Storage(
         Health health,
         Losses losses,
         Counter writtenBytes,
-        AtomicLong unsyncedBytes) {}
+        AtomicLong unsyncedBytes, Timer syncs) {}

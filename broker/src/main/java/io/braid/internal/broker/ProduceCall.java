@@ -1,4 +1,6 @@
 package io.braid.internal.broker;
+import io.braid.internal.broker.core.Core;
+import java.util.concurrent.TimeUnit;
 
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.ErrorCode;
@@ -20,6 +22,8 @@ final class ProduceCall {
     private final Reply<Produce.Result> reply;
     private final List<Refusal> refusals = new ArrayList<>();
     private final long[] offsets;
+    private final Core core;
+    private final long startNanos;
     private int unanswered;
 
     private ProduceCall(Cores cores, int origin, int chunks, Reply<Produce.Result> reply) {
@@ -27,6 +31,8 @@ final class ProduceCall {
         this.origin = origin;
         this.offsets = new long[chunks];
         this.reply = reply;
+        this.core = cores.get(origin).core();
+        this.startNanos = core.loop().nanoTime();
     }
 
     /** Called on core {@code origin}. Takes over {@code payload}. */
@@ -58,7 +64,7 @@ final class ProduceCall {
             int owner = cores.ownerOf(section.logId(), origin);
             ByteBuf chunks = payload.readRetainedSlice(section.bytes());
             Reply<Produce.Result> answer = cores.replyFrom(owner, origin, answerFor(firstChunk, section.chunks()));
-            byCore.computeIfAbsent(owner, core -> new ArrayList<>())
+            byCore.computeIfAbsent(owner, key -> new ArrayList<>())
                     .add(() -> cores.get(owner).produce(section, chunks, answer));
             firstChunk += section.chunks();
         }
@@ -84,6 +90,8 @@ final class ProduceCall {
     private void answered() {
         if (--unanswered == 0) {
             refusals.sort(Comparator.comparingInt(Refusal::index));
+            core.meters().produceTime.record(core.loop().nanoTime() - startNanos, TimeUnit.NANOSECONDS);
+            refusals.forEach(refusal -> core.meters().refusedChunks.increment(refusal.count()));
             reply.ok(new Produce.Result(offsets, refusals));
         }
     }

@@ -49,7 +49,7 @@ class InspectTest {
                 "32MiB",
                 "data.dir",
                 original.toString(),
-                "listen",
+                "http.listen", "none", "listen",
                 address,
                 "coordinators",
                 "0@" + address + ":" + ports.get(1)));

@@ -1,4 +1,5 @@
 package io.braid.internal.client;
+import io.braid.internal.client.cluster.ClientMeters;
 
 import io.braid.client.Braid;
 import io.braid.internal.client.admin.BraidAdmin;
@@ -57,6 +58,10 @@ public final class BraidClient implements Braid {
         IoThread io = new IoThread(loop, () -> true);
         return io.submit(() -> Bootstrap.find(io, network, servers, timeout))
                 .thenApply(cluster -> new BraidClient(cluster, () -> {}));
+    }
+
+    public ClientMeters meters() {
+        return cluster.meters();
     }
 
     public String clusterId() {

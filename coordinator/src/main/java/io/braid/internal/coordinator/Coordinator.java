@@ -26,7 +26,7 @@ public final class Coordinator implements Endpoint {
     private final Consensus consensus;
     private final Peers peers;
     private final Follower follower;
-    private final AtomicLong oldestTransactionMillis = new AtomicLong();
+    private final LeaderGauges gauges = new LeaderGauges();
     private ClusterState state = new ClusterState();
     private @Nullable Leader leader;
 
@@ -43,9 +43,8 @@ public final class Coordinator implements Endpoint {
         consensus.attach(new Replica());
     }
 
-    /** The age of the oldest undecided transaction while this voter leads, and otherwise 0. For any thread. */
-    public long oldestTransactionMillis() {
-        return oldestTransactionMillis.get();
+    public LeaderGauges gauges() {
+        return gauges;
     }
 
     /** Passes leadership on if this voter has it. Call it on the loop, where {@code then} runs either way, soon. */
@@ -82,10 +81,11 @@ public final class Coordinator implements Endpoint {
         @Override
         public void onLeadership(boolean leading) {
             Leader present = leader;
+            gauges.leading = leading;
             if (leading && present == null) {
                 LOG.info("Node {} leads the coordinators.", config.nodeId());
                 follower.stop();
-                leader = new Leader(config, loop, peers, consensus, state, oldestTransactionMillis);
+                leader = new Leader(config, loop, peers, consensus, state, gauges);
             } else if (!leading && present != null) {
                 LOG.info("Node {} no longer leads the coordinators.", config.nodeId());
                 leader = null;

@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+import io.braid.internal.protocol.message.ListLogs;
 
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Heartbeat;
@@ -93,7 +94,7 @@ final class Health {
         return missing;
     }
 
-    DescribeCluster.Result describe(DescribeCluster.Transactions transactions) {
+    DescribeCluster.Result describe(String listener, DescribeCluster.Transactions transactions) {
         noteNewLogs();
         List<String> problems = missingMembers();
         List<DescribeCluster.NodeStatus> nodes = new ArrayList<>();
@@ -102,7 +103,7 @@ final class Health {
             findProblems(node, heartbeat, problems);
             nodes.add(new DescribeCluster.NodeStatus(
                     node.id(),
-                    node.registration.address(),
+                    node.registration.address(listener),
                     node.registration.rack(),
                     node.registration.roles(),
                     liveness.isPresumedUp(node),
@@ -127,6 +128,27 @@ final class Health {
                 data.notices(),
                 repair.progress(),
                 transactions);
+    }
+
+    ListLogs.Result list(ListLogs request) {
+        RequestChecks.check(request);
+        List<Log> logs = state.logs.all().stream().filter(log -> log.id > request.after()).limit(request.limit() + 1L).toList();
+        return new ListLogs.Result(logs.stream().limit(request.limit()).map(this::describe).toList(), logs.size() > request.limit());
+    }
+
+    private ListLogs.Listed describe(Log log) {
+        return new ListLogs.Listed(
+                log.id,
+                log.broker.id(),
+                log.epoch,
+                liveness.isServed(log),
+                log.slot.replicas(),
+                log.slot.durability(),
+                log.open.isEmpty() ? new int[0] : Nodes.ids(log.open.firstEntry().getValue().members()),
+                log.lanes.count,
+                loads.bytesPerSecond(log),
+                log.chain.size() - log.open.size(),
+                log.chain.values().stream().filter(Segment::isSealed).mapToLong(Segment::length).sum());
     }
 
     private void findProblems(Node node, @Nullable Heartbeat heartbeat, List<String> problems) {

@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+import io.braid.internal.protocol.message.ListLogs;
 
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AdvanceLog;
@@ -85,19 +86,19 @@ final class Leader {
             Peers peers,
             Consensus consensus,
             ClusterState state,
-            AtomicLong oldestTransactionMillis) {
+            LeaderGauges gauges) {
         this.config = config;
         this.loop = loop;
         this.state = state;
         this.proposals = new Proposals(loop, consensus);
-        this.liveness = new Liveness(config, loop, state.nodes, peers, proposals);
+        this.liveness = new Liveness(config, loop, state.nodes, peers, proposals, gauges.failovers);
         this.avoidance = new Avoidance(loop, state.nodes, liveness);
         this.repair = new Repair(loop, state, liveness, peers, proposals);
         this.rebalancer = new Rebalancer(state, liveness, avoidance, proposals);
         this.loads = new LogLoads(loop);
         this.balancer = new Balancer(config.autoBalance(), loop, state, liveness, loads, peers, proposals);
         this.lossFinder = new LossFinder(state.logs, liveness, repair);
-        this.transactions = new TransactionDesk(loop, state, proposals, oldestTransactionMillis);
+        this.transactions = new TransactionDesk(loop, state, proposals, gauges.oldestTransactionMillis);
         this.health = new Health(config, loop, state, liveness, avoidance, repair, loads);
         this.watches = new Watches(loop, state.nodes, proposals);
         this.streamWatches = new StreamWatches(loop, state);
@@ -193,7 +194,9 @@ final class Leader {
         } else if (request instanceof DescribeLog describe) {
             proposals.read(() -> queries.describe(describe), reply.to(describe));
         } else if (request instanceof DescribeCluster describe) {
-            proposals.read(() -> health.describe(transactions.describe()), reply.to(describe));
+            proposals.read(() -> health.describe(describe.listener(), transactions.describe()), reply.to(describe));
+        } else if (request instanceof ListLogs list) {
+            proposals.read(() -> health.list(list), reply.to(list));
         } else if (request instanceof ResolveReplicas resolve) {
             resolve(resolve, reply.to(resolve));
         } else if (request instanceof ListReplicas list) {
@@ -265,7 +268,7 @@ final class Leader {
                 request.expectedBackups(),
                 request.heapBytes(),
                 request.freeBytes(),
-                request.loss());
+                request.loss(), request.listeners());
         proposals.write(
                 new Command.RegisterNode(member),
                 Reply.<Register.Result>of(

@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+import java.util.concurrent.atomic.AtomicLong;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,6 +23,7 @@ final class Liveness {
     private final Nodes nodes;
     private final Peers peers;
     private final Proposals proposals;
+    private final AtomicLong failovers;
     private final Map<Integer, Member> members = new TreeMap<>();
     private long lastTickNanos;
 
@@ -44,7 +46,8 @@ final class Liveness {
         }
     }
 
-    Liveness(CoordinatorConfig config, Loop loop, Nodes nodes, Peers peers, Proposals proposals) {
+    Liveness(CoordinatorConfig config, Loop loop, Nodes nodes, Peers peers, Proposals proposals, AtomicLong failovers) {
+        this.failovers = failovers;
         this.config = config;
         this.loop = loop;
         this.nodes = nodes;
@@ -75,6 +78,7 @@ final class Liveness {
                 members.put(node.id(), member);
             } else if (member.down != node.down) {
                 member.down = node.down;
+                failovers.addAndGet(node.down && !node.leaving ? 1 : 0);
                 member.sinceNanos = loop.nanoTime();
             }
             Standing standing = new Standing(

@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+import io.braid.internal.protocol.message.ListenerAddress;
 
 import static java.util.Objects.requireNonNull;
 
@@ -59,7 +60,11 @@ final class Nodes {
     }
 
     List<NodeAddress> addresses() {
-        return byId.values().stream().map(Node::address).toList();
+        return addresses(ListenerAddress.MAIN);
+    }
+
+    List<NodeAddress> addresses(String listener) {
+        return byId.values().stream().map(node -> new NodeAddress(node.id(), node.registration.address(listener))).toList();
     }
 
     boolean contains(int nodeId) {

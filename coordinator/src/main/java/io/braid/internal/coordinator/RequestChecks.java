@@ -1,4 +1,6 @@
 package io.braid.internal.coordinator;
+import io.braid.internal.protocol.message.ListLogs;
+import io.braid.internal.protocol.message.ListenerAddress;
 
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.AdvanceLog;
@@ -29,6 +31,7 @@ final class RequestChecks {
     private static final int MAX_SEALS = 4 * Segments.MAX_OPEN_PER_LOG;
     private static final int MAX_SYNCED = 64;
     private static final int MAX_DROPPED_LANES = Limits.MAX_LANES_PER_REQUEST;
+    private static final int MAX_LISTENERS = 16;
     private static final int MAX_METRICS = 4096;
     private static final int MAX_TEXT_LENGTH = 255;
     private static final long MAX_RETENTION_MILLIS = TimeUnit.DAYS.toMillis(36_500);
@@ -136,11 +139,19 @@ final class RequestChecks {
                             + ", but this is cluster " + clusterId
                             + ". Point the node at its own cluster, or give it an empty folder.");
         }
+        requireAtMost("listeners", request.listeners().size(), MAX_LISTENERS);
+        for (ListenerAddress each : request.listeners()) {
+            requireSetting("length of a listener's name and host", each.listener().length() + each.address().host().length(), 1, MAX_TEXT_LENGTH);
+        }
         requireSetting("node id", request.nodeId(), 0, Integer.MAX_VALUE);
         requireSetting("number of roles", request.roles().size(), 1, Role.values().length);
         if (request.roles().contains(Role.BROKER)) {
             requireSetting("number of shared logs", request.sharedLogs(), 1, Node.MAX_LOGS);
         }
+    }
+
+    static void check(ListLogs request) {
+        requireSetting("limit of a listing", request.limit(), 1, ListLogs.MAX_LOGS);
     }
 
     static void check(Heartbeat request) {

@@ -47,7 +47,7 @@ final class Requests {
                 1,
                 1L << 36,
                 FREE_BYTES,
-                Register.Loss.NOTHING);
+                Register.Loss.NOTHING, List.of());
     }
 
     static Register register(int nodeId, int expectedBackups, long heapBytes) {
@@ -63,7 +63,7 @@ final class Requests {
                 expectedBackups,
                 heapBytes,
                 FREE_BYTES,
-                Register.Loss.NOTHING);
+                Register.Loss.NOTHING, List.of());
     }
 
     static Register changed(
@@ -80,7 +80,7 @@ final class Requests {
                 request.expectedBackups(),
                 request.heapBytes(),
                 request.freeBytes(),
-                loss);
+                loss, List.of());
     }
 
     /** The second run of a node, at its old address. */

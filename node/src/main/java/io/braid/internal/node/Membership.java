@@ -19,6 +19,9 @@ final class Membership {
     /** A whole heartbeat was missed, so the coordinator may have taken the node for down. */
     private static final long OUT_OF_TOUCH_NANOS = TimeUnit.MILLISECONDS.toNanos(2L * Heartbeat.INTERVAL_MILLIS);
 
+    /** Well above the time that the coordinators take to replace their leader. */
+    private static final long LONG_OUT_OF_TOUCH_NANOS = TimeUnit.SECONDS.toNanos(10);
+
     private final Loop loop;
     private final Endpoint coordinator;
     private final Register register;
@@ -28,7 +31,7 @@ final class Membership {
     private final Consumer<String> onRefused;
     private final Backoff backoff;
     private Register.@Nullable Result first;
-    private long answeredNanos;
+    private volatile long answeredNanos;
 
     /** {@code onRefused} gets the reason when the coordinator will never take this run of the node. */
     Membership(
@@ -74,6 +77,11 @@ final class Membership {
                         onRefused.accept(failure.message());
                     }
                 });
+    }
+
+    /** For any thread, once the node has joined. */
+    boolean isInTouch() {
+        return loop.nanoTime() - answeredNanos < LONG_OUT_OF_TOUCH_NANOS;
     }
 
     /** Asks for this node's logs to be moved. A cluster without a leader is not waited for long: it may be stopping. */

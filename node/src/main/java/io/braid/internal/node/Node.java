@@ -1,4 +1,9 @@
 package io.braid.internal.node;
+import io.braid.internal.protocol.runtime.Address;
+import java.util.List;
+import io.braid.internal.protocol.netty.NettyLoop;
+import io.braid.internal.node.metrics.NodeRegistry;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.backup.FileDisk;
@@ -36,7 +41,7 @@ public final class Node implements AutoCloseable {
     private final NodePlan plan;
     private final DataDirectory directory;
     private final Threads threads;
-    private final MeterRegistry meters = new SimpleMeterRegistry();
+    private final PrometheusMeterRegistry meters = NodeRegistry.create();
     private final Reception reception;
     private final CompletableFuture<Void> registered = new CompletableFuture<>();
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
@@ -49,6 +54,7 @@ public final class Node implements AutoCloseable {
     private @Nullable Backup backup;
     private @Nullable LocalVoter voter;
     private volatile @Nullable Roles roles;
+    private volatile boolean leaving;
 
     private Node(NodeSettings settings, DataDirectory directory) {
         this.settings = settings;
@@ -90,6 +96,7 @@ public final class Node implements AutoCloseable {
     /** Hands the node's logs over to others if there are any, and then {@link #stop stops} it. */
     @Override
     public void close() {
+        leaving = true;
         Roles running = roles;
         if (running != null && !stopping.isDone()) {
             CompletableFuture<Boolean> left = stopping.handle((done, failure) -> false);
@@ -116,23 +123,34 @@ public final class Node implements AutoCloseable {
     }
 
     private void listen() {
+        List<NettyLoop> cores = threads.coreLoops();
+        listen("listen", settings.listen(), address -> new NettyListener(address, cores, reception::accept));
+        settings.externalListen().ifPresent(external ->
+                listen("external.listen", external, address -> new NettyListener(address, cores, reception::acceptExternal)));
+        settings.httpListen().ifPresent(http ->
+                listen("http.listen", http, address -> new Web(settings, address, meters, cores, new Vitals())));
+    }
+
+    private void listen(String setting, Address address, Binding binding) {
         try {
-            started.push(new NettyListener(settings.listen(), threads.coreLoops(), reception::accept));
+            started.push(binding.bind(address));
         } catch (IOException e) {
             closeAll();
-            boolean inUse =
-                    e instanceof BindException && String.valueOf(e.getMessage()).contains("in use");
+            boolean inUse = e instanceof BindException && String.valueOf(e.getMessage()).contains("in use");
             throw new NodeException(
-                    "Cannot listen on " + settings.listen() + ": "
+                    "Cannot listen on " + address + ": "
                             + (inUse
-                                    ? "the port is in use. Stop what is using it, or choose another port."
-                                    : e.getMessage() + ". Set listen to an address of this machine."),
+                                    ? "the port is in use. Stop what is using it, or set " + setting + " to another port."
+                                    : e.getMessage() + ". Set " + setting + " to an address of this machine."),
                     e);
         }
     }
 
     private void live() {
         try (VoterPoll voters = new VoterPoll(threads.control(), plan)) {
+            if (settings.httpListen().isPresent()) {
+                started.push(NodeRegistry.addJvm(meters));
+            }
             join(voters);
             Preloader.run();
         } catch (IOException e) {
@@ -232,6 +250,30 @@ public final class Node implements AutoCloseable {
             } catch (Exception e) {
                 LOG.warn("Node {} did not close cleanly: {}", plan.nodeId(), e.toString());
             }
+        }
+    }
+
+    private interface Binding {
+        AutoCloseable bind(Address address) throws IOException;
+    }
+
+    private final class Vitals implements Web.Vitals {
+        @Override
+        public @Nullable String obstacle() {
+            Roles running = roles;
+            if (leaving || stopping.isDone()) {
+                return "The node is stopping.";
+            }
+            if (running == null || !ready.isDone()) {
+                return "The node has not joined its cluster yet. It needs a majority of the coordinators for that.";
+            }
+            return running.isInTouch() ? null : "The node is out of touch with the coordinators.";
+        }
+
+        @Override
+        public boolean isLeading() {
+            Roles running = roles;
+            return running != null && running.isLeading();
         }
     }
 }

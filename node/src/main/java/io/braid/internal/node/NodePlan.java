@@ -1,4 +1,5 @@
 package io.braid.internal.node;
+import io.braid.internal.protocol.message.ListenerAddress;
 
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
@@ -18,6 +19,7 @@ public record NodePlan(
         Set<Role> roles,
         String rack,
         Address advertise,
+        List<ListenerAddress> listeners,
         List<NodeAddress> voters,
         int sharedLogs,
         int expectedBackups,
@@ -30,6 +32,7 @@ public record NodePlan(
                 settings.roles(),
                 settings.rack(),
                 settings.advertise(),
+ settings.externalAdvertise().map(address -> new ListenerAddress(ListenerAddress.EXTERNAL, address)).stream().toList(),
                 settings.coordinators().stream()
                         .map(voter -> new NodeAddress(voter.nodeId(), voter.address()))
                         .toList(),
@@ -56,7 +59,7 @@ public record NodePlan(
                         settings.repairBytesPerSecond(),
                         settings.scrubInterval(),
                         settings.virtualSegmentBytes(),
-                        settings.diskLimitBytes()));
+                        settings.diskLimitBytes(), settings.memory().queueBytes()));
     }
 
     /** Names this boot of the machine. Where the system does not say, every unclean stop counts as a power failure. */

@@ -1,4 +1,7 @@
 package io.braid.internal.node;
+import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.ListenerAddress;
+import io.braid.internal.protocol.message.LookupStreams;
 
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
@@ -44,6 +47,10 @@ public final class Reception {
                         () -> budgets.stream()
                                 .mapToLong(RequestBudget::usedBytes)
                                 .sum())
+                .description("Memory for clients' unanswered requests, in use")
+                .register(meters);
+        Gauge.builder("braid.node.limit.request.bytes", () -> requestMemoryBytes)
+                .description("Memory for clients' unanswered requests, at most")
                 .register(meters);
     }
 
@@ -54,20 +61,29 @@ public final class Reception {
 
     /** Called on the core that has the new socket. */
     public Socket.Listener accept(int core, Socket socket) {
-        return new ServerConnection(cores.get(core), socket, new Desk(core), budgets.get(core));
+        return new ServerConnection(cores.get(core), socket, new Desk(core, ListenerAddress.MAIN), budgets.get(core));
+    }
+
+    Socket.Listener acceptExternal(int core, Socket socket) {
+        return new ServerConnection(cores.get(core), socket, new Desk(core, ListenerAddress.EXTERNAL), budgets.get(core));
     }
 
     /** The reception as one core runs it. */
     private final class Desk implements Server {
         private final int core;
+        private final String listener;
 
-        Desk(int core) {
+        Desk(int core, String listener) {
+            this.listener = listener;
             this.core = core;
         }
 
         @Override
         public @Nullable Failure refusal(Hello hello) {
             Identity self = identity.get();
+            if (hello.fromNode() && !listener.equals(ListenerAddress.MAIN)) {
+                return ErrorCode.WRONG_CLUSTER.because("That is the external listener of node " + self.nodeId() + ", which is only for clients.");
+            }
             if (!hello.clusterId().isEmpty() && self.clusterId().isEmpty()) {
                 return ErrorCode.UNREACHABLE.because("Node " + self.nodeId() + " has not joined a cluster yet.");
             }
@@ -87,9 +103,18 @@ public final class Reception {
             return new Endpoint() {
                 @Override
                 public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
-                    dispatch(hello.fromNode(), request, payload, reply);
+                    dispatch(hello.fromNode(), hello.fromNode() ? request : throughListener(request), payload, reply);
                 }
             };
+        }
+
+        /** Has the coordinator answer with the addresses that are of use to this listener's clients. */
+        @SuppressWarnings("unchecked") // Each is replaced by one of its own class.
+        private <R> Request<R> throughListener(Request<R> request) {
+            if (request instanceof LookupStreams lookup) {
+                return (Request<R>) new LookupStreams(lookup.names(), listener);
+            }
+            return request instanceof DescribeCluster ? (Request<R>) new DescribeCluster(listener) : request;
         }
 
         private <R> void dispatch(boolean fromNode, Request<R> request, ByteBuf payload, Reply<R> reply) {

@@ -1,4 +1,7 @@
 package io.braid.internal.node;
+import io.braid.internal.node.metrics.HeartbeatMetrics;
+import io.braid.internal.node.metrics.NodeRegistry;
+import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.broker.Broker;
@@ -51,14 +54,14 @@ public final class Roles {
     private final Identity identity;
     private final Station control;
     private final Loop lastCore;
-    private final MeterRegistry meters;
+    private final HeartbeatMetrics metrics;
     private final @Nullable Backup backup;
     private final @Nullable Broker broker;
     private final Reach controlReach;
     private final List<Reach> coreReach;
     private final List<Endpoint> brokerEndpoints = new ArrayList<>();
     private final @Nullable LocalCoordinator coordinator;
-    private @Nullable Membership membership;
+    private volatile @Nullable Membership membership;
     private volatile boolean joined;
 
     /** {@code control} carries the heartbeats, so that a busy core does not make the node look dead. */
@@ -74,12 +77,11 @@ public final class Roles {
         this.identity = identity;
         this.control = control;
         this.lastCore = cores.get(cores.size() - 1).loop();
-        this.meters = meters;
+        this.metrics = new HeartbeatMetrics(meters);
         this.backup = backup;
         this.coordinator = coordinator;
         if (coordinator != null) {
-            Gauge.builder("braid.coordinator.oldest.transaction.millis", coordinator.service()::oldestTransactionMillis)
-                    .register(meters);
+            NodeRegistry.addCoordinator(meters, coordinator.service().gauges());
         }
         Function<Station, Reach> reach = station -> {
             Endpoint ownCoordinator = coordinator == null ? null : coordinator.seenFrom(station.loop());
@@ -169,6 +171,16 @@ public final class Roles {
         return joined;
     }
 
+    /** For any thread. */
+    boolean isInTouch() {
+        return joined && requireNonNull(membership).isInTouch();
+    }
+
+    /** For any thread. */
+    boolean isLeading() {
+        return coordinator != null && coordinator.service.gauges().isLeading();
+    }
+
     /** What answers for {@code role} on a core, or null when the node does not have it. */
     @Nullable
     Endpoint endpoint(int core, Role role) {
@@ -211,23 +223,17 @@ public final class Roles {
                 plan.expectedBackups(),
                 plan.heapBytes(),
                 freeBytes(),
-                backup == null ? Register.Loss.NOTHING : backup.loss());
+                backup == null ? Register.Loss.NOTHING : backup.loss(), plan.listeners());
     }
 
     private Heartbeat heartbeat(long incarnation) {
-        List<Metric> metrics = new ArrayList<>();
-        for (Meter meter : meters.getMeters()) {
-            metrics.add(new Metric(meter.getId().getName(), (long)
-                    meter.measure().iterator().next().getValue()));
-        }
-        metrics.sort(Comparator.comparing(Metric::name));
         Map<Integer, Long> serving = broker == null ? Map.of() : broker.servingLogs();
         return new Heartbeat(
                 plan.nodeId(),
                 incarnation,
                 freeBytes(),
                 serving.keySet().stream().mapToInt(Integer::intValue).toArray(),
-                metrics,
+                metrics.take(control.loop().nanoTime()),
                 backup != null && backup.diskFailing(),
                 backup == null ? new long[0] : backup.damagedSegments(),
                 backup != null && backup.diskFull(),

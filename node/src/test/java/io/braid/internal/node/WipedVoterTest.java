@@ -68,7 +68,7 @@ class WipedVoterTest {
                 "32MiB",
                 "data.dir",
                 folder.resolve("node-" + nodeId).toString(),
-                "listen",
+                "http.listen", "none", "listen",
                 address(nodeId),
                 "coordinators",
                 coordinators)));

@@ -50,7 +50,7 @@ public final class BraidNode {
         log = group.log("node-" + id);
         voter = false;
         command.addAll(model.command);
-        Map.of("node.id=", id, "data.dir=", folder, "listen=", address, "advertise=", address)
+        Map.of("node.id=", id, "data.dir=", folder, "listen=", address, "advertise=", address, "http.listen=", "none")
                 .forEach((key, value) -> command.replaceAll(word -> word.startsWith(key) ? key + value : word));
         process = group.launch(command, Redirect.appendTo(log.toFile())).toHandle();
     }

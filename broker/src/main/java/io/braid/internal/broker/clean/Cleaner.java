@@ -126,7 +126,9 @@ public final class Cleaner implements Chore {
                 chain.endSwap(result.done(), successor);
                 if (result.done()) {
                     tallies.onSwapped(links, successor);
-                    tenure.core().meters().rewrittenBytes().increment(request.length());
+                    tenure.core().meters().rewrittenBytes.increment(request.length());
+                    long replacedBytes = links.stream().mapToLong(VirtualSegment::length).sum();
+                    tenure.core().meters().cleanedBytes.increment((double) (replacedBytes - request.length()));
                     reply.ok(true);
                 } else {
                     setAside(

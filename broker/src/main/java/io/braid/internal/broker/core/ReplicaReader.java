@@ -35,7 +35,7 @@ public final class ReplicaReader<R> implements Reply<R> {
         this.tenure = tenure;
         this.request = request;
         this.reply = reply;
-        tenure.core().meters().replicaReads().increment();
+        tenure.core().meters().replicaReads.increment();
         lineUp(replicas);
     }
 

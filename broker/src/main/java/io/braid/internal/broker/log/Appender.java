@@ -113,8 +113,10 @@ public final class Appender {
             chunks.skipBytes(Entry.length(chunks, chunks.readerIndex()));
             section.done++;
         }
-        core.meters().chunks().increment(section.done - chunksBefore);
-        core.meters().bytes().increment((double) (log.appendedBytes() - bytesBefore));
+        core.meters().chunks.increment(section.done - chunksBefore);
+        core.meters().records.increment(section.uncountedRecords);
+        section.uncountedRecords = 0;
+        core.meters().bytes.increment((double) (log.appendedBytes() - bytesBefore));
         return !chunks.isReadable();
     }
 
@@ -154,7 +156,7 @@ public final class Appender {
                 number == Chunk.NO_TRANSACTION ? null : new TransactionId(Chunk.producerId(chunks, chunk), number);
         if (original >= 0) {
             join(section, transaction);
-            core.meters().duplicates().increment();
+            core.meters().duplicates.increment();
             section.offsets[section.done] = original;
             return true;
         }
@@ -170,6 +172,7 @@ public final class Appender {
             retryAfter(MEMORY_RETRY_MILLIS);
             return false;
         }
+        section.uncountedRecords += Batch.recordCount(chunks, Chunk.batch(chunks, chunk));
         log.appendChunk(segment, Entry.length(chunks, chunk));
         join(section, transaction);
         return true;
@@ -221,6 +224,7 @@ public final class Appender {
         final List<OpenTransaction> transactions = new ArrayList<>();
         int done;
         int validated;
+        int uncountedRecords;
         long timestamp;
 
         Section(ByteBuf memory, int count, Reply<Produce.Result> reply) {

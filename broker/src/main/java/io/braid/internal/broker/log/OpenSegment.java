@@ -13,11 +13,13 @@ final class OpenSegment {
     static final class Write {
         final long endReference;
         final int endPosition;
+        final long sentNanos;
 
         /** A bit for each replica, by its place in the segment's list. */
         int unconfirmed;
 
-        Write(long endReference, int endPosition, int replicas) {
+        Write(long endReference, int endPosition, int replicas, long sentNanos) {
+            this.sentNanos = sentNanos;
             this.endReference = endReference;
             this.endPosition = endPosition;
             this.unconfirmed = (1 << replicas) - 1;

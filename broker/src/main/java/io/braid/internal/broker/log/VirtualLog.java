@@ -1,4 +1,5 @@
 package io.braid.internal.broker.log;
+import java.util.concurrent.TimeUnit;
 
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Gather;
@@ -208,7 +209,7 @@ public final class VirtualLog {
         int position = target.sentBytes;
         ByteBuf payload = nextPayload(target);
         int[] replicas = target.segment.replicas();
-        OpenSegment.Write write = new OpenSegment.Write(sentReferences, target.sentBytes, replicas.length);
+        OpenSegment.Write write = new OpenSegment.Write(sentReferences, target.sentBytes, replicas.length, core.loop().nanoTime());
         target.writes.add(write);
         Replicate request =
                 new Replicate(tenure.logId(), tenure.epoch(), target.segment.segmentId(), position, sync, false);
@@ -221,11 +222,12 @@ public final class VirtualLog {
         }
         payload.release();
         lagWatch.start();
-        core.meters().replicationWrites().increment();
+        core.meters().replicationWrites.increment();
     }
 
     private ByteBuf nextPayload(OpenSegment target) {
         ByteBuf start = Unpooled.EMPTY_BUFFER;
+        int chunks = 0;
         while (sentReferences < references.end() && gather.bytes() < MAX_WRITE_BYTES) {
             References.Reference reference = references.get(sentReferences);
             if (!target.hasRoom(reference.length)) {
@@ -242,7 +244,11 @@ public final class VirtualLog {
                 gather.add(reference.buffer, reference.index, reference.length);
                 target.add(reference.length);
             }
+            chunks += reference.segment == null ? 0 : 1;
             sentReferences++;
+        }
+        if (chunks > 0) {
+            core.meters().chunksPerWrite.record(chunks);
         }
         ByteBuf payload = gather.share();
         start.release();
@@ -256,6 +262,7 @@ public final class VirtualLog {
         }
         while (!target.writes.isEmpty() && target.writes.element().unconfirmed == 0) {
             OpenSegment.Write durable = target.writes.remove();
+            core.meters().replicationTime.record(core.loop().nanoTime() - durable.sentNanos, TimeUnit.NANOSECONDS);
             target.durableBytes = durable.endPosition;
             references.confirmBefore(durable.endReference, target.segment.segmentId());
         }

@@ -125,6 +125,7 @@ final class FetchResponse {
         sources.forEach(ByteBuf::release);
         sources.clear();
         core.responses().add(bytes);
+        core.meters().fetchedBytes.increment(bytes);
         Runnable giveBack = () -> core.loop().execute(() -> core.responses().add(-bytes));
         reply.ok(result, bytes == 0 ? Unpooled.EMPTY_BUFFER : new WatchedPayload(parts, giveBack));
     }

@@ -99,13 +99,17 @@ public final class Recovery {
 
     private void replay(Chain chain, List<IndexRun> index, AdvanceLog.Result committed, long highestOldId) {
         new Replay(tenure, chain, lanes, groupStore, obstacles).run(committed.checkpoint(), replayedBytes -> {
-            tenure.core().meters().replayedBytes().increment((double) replayedBytes);
+            tenure.core().meters().replayedBytes.increment((double) replayedBytes);
+            long nanos = tenure.core().loop().nanoTime() - startNanos;
+            if (tenure.epoch() > 1) {
+                tenure.core().meters().recoveryTime.record(nanos, TimeUnit.NANOSECONDS);
+            }
             lanes.jumpPast(committed.losses());
             LOG.info(
                     "Serving log {} at epoch {}, after {} ms and a replay of {}.",
                     tenure.logId(),
                     tenure.epoch(),
-                    TimeUnit.NANOSECONDS.toMillis(tenure.core().loop().nanoTime() - startNanos),
+                    TimeUnit.NANOSECONDS.toMillis(nanos),
                     Units.formatBytes(replayedBytes));
             VirtualLog log = new VirtualLog(tenure, terms.durability(), chain, committed.allocated(), highestOldId);
             onRecovered.accept(new Recovered(log, index, committed.checkpoint(), replayedBytes));

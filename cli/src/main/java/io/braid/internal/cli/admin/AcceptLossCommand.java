@@ -1,7 +1,7 @@
 package io.braid.internal.cli.admin;
 
 import io.braid.client.Admin;
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.terminal.Terminal;

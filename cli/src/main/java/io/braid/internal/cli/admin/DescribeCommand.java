@@ -1,10 +1,11 @@
 package io.braid.internal.cli.admin;
+import io.braid.internal.node.view.StreamJson;
 
 import io.braid.client.Admin;
 import io.braid.client.Position;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamUsage;
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.options.StreamName;
@@ -55,7 +56,7 @@ final class DescribeCommand extends AdminCommand {
         }
         out.println(
                 json.isWanted()
-                        ? Json.format(StreamListing.json(stream, usage).with("lanes", lanes))
+                        ? Json.format(StreamJson.of(stream, usage).with("lanes", lanes))
                         : summary + "\n\n" + StreamListing.details(stream.config()) + "\n\n" + table);
     }
 }

@@ -1,8 +1,9 @@
 package io.braid.internal.cli.admin;
+import io.braid.internal.node.view.ConsumerGroupJson;
 
 import io.braid.client.Admin;
 import io.braid.client.ConsumerGroupInfo;
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.ConsumerGroupName;
@@ -27,7 +28,7 @@ final class DescribeConsumerGroupCommand extends AdminCommand {
     @Override
     void run(Admin admin) {
         ConsumerGroupInfo group = admin.describeConsumerGroup(name);
-        out.println(json.isWanted() ? Json.format(json(group)) : text(group));
+        out.println(json.isWanted() ? Json.format(ConsumerGroupJson.of(group, group.lanes())) : text(group));
     }
 
     private static String text(ConsumerGroupInfo group) {
@@ -51,36 +52,5 @@ final class DescribeConsumerGroupCommand extends AdminCommand {
                 + (group.members().isEmpty() ? "" : members + "\n\n") + lanes;
     }
 
-    private static Json json(ConsumerGroupInfo group) {
-        return new Json()
-                .with("name", group.name())
-                .with("shared", group.isShared())
-                .with("lag", group.lag())
-                .with(
-                        "members",
-                        group.members().stream()
-                                .map(member ->
-                                        new Json().with("id", member.id()).with("name", member.name()))
-                                .toList())
-                .with(
-                        "lanes",
-                        group.lanes().stream()
-                                .map(DescribeConsumerGroupCommand::json)
-                                .toList());
-    }
 
-    private static Json json(ConsumerGroupInfo.Lane lane) {
-        return new Json()
-                .with("stream", lane.lane().stream())
-                .with("streamlet", lane.lane().streamlet())
-                .with("lane", lane.lane().lane())
-                .with(
-                        "committed",
-                        lane.committedOffset().isPresent()
-                                ? lane.committedOffset().getAsLong()
-                                : null)
-                .with("end", lane.endOffset())
-                .with("lag", lane.lag())
-                .with("member", lane.owner().map(ConsumerGroupInfo.Member::id).orElse(null));
-    }
 }

@@ -3,7 +3,7 @@ package io.braid.internal.cli.admin;
 import io.braid.client.Admin;
 import io.braid.client.GroupInfo;
 import io.braid.client.StreamLane;
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.options.LaneOptions;

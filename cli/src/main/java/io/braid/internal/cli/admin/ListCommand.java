@@ -1,10 +1,11 @@
 package io.braid.internal.cli.admin;
+import io.braid.internal.node.view.StreamJson;
 
 import io.braid.client.Admin;
 import io.braid.client.BraidException;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamUsage;
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.options.Converters;
 import io.braid.internal.cli.options.JsonOption;
@@ -99,7 +100,7 @@ final class ListCommand extends AdminCommand {
         Map<String, StreamUsage> usage = usage(admin, names);
         if (json.isWanted()) {
             String text = streams.stream()
-                    .map(stream -> Json.format(StreamListing.json(stream, usage.get(stream.name()))))
+                    .map(stream -> Json.format(StreamJson.of(stream, usage.get(stream.name()))))
                     .collect(Collectors.joining(", ", listed == 0 ? "[ " : ", ", ""));
             out.write(StandardCharsets.UTF_8.encode(text));
             out.flush();

@@ -1,9 +1,10 @@
 package io.braid.internal.cli.admin;
+import io.braid.internal.node.view.ClusterJson;
 
 import io.braid.client.Admin;
 import io.braid.client.TransactionInfo;
 import io.braid.client.TransactionToken;
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.JsonOption;
@@ -35,7 +36,7 @@ final class ListTransactionsCommand extends AdminCommand {
         for (TransactionInfo each : transactions) {
             table.row(
                     each.transactionalId(),
-                    state(each),
+                    ClusterJson.state(each),
                     Words.age(each.age()),
                     each.token().map(TransactionToken::toString).orElse("-"),
                     each.note().isEmpty() ? "-" : each.note());
@@ -43,23 +44,10 @@ final class ListTransactionsCommand extends AdminCommand {
         out.println(
                 json.isWanted()
                         ? Json.format(transactions.stream()
-                                .map(ListTransactionsCommand::json)
+                                .map(ClusterJson::of)
                                 .toList())
                         : table.toString());
     }
 
-    static Json json(TransactionInfo transaction) {
-        return new Json()
-                .with("transactional_id", transaction.transactionalId())
-                .with("state", state(transaction))
-                .with("age_ms", transaction.age().toMillis())
-                .with(
-                        "token",
-                        transaction.token().map(TransactionToken::toString).orElse(null))
-                .with("note", transaction.note());
-    }
 
-    static String state(TransactionInfo transaction) {
-        return transaction.token().isPresent() ? "prepared" : "open";
-    }
 }

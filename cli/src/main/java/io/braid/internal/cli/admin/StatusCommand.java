@@ -1,10 +1,11 @@
 package io.braid.internal.cli.admin;
+import io.braid.internal.node.view.ClusterJson;
 
 import io.braid.client.Admin;
 import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
 import io.braid.client.RepairProgress;
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.JsonOption;
@@ -36,7 +37,7 @@ final class StatusCommand extends AdminCommand {
     void run(Admin admin) {
         ClusterStatus status = admin.withTimeout(TIMEOUT).clusterStatus();
         try {
-            out.println(json.isWanted() ? Json.format(json(status)) : text(status));
+            out.println(json.isWanted() ? Json.format(ClusterJson.of(status)) : text(status));
         } catch (Output.ClosedException e) {
             // The exit code must tell the truth even when nobody reads the listing.
             requireHealthy(status);
@@ -104,7 +105,7 @@ final class StatusCommand extends AdminCommand {
         return status.oldestTransaction()
                 .map(oldest -> "\n\nReaders wait for " + Words.count(status.transactions(), "transaction")
                         + ". The oldest, of '" + oldest.transactionalId() + "', is "
-                        + ListTransactionsCommand.state(oldest)
+                        + ClusterJson.state(oldest)
                         + " and " + Words.age(oldest.age()) + " old.")
                 .orElse("");
     }
@@ -113,45 +114,6 @@ final class StatusCommand extends AdminCommand {
         return notices.isEmpty() ? "" : "\n\n" + Words.list("Notices", notices);
     }
 
-    private static Json json(ClusterStatus status) {
-        return new Json()
-                .with("cluster_id", status.clusterId())
-                .with("healthy", status.isHealthy())
-                .with("problems", status.problems())
-                .with("notices", status.notices())
-                .with("repair", json(status.repair()))
-                .with("transactions", status.transactions())
-                .with(
-                        "oldest_transaction",
-                        status.oldestTransaction()
-                                .map(ListTransactionsCommand::json)
-                                .orElse(null))
-                .with("leader", status.leaderId())
-                .with("streams", status.streams())
-                .with("virtual_logs", status.virtualLogs())
-                .with("nodes", status.nodes().stream().map(StatusCommand::json).toList());
-    }
 
-    private static Json json(RepairProgress repair) {
-        return new Json()
-                .with("segments_left", repair.segmentsLeft())
-                .with("bytes_left", repair.bytesLeft())
-                .with("bytes_done", repair.bytesDone());
-    }
 
-    private static Json json(NodeStatus node) {
-        return new Json()
-                .with("id", node.id())
-                .with("address", node.address())
-                .with("up", node.isUp())
-                .with("roles", node.roles())
-                .with("rack", node.rack())
-                .with("virtual_logs", node.virtualLogs())
-                .with("lanes", node.lanes())
-                .with("bytes_per_s", node.bytesPerSecond())
-                .with("replicas", node.replicas())
-                .with("draining", node.isDraining())
-                .with("free_bytes", node.freeBytes())
-                .with("metrics", node.metrics());
-    }
 }

@@ -1,10 +1,11 @@
 package io.braid.internal.cli.admin;
+import io.braid.internal.node.view.StreamJson;
 
 import io.braid.client.Position;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamUsage;
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.protocol.Units;
 import java.time.Duration;
@@ -19,32 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class StreamListing {
     private StreamListing() {}
 
-    static Json json(StreamInfo stream, @Nullable StreamUsage usage) {
-        StreamConfig config = stream.config();
-        return new Json()
-                .with("name", stream.name())
-                .with("id", stream.id())
-                .with("streamlets", config.streamlets())
-                .with("active_groups", config.activeGroups())
-                .with("replicas", config.replicas())
-                .with("min_replicas", config.minReplicas())
-                .with("durability", durability(config))
-                .with("virtual_logs", config.virtualLogs())
-                .with("max_record_bytes", config.maxRecordBytes())
-                .with("retention_ms", config.retention().map(Duration::toMillis).orElse(null))
-                .with(
-                        "retention_bytes",
-                        config.retentionBytes().isPresent()
-                                ? config.retentionBytes().getAsLong()
-                                : null)
-                .with("sealed", stream.isSealed())
-                .with("stored_bytes", usage == null ? null : usage.storedBytes())
-                .with(
-                        "last_write_ms",
-                        usage == null
-                                ? null
-                                : usage.lastWrite().map(Instant::toEpochMilli).orElse(null));
-    }
 
     /** The heading for {@link #addRow}. */
     static Table table() {
@@ -75,7 +50,7 @@ final class StreamListing {
                 .row(
                         config.activeGroups(),
                         config.minReplicas(),
-                        durability(config),
+                        StreamJson.durability(config),
                         config.virtualLogs() == 0 ? "shared" : config.virtualLogs(),
                         Units.formatBytes(config.maxRecordBytes()));
     }
@@ -104,7 +79,4 @@ final class StreamListing {
         return time.toMillis() + "ms";
     }
 
-    private static String durability(StreamConfig config) {
-        return config.durability().name().toLowerCase(Locale.ROOT);
-    }
 }

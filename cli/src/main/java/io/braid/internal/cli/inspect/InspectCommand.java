@@ -1,7 +1,7 @@
 package io.braid.internal.cli.inspect;
 
 import io.braid.internal.backup.Inspection;
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.terminal.CommandException;

@@ -2,7 +2,7 @@ package io.braid.internal.cli.inspect;
 
 import io.braid.internal.backup.FileCheck;
 import io.braid.internal.backup.Inspection;
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.node.Identity;
 import io.braid.internal.node.NodeInspection;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.braid.internal.cli.local;
 
-import io.braid.internal.cli.format.Json;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.terminal.CommandException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -93,7 +93,8 @@ final class ClusterFolder implements Closeable {
                         .with("dir", dataDirectory(path, node.id()).toString())
                         .with("log", log(node.id()).toString())
                         .with("address", layout.address(node.id()))
-                        .with("roles", layout.roles(node.id()))
+                        .with("http", layout.httpAddress(node.id()))
+.with("roles", layout.roles(node.id()))
                         .with("command", node.command()))
                 .toList();
         replace(CLUSTER_FILE, Json.format(new Json().with("nodes", nodes)) + "\n");

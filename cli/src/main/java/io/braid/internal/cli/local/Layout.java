@@ -1,4 +1,5 @@
 package io.braid.internal.cli.local;
+import io.braid.internal.node.settings.NodeSettings;
 
 import io.braid.internal.node.settings.Voter;
 import java.nio.file.Path;
@@ -16,7 +17,10 @@ import java.util.stream.IntStream;
  */
 record Layout(int nodes, int backups, int port) {
     static final String HOST = "127.0.0.1";
-    static final int MAX_PROCESSES = 32;
+
+    /** With more, the HTTP ports would run into the Raft ports. */
+    static final int MAX_PROCESSES = Voter.RAFT_PORT_OFFSET - NodeSettings.HTTP_PORT_OFFSET;
+
     static final int MAX_PORT = 0xFFFF - Voter.RAFT_PORT_OFFSET - MAX_PROCESSES;
 
     int processes() {
@@ -27,6 +31,10 @@ record Layout(int nodes, int backups, int port) {
         return HOST + ":" + (port + nodeId);
     }
 
+    String httpAddress(int nodeId) {
+        return HOST + ":" + (port + NodeSettings.HTTP_PORT_OFFSET + nodeId);
+    }
+
     String servers() {
         return IntStream.range(0, coordinators()).mapToObj(this::address).collect(Collectors.joining(","));
     }
@@ -35,7 +43,7 @@ record Layout(int nodes, int backups, int port) {
     IntStream ports() {
         int raftPort = port + Voter.RAFT_PORT_OFFSET;
         return IntStream.concat(
-                IntStream.range(port, port + processes()), IntStream.range(raftPort, raftPort + coordinators()));
+                IntStream.range(port, port + processes()).flatMap(each -> IntStream.of(each, each + NodeSettings.HTTP_PORT_OFFSET)), IntStream.range(raftPort, raftPort + coordinators()));
     }
 
     List<String> roles(int nodeId) {
@@ -63,7 +71,7 @@ record Layout(int nodes, int backups, int port) {
                 "data.dir", dataDirectory.toString(),
                 "listen", address(nodeId),
                 "advertise", address(nodeId),
-                "coordinators", voters,
+                "http.listen", httpAddress(nodeId), "coordinators", voters,
                 "backups", Integer.toString(backups > 0 ? backups : nodes));
     }
 

@@ -1,4 +1,5 @@
 package io.braid.internal.cli.local;
+import io.braid.internal.node.settings.Memory;
 
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.node.NodeCommand;
@@ -54,8 +55,8 @@ public final class LocalCommand implements Callable<Integer> {
     @Option(
             names = "--port",
             paramLabel = "PORT",
-            description = "The first node's port. The others follow it, and Raft ports are 100"
-                    + " higher. 0 picks free ports and keeps them. Default: 7400.")
+            description = "The first node's port. The others follow it. Consoles are 80 higher,"
+ + " and Raft ports 100. 0 picks free ports and keeps them. Default: 7400.")
     @Nullable
     Integer port;
 
@@ -107,7 +108,7 @@ public final class LocalCommand implements Callable<Integer> {
                 cluster.start(settings);
                 terminal.out()
                         .println(NodeCommand.READY + ": " + Words.count(cluster.size(), "node") + " at "
-                                + layout.servers() + " with data in " + directory);
+                                + layout.servers() + " with data in " + directory + " and a console at http://" + layout.httpAddress(0));
                 cluster.watch();
             }
         }
@@ -117,7 +118,7 @@ public final class LocalCommand implements Callable<Integer> {
             Layout layout, int nodeId, Map<String, String> kept, Map<String, String> flags) {
         int cores = Math.max(1, Runtime.getRuntime().availableProcessors() / layout.processes());
         SettingsLoader settings = new SettingsLoader()
-                .values(Map.of("node.cores", Integer.toString(cores)), "this machine's processors")
+                .values(Map.of("node.cores", Integer.toString(cores), "memory", Memory.available(layout.processes()).orLeast().bytes() + "B"), "this machine")
                 .values(kept, "an earlier --set in " + directory)
                 .environment(terminal.environment())
                 .values(flags, "--set");

@@ -11,7 +11,7 @@ import picocli.CommandLine.ParameterException;
 
 /** The JVM flags of a node process. {@code braid local} calls {@link #flags}, and the launcher runs {@link #main}. */
 public final class NodeJvm {
-    private static final long SPARE_DIRECT_BYTES = 768L << 20;
+    private static final long SPARE_DIRECT_BYTES = 256L << 20;
     private static final long SPARE_DIRECT_BYTES_PER_CORE = 64L << 20;
     private static final int FIRST_JAVA_TO_WARN_OF_UNSAFE = 24;
 
@@ -26,7 +26,7 @@ public final class NodeJvm {
             settings = options.load(System.getenv());
         } catch (ParameterException | SettingsException e) {
             // The command itself runs next, and explains what is wrong.
-            settings = NodeSettings.from(Map.of());
+            settings = NodeSettings.from(Map.of("memory", "512MiB"));
         }
         System.out.println(String.join(" ", flags(settings, System.getenv())));
     }
@@ -44,7 +44,7 @@ public final class NodeJvm {
         }
         flags.addAll(List.of(
                 "-Xms64m",
-                "-Xmx2g",
+                "-Xmx" + (settings.memory().heapBytes() >> 20) + "m",
                 "-XX:MaxDirectMemorySize=" + (directBytes(settings) >> 20) + "m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:-UsePerfData",
@@ -58,13 +58,13 @@ public final class NodeJvm {
     }
 
     /**
-     * A ceiling, not a reservation. Beyond the budgets it covers the allocator's slack, the backup's queues and Raft.
+     * A ceiling, not a reservation. Beyond the budgets it covers the allocator's slack and Raft.
      */
     private static long directBytes(NodeSettings settings) {
         long budgets = settings.segmentMemoryBytes()
                 + settings.requestMemoryBytes()
                 + settings.readAheadMemoryBytes()
                 + settings.responseMemoryBytes();
-        return budgets + budgets / 2 + SPARE_DIRECT_BYTES + settings.cores() * SPARE_DIRECT_BYTES_PER_CORE;
+        return budgets + budgets / 2 + 2 * settings.memory().queueBytes() + SPARE_DIRECT_BYTES + settings.cores() * SPARE_DIRECT_BYTES_PER_CORE;
     }
 }

@@ -1,4 +1,5 @@
 package io.braid.internal.client.admin;
+import io.braid.internal.protocol.message.ListLogs;
 
 import static java.util.Objects.requireNonNull;
 
@@ -307,6 +308,11 @@ public final class BraidAdmin implements Admin {
     @Override
     public int abortTransactions(String idPrefix) {
         return io.block(() -> transactions().abortAll(idPrefix));
+    }
+
+    /** For the console. */
+    public ListLogs.Result listLogs(int after, int limit) {
+        return io.await(() -> cluster.ask(new ListLogs(after, limit), timeout));
     }
 
     public TransactionAdmin transactions() {

@@ -1,4 +1,5 @@
 package io.braid.internal.client.cluster;
+import io.braid.internal.protocol.message.ErrorCode;
 
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.NodeAddress;
@@ -44,6 +45,7 @@ public final class BrokerLink {
     private Loop.@Nullable Timer timer;
     private long timerNanos;
     private boolean lookingUp;
+    private boolean everAnswered;
     private long answeredNanos;
     private long lookedUpNanos;
     private long intervalNanos = LOOKUP_INTERVAL_NANOS;
@@ -129,6 +131,16 @@ public final class BrokerLink {
                 && Math.min(silentNanos, overdueForNanos) <= LATEST_TAKEOVER_NANOS;
     }
 
+    /** The cluster was reached, or the address would not be known. So the address may be right only for others. */
+    private Failure explain(Failure failure) {
+        boolean unreached = failure.is(ErrorCode.UNREACHABLE) || failure.is(ErrorCode.DISCONNECTED) || failure.is(ErrorCode.WRONG_CLUSTER);
+        return everAnswered || !unreached || connections.isClosed()
+                ? failure
+                : failure.error().because("Node " + broker.nodeId() + " advertises " + broker.address()
+                        + ", which this client cannot reach. " + failure.message()
+                        + " If the node is up, correct its advertise setting, or connect to its external listener.");
+    }
+
     private final class Call<R> implements Reply<R> {
         private final Subject subject;
         private final Reply<R> reply;
@@ -144,13 +156,14 @@ public final class BrokerLink {
         public void ok(R response, ByteBuf payload) {
             calls.remove(this);
             answeredNanos = loop.nanoTime();
+            everAnswered = true;
             reply.ok(response, payload);
         }
 
         @Override
         public void fail(Failure failure) {
             calls.remove(this);
-            reply.fail(failure);
+            reply.fail(explain(failure));
         }
     }
 }

@@ -32,6 +32,7 @@ public final class Cluster {
     private final Contacts contacts;
     private final Connections connections;
     private final StreamWatch alterations;
+    private final ClientMeters meters = new ClientMeters();
     private final GroupHome groupHome = new GroupHome(this);
 
     Cluster(IoThread io, Network network, String clusterId, Address contact, List<Address> servers) {
@@ -56,6 +57,11 @@ public final class Cluster {
     /** The one watch for altered streams that all producers and consumers share. */
     public StreamWatch alterations() {
         return alterations;
+    }
+
+    /** For any thread. */
+    public ClientMeters meters() {
+        return meters;
     }
 
     public GroupHome groupHome() {

@@ -1,4 +1,5 @@
 package io.braid.internal.client.consumer;
+import io.braid.internal.client.cluster.ClientMeters;
 
 import static java.util.Objects.requireNonNull;
 
@@ -31,6 +32,7 @@ import java.util.stream.Stream;
 /** The consumer, with forms of finding positions and adding lanes that do not wait. Owned by the polling thread. */
 public final class BraidConsumer implements Consumer, OpenParts.Part {
     private final IoThread io;
+    private final ClientMeters meters;
     private final OpenParts parts;
     private final DeliveryQueue deliveries;
     private final Fetcher fetcher;
@@ -40,6 +42,7 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
     private BraidConsumer(
             Cluster cluster, OpenParts parts, ConsumerSettings settings, LaneTable table, boolean builtEmpty) {
         this.io = cluster.io();
+        this.meters = cluster.meters();
         this.parts = parts;
         this.cursors = new Cursors(builtEmpty || !settings.patterns().isEmpty());
         this.fetcher = new Fetcher(cluster, settings, table);
@@ -93,7 +96,9 @@ public final class BraidConsumer implements Consumer, OpenParts.Part {
         if (waitNanos > 0) {
             io.checkMayWait();
         }
-        return poller.poll(waitNanos, maxRecords, handler);
+        int records = poller.poll(waitNanos, maxRecords, handler);
+        meters.polledRecords.add(records);
+        return records;
     }
 
     @Override

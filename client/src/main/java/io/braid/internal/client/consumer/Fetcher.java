@@ -144,6 +144,7 @@ final class Fetcher {
     }
 
     void deliver(ByteBuf chunks, List<Cursor> lanes) {
+        cluster.meters().fetchedBytes.add(chunks.readableBytes());
         deliveries.add(new Delivery(Delivery.Kind.CHUNKS, lastMove, chunks, lanes, 0, null));
     }
 

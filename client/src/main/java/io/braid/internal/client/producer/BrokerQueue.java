@@ -1,4 +1,5 @@
 package io.braid.internal.client.producer;
+import io.braid.internal.client.cluster.ClientMeters;
 
 import io.braid.internal.client.cluster.BrokerLink;
 import io.braid.internal.client.cluster.Errors;
@@ -35,6 +36,7 @@ final class BrokerQueue {
     private final BrokerLink broker;
     private final long lingerNanos;
     private final OncePerTurn pump;
+    private final ClientMeters meters;
     private final Pacing pacing;
     private final LaneList ready = new LaneList();
     private final LaneList lingering = new LaneList();
@@ -46,7 +48,8 @@ final class BrokerQueue {
     private int calls;
     private long roundTripNanos;
 
-    BrokerQueue(Loop loop, BrokerLink broker, long lingerNanos, OncePerTurn pump) {
+    BrokerQueue(Loop loop, BrokerLink broker, long lingerNanos, OncePerTurn pump, ClientMeters meters) {
+        this.meters = meters;
         this.loop = loop;
         this.broker = broker;
         this.lingerNanos = lingerNanos;
@@ -122,7 +125,9 @@ final class BrokerQueue {
     void onCallEnded(long sentNanos, @Nullable Failure failure) {
         calls--;
         if (failure == null) {
-            roundTripNanos += (loop.nanoTime() - sentNanos - roundTripNanos) / 8;
+            long nanos = loop.nanoTime() - sentNanos;
+            roundTripNanos += (nanos - roundTripNanos) / 8;
+            meters.produceTimers.forEach(timer -> timer.accept(nanos));
         }
         if (failure != null && Errors.isRetriable(failure)) {
             for (LaneList waiting : List.of(ready, lingering)) {
@@ -135,7 +140,7 @@ final class BrokerQueue {
     }
 
     private ProduceCall fill(long lingeredNanos, boolean takeYounger) {
-        ProduceCall call = new ProduceCall(this, loop.nanoTime());
+        ProduceCall call = new ProduceCall(this, meters, loop.nanoTime());
         Lane lane;
         do {
             lane = ready.first();

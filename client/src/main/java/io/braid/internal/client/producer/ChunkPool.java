@@ -47,6 +47,10 @@ final class ChunkPool {
         return fullBytes;
     }
 
+    synchronized long usedBytes() {
+        return usedBytes;
+    }
+
     /** Whether a sender has been refused, and little has been given back since. */
     boolean isExhausted() {
         return exhausted;

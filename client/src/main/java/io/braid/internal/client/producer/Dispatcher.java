@@ -1,4 +1,6 @@
 package io.braid.internal.client.producer;
+import io.braid.internal.client.cluster.ClientMeters;
+import java.util.function.LongSupplier;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
@@ -32,7 +34,8 @@ final class Dispatcher {
     private final Backlog backlog;
     private final Connections connections;
     private final OncePerTurn pump;
-    private final Outcomes outcomes = new Outcomes();
+    private final ClientMeters meters;
+    private final Outcomes outcomes;
     private final ChunkSealer sealer = new ChunkSealer();
     private final Map<NodeAddress, BrokerQueue> queues = new LinkedHashMap<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -45,6 +48,8 @@ final class Dispatcher {
     Dispatcher(Cluster cluster, ProducerSettings settings, @Nullable SendGate gate) {
         this.loop = cluster.io().loop();
         this.settings = settings;
+        this.meters = cluster.meters();
+        this.outcomes = new Outcomes(meters);
         this.connections =
                 cluster.newConnections(Cluster.REQUEST_TIMEOUT, broker -> router().refreshAllAt(queueOf(broker)));
         this.pump = new OncePerTurn(loop, this::pump);
@@ -52,6 +57,9 @@ final class Dispatcher {
         this.accumulator = new Accumulator(cluster.io(), settings, inbox, gate);
         this.router = new Router(cluster, connections, this, settings.missingStreams());
         this.backlog = new Backlog(loop, settings.deliveryTimeout(), this);
+        LongSupplier buffered = accumulator.pool()::usedBytes;
+        meters.bufferedBytes.add(buffered);
+        ended.thenRun(() -> meters.bufferedBytes.remove(buffered));
     }
 
     void pump() {
@@ -123,7 +131,7 @@ final class Dispatcher {
 
     BrokerQueue queueOf(NodeAddress broker) {
         return queues.computeIfAbsent(
-                broker, key -> new BrokerQueue(loop, connections.toBroker(broker), settings.lingerNanos(), pump));
+                broker, key -> new BrokerQueue(loop, connections.toBroker(broker), settings.lingerNanos(), pump, meters));
     }
 
     void finish(PendingChunk chunk, int sequence) {

@@ -1,4 +1,5 @@
 package io.braid.internal.client.producer;
+import io.braid.internal.client.cluster.ClientMeters;
 
 import io.braid.client.ChunkListener;
 import io.braid.client.SendException;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Outcomes {
     private static final System.Logger LOG = System.getLogger(Outcomes.class.getName());
 
+    private final ClientMeters meters;
     private long failedRecords;
     private long toldRecords;
     /** What {@link #failedRecords} was after the last failure of records that may have been stored. */
@@ -16,7 +18,12 @@ final class Outcomes {
     private @Nullable SendException lastFailure;
     private boolean listenerThrew;
 
+    Outcomes(ClientMeters meters) {
+        this.meters = meters;
+    }
+
     void stored(ChunkListener listener, String stream, int streamlet, int lane, long firstOffset, int records) {
+        meters.storedRecords.add(records);
         try {
             listener.onStored(stream, streamlet, lane, firstOffset, records);
         } catch (Throwable thrown) {
@@ -25,6 +32,7 @@ final class Outcomes {
     }
 
     void failed(ChunkListener listener, String stream, int streamlet, int records, SendException failure) {
+        meters.failedRecords.add(records);
         failedRecords += records;
         lastFailure = failure;
         if (failure.mayHaveBeenStored()) {

@@ -1,4 +1,5 @@
 package io.braid.internal.client.producer;
+import io.braid.internal.client.cluster.ClientMeters;
 
 import static java.util.Objects.requireNonNull;
 
@@ -35,6 +36,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
             ErrorCode.UNSUPPORTED);
 
     private final BrokerQueue queue;
+    private final ClientMeters meters;
     private final long sentNanos;
     private final List<PendingChunk> chunks = new ArrayList<>();
     /** As of the sending: a lane that moves to another log meanwhile says nothing about this broker. */
@@ -42,7 +44,8 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
 
     private int bytes;
 
-    ProduceCall(BrokerQueue queue, long sentNanos) {
+    ProduceCall(BrokerQueue queue, ClientMeters meters, long sentNanos) {
+        this.meters = meters;
         this.sentNanos = sentNanos;
         this.queue = queue;
     }
@@ -74,6 +77,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
             }
             sections.add(new Produce.Section(logId, index - firstChunk, payload.writerIndex() - firstByte));
         }
+        meters.sentBytes.add(bytes);
         broker.call(new Produce(sections), payload, this, this);
     }
 
@@ -100,6 +104,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
             while (refusal.index() + refusal.count() <= i && refusals.hasNext()) {
                 refusal = refusals.next();
             }
+            meters.refusedChunks.increment();
             boolean covered = refusal.index() <= i && i < refusal.index() + refusal.count();
             Failure failure = covered ? refusal.failure() : unanswered;
             laneOf(chunk).onRefused(chunk, failure, !NOT_STORED.contains(failure.error()));
@@ -114,6 +119,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
         for (PendingChunk chunk : chunks) {
             laneOf(chunk).onRefused(chunk, failure, !neverArrived);
         }
+        meters.refusedChunks.add(chunks.size());
         queue.onCallEnded(sentNanos, failure);
     }
 

@@ -1,4 +1,5 @@
 package io.braid.internal.node.settings;
+import java.util.Optional;
 
 import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.Role;
@@ -13,6 +14,8 @@ import java.util.Set;
 
 /** One node's checked settings. {@link Settings} says what each means. */
 public final class NodeSettings {
+    public static final int HTTP_PORT_OFFSET = 80;
+
     private static final long MIN_SEGMENT_MEMORY_BYTES_PER_CORE = 1 << 20;
 
     private final int nodeId;
@@ -22,6 +25,10 @@ public final class NodeSettings {
     private final Path dataDirectory;
     private final Address listen;
     private final Address advertise;
+    private final Optional<Address> externalListen;
+    private final Optional<Address> externalAdvertise;
+    private final Optional<Address> httpListen;
+    private final Memory memory;
     private final List<Voter> coordinators;
     private final long segmentMemoryBytes;
     private final int segmentBytes;
@@ -51,16 +58,17 @@ public final class NodeSettings {
                 .orElse(Math.min(Settings.MAX_CORES, Runtime.getRuntime().availableProcessors()));
         dataDirectory = given.get(Settings.DATA_DIR);
         listen = given.get(Settings.LISTEN);
-        advertise = given.find(Settings.ADVERTISE).orElse(listen);
-        if (Parsers.isWildcard(advertise)) {
-            throw given.wrong(
-                    Settings.LISTEN,
-                    "Others cannot connect to the wildcard " + listen
-                            + ". Also set advertise to the HOST:PORT at which they reach this node.");
+        advertise = advertised(given, listen, Settings.LISTEN, Settings.ADVERTISE);
+        externalListen = given.find(Settings.EXTERNAL_LISTEN);
+        externalAdvertise = externalListen.map(address -> advertised(given, address, Settings.EXTERNAL_LISTEN, Settings.EXTERNAL_ADVERTISE));
+        if (externalListen.isEmpty() && given.find(Settings.EXTERNAL_ADVERTISE).isPresent()) {
+            throw given.wrong(Settings.EXTERNAL_ADVERTISE, "Nothing listens there. Also set external.listen.");
         }
+        httpListen = given.find(Settings.HTTP_LISTEN).orElseGet(() -> Optional.of(usualHttp(given)));
+        memory = checkedMemory(given);
         coordinators = given.find(Settings.COORDINATORS).orElseGet(() -> alone(given));
         roles = checkedRoles(given);
-        segmentMemoryBytes = given.get(Settings.SEGMENT_MEMORY);
+        segmentMemoryBytes = given.find(Settings.SEGMENT_MEMORY).orElse(Math.max(memory.segmentBytes(), cores * MIN_SEGMENT_MEMORY_BYTES_PER_CORE));
         if (segmentMemoryBytes < cores * MIN_SEGMENT_MEMORY_BYTES_PER_CORE) {
             throw given.wrong(
                     Settings.SEGMENT_MEMORY,
@@ -69,9 +77,9 @@ public final class NodeSettings {
         }
         segmentBytes = given.get(Settings.SEGMENT_SIZE).intValue();
         groupBytes = given.get(Settings.GROUP_SIZE);
-        requestMemoryBytes = given.get(Settings.REQUEST_MEMORY);
-        readAheadMemoryBytes = given.get(Settings.READ_AHEAD_MEMORY);
-        responseMemoryBytes = given.get(Settings.RESPONSE_MEMORY);
+        requestMemoryBytes = given.find(Settings.REQUEST_MEMORY).orElse(memory.bufferBytes());
+        readAheadMemoryBytes = given.find(Settings.READ_AHEAD_MEMORY).orElse(memory.bufferBytes());
+        responseMemoryBytes = given.find(Settings.RESPONSE_MEMORY).orElse(memory.bufferBytes());
         backups = given.find(Settings.BACKUPS).orElse(1);
         virtualLogs = given.find(Settings.VIRTUAL_LOGS).orElse(cores);
         virtualSegmentBytes = given.get(Settings.VIRTUAL_SEGMENT_SIZE).intValue();
@@ -118,8 +126,29 @@ public final class NodeSettings {
         return listen;
     }
 
+    /** Where this process reaches {@link #listen}. */
+    public Address listenLocally() {
+        return Parsers.isWildcard(listen) ? new Address(listen.host().contains(":") ? "::1" : "127.0.0.1", listen.port()) : listen;
+    }
+
     public Address advertise() {
         return advertise;
+    }
+
+    public Optional<Address> externalListen() {
+        return externalListen;
+    }
+
+    public Optional<Address> externalAdvertise() {
+        return externalAdvertise;
+    }
+
+    public Optional<Address> httpListen() {
+        return httpListen;
+    }
+
+    public Memory memory() {
+        return memory;
     }
 
     public List<Voter> coordinators() {
@@ -206,6 +235,31 @@ public final class NodeSettings {
 
     public boolean autoBalance() {
         return autoBalance;
+    }
+
+    private static Address advertised(SettingsLoader given, Address bound, Setting<Address> listening, Setting<Address> advertising) {
+        Address address = given.find(advertising).orElse(bound);
+        if (Parsers.isWildcard(address)) {
+            throw given.wrong(listening, "Others cannot connect to the wildcard " + bound + ". Also set " + advertising.key()
+                    + " to the HOST:PORT at which they reach this node.");
+        }
+        return address;
+    }
+
+    private Address usualHttp(SettingsLoader given) {
+        if (listen.port() + HTTP_PORT_OFFSET > 0xFFFF) {
+            throw given.wrong(Settings.HTTP_LISTEN, "There is no port " + HTTP_PORT_OFFSET + " above that of listen. Name one, or write none.");
+        }
+        return new Address(listen.host(), listen.port() + HTTP_PORT_OFFSET);
+    }
+
+    private static Memory checkedMemory(SettingsLoader given) {
+        Memory chosen = given.find(Settings.MEMORY).map(Memory::new).orElseGet(() -> Memory.available(1));
+        if (chosen.bytes() < Memory.LEAST_BYTES) {
+            throw given.wrong(Settings.MEMORY, "The container or machine has " + Units.formatBytes(chosen.bytes())
+                    + ", and a node needs " + Units.formatBytes(Memory.LEAST_BYTES) + ". Give it more.");
+        }
+        return chosen;
     }
 
     private List<Voter> alone(SettingsLoader given) {

@@ -1,4 +1,6 @@
 package io.braid.internal.node.settings;
+import java.util.Optional;
+import io.braid.internal.protocol.Units;
 
 import io.braid.internal.protocol.message.AwaitSync;
 import io.braid.internal.protocol.message.Role;
@@ -56,6 +58,18 @@ final class Settings {
             "HOST:PORT",
             "Where others reach this node. Required when `listen` is a wildcard such as `0.0.0.0:7400`.",
             Parsers::reachableAddress);
+    static final Setting<Address> EXTERNAL_LISTEN = new Setting<>(
+            "external.listen", "address", "none", "HOST:PORT",
+            "A second port, for clients that reach the nodes at other addresses than the nodes reach each other.",
+            Parsers::address);
+    static final Setting<Address> EXTERNAL_ADVERTISE = new Setting<>(
+            "external.advertise", "address", "the same as external.listen", "HOST:PORT",
+            "Where those clients reach this node's `external.listen`.",
+            Parsers::reachableAddress);
+    static final Setting<Optional<Address>> HTTP_LISTEN = new Setting<>(
+            "http.listen", "address", "that of listen, with the port + " + NodeSettings.HTTP_PORT_OFFSET, "HOST:PORT, none",
+            "Where the node serves its console, metrics and health checks.",
+            text -> text.equalsIgnoreCase("none") ? Optional.empty() : Optional.of(Parsers.address(text)));
     static final Setting<List<Voter>> COORDINATORS = new Setting<>(
             "coordinators",
             "list",
@@ -64,9 +78,13 @@ final class Settings {
             "The nodes that keep the cluster's metadata, the same on every node. RAFT_PORT defaults to PORT + "
                     + Voter.RAFT_PORT_OFFSET + ".",
             Parsers::voters);
+    static final Setting<Long> MEMORY = Setting.size(
+            "memory", "the container's limit; without one 4GiB, or what the machine has", Units.formatBytes(Memory.LEAST_BYTES).replace(" ", ""), "16TiB",
+            "What the node's process may take. The `braid` command makes half of it the heap, and the"
+ + " other budgets' defaults follow from it.");
     static final Setting<Long> SEGMENT_MEMORY = Setting.size(
             "segment.memory",
-            "256MiB",
+            "1/16 of memory",
             "1MiB",
             "1TiB",
             "Off-heap memory for recent chunks, per node. It is split over the cores, and each needs 1MiB.");
@@ -76,14 +94,14 @@ final class Settings {
             Setting.size("group.size", "256MiB", "1KiB", "1TiB", "How much of a lane one group holds.");
     static final Setting<Long> REQUEST_MEMORY = Setting.size(
             "request.memory",
-            "64MiB",
+            "1/64 of memory",
             "1KiB",
             "1TiB",
             "Client requests taken and not yet answered, per node. Past it, the node stops reading from producers.");
     static final Setting<Long> READ_AHEAD_MEMORY =
-            Setting.size("read-ahead.memory", "64MiB", "1MiB", "1TiB", "Memory for reads from replicas, per node.");
+            Setting.size("read-ahead.memory", "1/64 of memory", "1MiB", "1TiB", "Memory for reads from replicas, per node.");
     static final Setting<Long> RESPONSE_MEMORY = Setting.size(
-            "response.memory", "64MiB", "1MiB", "1TiB", "Fetch responses that consumers have not taken yet, per node.");
+            "response.memory", "1/64 of memory", "1MiB", "1TiB", "Fetch responses that consumers have not taken yet, per node.");
     static final Setting<Integer> BACKUPS = Setting.number(
             "backups",
             "as many as have joined",
@@ -169,9 +187,10 @@ final class Settings {
             DATA_DIR,
             LISTEN,
             ADVERTISE,
+ EXTERNAL_LISTEN, EXTERNAL_ADVERTISE, HTTP_LISTEN,
             COORDINATORS,
             BACKUPS,
-            SEGMENT_MEMORY,
+            MEMORY, SEGMENT_MEMORY,
             SEGMENT_SIZE,
             GROUP_SIZE,
             REQUEST_MEMORY,

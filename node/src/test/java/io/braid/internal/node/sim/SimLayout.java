@@ -1,4 +1,5 @@
 package io.braid.internal.node.sim;
+import java.util.List;
 
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
@@ -84,6 +85,7 @@ final class SimLayout {
                 roles,
                 racks == 0 ? "" : "rack" + nodeId % racks,
                 address(nodeId),
+ List.of(),
                 IntStream.range(0, voters())
                         .mapToObj(id -> new NodeAddress(id, address(id)))
                         .toList(),
@@ -110,6 +112,6 @@ final class SimLayout {
                         64 << 20,
                         SCRUB_INTERVAL,
                         virtualSegmentBytes,
-                        diskLimitBytes));
+                        diskLimitBytes, 256 << 20));
     }
 }

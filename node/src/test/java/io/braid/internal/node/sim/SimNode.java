@@ -245,7 +245,7 @@ final class SimNode {
                 planned.repairBytesPerSecond(),
                 scrubInterval,
                 planned.virtualSegmentBytes(),
-                planned.diskLimitBytes());
+                planned.diskLimitBytes(), planned.queueBytes());
         try {
             return Backup.open(config, disk, threads, meters);
         } catch (IOException e) {

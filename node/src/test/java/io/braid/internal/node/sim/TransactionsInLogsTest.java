@@ -105,12 +105,12 @@ class TransactionsInLogsTest {
         simulator.runFor(Duration.ofSeconds(20));
 
         assertThat(lane.describe().startOffsets()).containsExactly(1);
-        assertThat(cluster.metric("braid.coordinator.oldest.transaction.millis"))
-                .isBetween(19_000L, 22_000L);
+        assertThat(cluster.metric("braid.coordinator.oldest.transaction.seconds"))
+                .isBetween(19L, 22L);
         cluster.insist(0, new DecidePrepared(serial, false)).response();
         simulator.runFor(SimLayout.CLEANER_DEADLINE.multipliedBy(2));
         assertThat(lane.describe().startOffsets()).containsExactly(3);
-        assertThat(cluster.metric("braid.coordinator.oldest.transaction.millis"))
+        assertThat(cluster.metric("braid.coordinator.oldest.transaction.seconds"))
                 .isZero();
         assertThat(cluster.metric("braid.broker.transaction.ranges")).isZero();
     }

@@ -3,8 +3,12 @@ package io.braid.internal.protocol.message;
 import io.braid.internal.protocol.runtime.Address;
 import java.util.List;
 
-/** Asks for the cluster's nodes and health. */
-public record DescribeCluster() implements Request<DescribeCluster.Result> {
+/** Asks for the cluster's nodes and health. The node that takes it from a client sets {@code listener}. */
+public record DescribeCluster(String listener) implements Request<DescribeCluster.Result> {
+    public DescribeCluster() {
+        this(ListenerAddress.MAIN);
+    }
+
     /**
      * The state of the cluster.
      *

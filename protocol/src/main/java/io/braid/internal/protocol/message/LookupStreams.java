@@ -2,8 +2,12 @@ package io.braid.internal.protocol.message;
 
 import java.util.List;
 
-/** Asks where the lanes of some streams are served. */
-public record LookupStreams(List<String> names) implements Request<LookupStreams.Result> {
+/** Asks where the lanes of some streams are served. The node that takes it from a client sets {@code listener}. */
+public record LookupStreams(List<String> names, String listener) implements Request<LookupStreams.Result> {
+    public LookupStreams(List<String> names) {
+        this(names, ListenerAddress.MAIN);
+    }
+
     /**
      * Routes for the first {@code answered} names, which is at least one; ask again for the rest. An answered name that
      * has no route is not a stream. {@link WatchStreams} from {@code version} lists what changes after this answer.

@@ -30,6 +30,7 @@ public enum MessageType {
     ABORT_TRANSACTIONS(24, AbortTransactions.class, AbortTransactions.Result.class, Role.COORDINATOR, Sender.ANYONE),
     LIST_TRANSACTIONS(25, ListTransactions.class, ListTransactions.Result.class, Role.COORDINATOR, Sender.ANYONE),
     CREATE_CONSUMER_GROUP_HOME(26, CreateConsumerGroupHome.class, Done.class, Role.COORDINATOR, Sender.ANYONE),
+    LIST_LOGS(27, ListLogs.class, ListLogs.Result.class, Role.COORDINATOR, Sender.ANYONE),
 
     REGISTER(30, Register.class, Register.Result.class, Role.COORDINATOR, Sender.NODE),
     HEARTBEAT(31, Heartbeat.class, Heartbeat.Result.class, Role.COORDINATOR, Sender.NODE),

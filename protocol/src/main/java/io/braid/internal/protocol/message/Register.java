@@ -14,6 +14,7 @@ import java.util.List;
  * @param expectedBackups how many backups this node was told that the cluster has
  * @param heapBytes bounds the lanes and streams that the node can hold
  * @param loss what the backup may have lost since it last registered; another folder than before has lost all
+ * @param listeners those beside the main one, which is at {@code address}
  */
 public record Register(
         String clusterId,
@@ -27,8 +28,14 @@ public record Register(
         int expectedBackups,
         long heapBytes,
         long freeBytes,
-        Loss loss)
+        Loss loss,
+ List<ListenerAddress> listeners)
         implements Request<Register.Result> {
+    /** A node that lacks the listener is reached at its main one. */
+    public Address address(String listener) {
+        return listeners.stream().filter(each -> each.listener().equals(listener)).map(ListenerAddress::address).findFirst().orElse(address);
+    }
+
     /** What a backup may have lost while it was not running. */
     public enum Loss {
         NOTHING,

@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.netty;
+import java.util.function.ObjIntConsumer;
 
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Socket;
@@ -29,14 +30,22 @@ public final class NettyListener implements AutoCloseable {
     }
 
     private final List<NettyLoop> loops;
-    private final Acceptor acceptor;
+    private final ObjIntConsumer<Channel> setUp;
     private final List<Channel> channels = new ArrayList<>();
     private final int port;
 
     /** Port 0 picks a free one. The exception's message gives the operating system's reason. */
     public NettyListener(Address address, List<NettyLoop> loops, Acceptor acceptor) throws IOException {
+        this(loops, address, (channel, loopIndex) -> {
+            NettySocket socket = new NettySocket(loops.get(loopIndex), channel);
+            socket.start(acceptor.accept(loopIndex, socket));
+        });
+    }
+
+    /** For a protocol that has a Netty codec. {@code setUp} gets each channel on its loop, before it is registered. */
+    public NettyListener(List<NettyLoop> loops, Address address, ObjIntConsumer<Channel> setUp) throws IOException {
         this.loops = List.copyOf(loops);
-        this.acceptor = acceptor;
+        this.setUp = setUp;
         InetAddress host = InetAddress.getByName(address.host());
         // SO_REUSEPORT would let two nodes share a port in silence. A plain socket first proves that it is free.
         try (ServerSocket probe = new ServerSocket(address.port(), 1, host)) {
@@ -90,8 +99,7 @@ public final class NettyListener implements AutoCloseable {
             NettyLoop loop = loops.get(loopIndex);
             Channel channel = (Channel) accepted;
             loop.execute(() -> {
-                NettySocket socket = new NettySocket(loop, channel);
-                socket.start(acceptor.accept(loopIndex, socket));
+                setUp.accept(channel, loopIndex);
                 loop.eventLoop().register(channel);
             });
         }

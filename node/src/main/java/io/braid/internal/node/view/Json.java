@@ -1,4 +1,4 @@
-package io.braid.internal.cli.format;
+package io.braid.internal.node.view;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;

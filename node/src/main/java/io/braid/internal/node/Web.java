@@ -1,0 +1,79 @@
+package io.braid.internal.node;
+import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.node.metrics.ClusterMeters;
+import java.util.concurrent.CompletableFuture;
+import io.braid.internal.node.console.Console;
+import java.util.HashMap;
+import io.braid.internal.node.http.HttpServer;
+import java.io.IOException;
+import io.braid.internal.node.metrics.LagSurvey;
+import java.util.List;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.Map;
+import io.braid.internal.node.settings.NodeSettings;
+import org.jspecify.annotations.Nullable;
+import io.braid.internal.node.console.OwnClient;
+import io.braid.internal.node.http.Response;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.TimeUnit;
+import io.braid.internal.node.http.Workers;
+
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.braid.internal.node.http.Handler;
+
+/** All that a node serves over HTTP. Health checks and scrapes never wait behind the console. */
+final class Web implements AutoCloseable {
+    private static final int STUCK_SECONDS = 5;
+
+    /** What the node knows of itself. For any thread. */
+    interface Vitals {
+        /** Why the node should get no clients yet, or null. */
+        @Nullable
+        String obstacle();
+
+        boolean isLeading();
+    }
+
+    private final OwnClient client;
+    private final Console console;
+    private final LagSurvey lags;
+    private final Workers scraper;
+    private final HttpServer server;
+
+    Web(NodeSettings settings, Address address, PrometheusMeterRegistry meters, List<? extends Loop> cores, Vitals vitals) throws IOException {
+        String prefix = "braid-" + settings.nodeId() + "-";
+        client = new OwnClient(settings.listenLocally());
+        console = new Console(prefix + "console", client);
+        lags = new LagSurvey(prefix + "lag", client);
+        scraper = new Workers(prefix + "metrics", 1);
+        ClusterMeters cluster = new ClusterMeters(meters, client, vitals::isLeading, lags);
+        Map<String, Handler> routes = new HashMap<>(console.routes());
+        routes.put("/health", query -> health(cores));
+        routes.put("/ready", Handler.of(() -> verdict(vitals.obstacle())));
+        routes.put("/metrics", scraper.handler(query -> {
+            cluster.refresh();
+            return new Response(HttpResponseStatus.OK, "text/plain; version=0.0.4; charset=utf-8", meters.scrape().getBytes(StandardCharsets.UTF_8));
+        }));
+        server = new HttpServer(prefix + "http", address, routes);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        console.close();
+        scraper.close();
+        lags.close();
+        client.close();
+    }
+
+    private static CompletableFuture<Response> health(List<? extends Loop> cores) {
+        return CompletableFuture.allOf(cores.stream().map(core -> CompletableFuture.runAsync(() -> {}, core)).toArray(CompletableFuture<?>[]::new))
+                .thenApply(turned -> verdict(null))
+                .completeOnTimeout(verdict("A core has been stuck for " + STUCK_SECONDS + " s."), STUCK_SECONDS, TimeUnit.SECONDS);
+    }
+
+    private static Response verdict(@Nullable String obstacle) {
+        return obstacle == null ? Response.text(HttpResponseStatus.OK, "ok") : Response.text(HttpResponseStatus.SERVICE_UNAVAILABLE, obstacle);
+    }
+}

@@ -1,0 +1,82 @@
+package io.braid.internal.node.console;
+import io.braid.client.BraidException;
+import io.braid.internal.node.view.ClusterJson;
+import java.util.function.Function;
+import io.braid.internal.node.http.Handler;
+import java.io.IOException;
+import io.braid.internal.node.view.Json;
+import java.util.List;
+import java.util.Map;
+import io.braid.internal.node.http.Query;
+import io.braid.internal.node.http.Response;
+import java.util.TreeMap;
+import java.io.UncheckedIOException;
+import io.braid.internal.node.http.Workers;
+import static java.util.Objects.requireNonNull;
+
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.InputStream;
+
+/** The console's routes. */
+public final class Console implements AutoCloseable {
+    private static final int THREADS = 4;
+    private static final Map<String, String> TYPES = Map.of(
+            "html", "text/html; charset=utf-8", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+    private static final List<String> FILES = List.of(
+            "console.css", "icon.svg", "main.js", "api.js", "chart.js", "dom.js", "format.js", "pager.js", "cluster.js", "logs.js", "streams.js", "records.js", "groups.js");
+
+    private final Workers workers;
+    private final Map<String, Handler> routes = new TreeMap<>();
+
+    public Console(String threadName, OwnClient client) {
+        workers = new Workers(threadName, THREADS);
+        Listings listings = new Listings(client);
+        routes.put("/", file("index.html"));
+        FILES.forEach(name -> routes.put("/" + name, file(name)));
+        api("cluster", query -> ClusterJson.of(client.admin().clusterStatus()));
+        api("logs", listings::logs, "after", "limit");
+        api("streams", listings::streams, "search", "after", "limit");
+        api("stream", listings::stream, "name", "after", "limit");
+        api("records", query -> new RecordPage(query).read(client.client()), "stream", "streamlet", "lane", "from", "limit");
+        api("consumer-groups", listings::consumerGroups, "after", "limit");
+        api("consumer-group", listings::consumerGroup, "name", "after", "limit");
+    }
+
+    public Map<String, Handler> routes() {
+        return routes;
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+    }
+
+    private void api(String name, Function<Query, Json> answer, String... parameters) {
+        routes.put("/api/" + name, workers.handler(query -> {
+            query.allowOnly(List.of(parameters));
+            try {
+                return Response.json(answer.apply(query));
+            } catch (BraidException e) {
+                return Response.error(statusOf(e), String.valueOf(e.getMessage()));
+            }
+        }));
+    }
+
+    private static HttpResponseStatus statusOf(BraidException failure) {
+        return switch (failure.reason()) {
+            case UNKNOWN_STREAM, UNKNOWN_CONSUMER_GROUP -> HttpResponseStatus.NOT_FOUND;
+            case INVALID_REQUEST, OFFSET_OUT_OF_RANGE -> HttpResponseStatus.BAD_REQUEST;
+            default -> HttpResponseStatus.SERVICE_UNAVAILABLE;
+        };
+    }
+
+    private static Handler file(String name) {
+        try (InputStream in = requireNonNull(Console.class.getResourceAsStream(name), name)) {
+            String type = requireNonNull(TYPES.get(name.substring(name.indexOf('.') + 1)));
+            Response response = new Response(HttpResponseStatus.OK, type, in.readAllBytes());
+            return Handler.of(() -> response);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

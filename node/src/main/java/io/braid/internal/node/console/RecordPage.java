@@ -1,0 +1,104 @@
+package io.braid.internal.node.console;
+import java.util.ArrayList;
+import io.braid.client.Braid;
+import java.nio.ByteBuffer;
+import io.braid.client.Consumer;
+import io.braid.client.DataLostException;
+import java.time.Duration;
+import io.braid.internal.node.view.Json;
+import io.braid.internal.protocol.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.braid.internal.node.http.Query;
+import io.braid.client.ResetPolicy;
+import java.nio.charset.StandardCharsets;
+import io.braid.client.Start;
+import io.braid.internal.node.view.StartText;
+import io.braid.client.StreamLane;
+import io.braid.client.StreamRecord;
+
+import java.nio.CharBuffer;
+import java.util.HexFormat;
+
+/** Some committed records of one lane, with long fields cut short. It never waits for new ones. */
+final class RecordPage {
+    private static final int MAX_RECORDS = 500;
+    private static final int MAX_SHOWN_BYTES = 4096;
+    private static final int MAX_SHOWN_HEADERS = 32;
+
+    /** A page ends early once it shows this much. */
+    private static final int MAX_PAGE_BYTES = 1 << 20;
+
+    private final StreamLane lane;
+    private final Start from;
+    private final int limit;
+    private final List<Json> records = new ArrayList<>();
+    private final List<String> notices = new ArrayList<>();
+    private long shownBytes;
+
+    RecordPage(Query query) {
+        lane = new StreamLane(
+                query.text("stream"),
+                query.number("streamlet", 0, 0, Limits.MAX_LANES_PER_STREAM),
+                query.number("lane", 0, 0, Limits.MAX_LANES_PER_STREAM));
+        from = StartText.parse(query.text("from", "earliest"));
+        limit = query.number("limit", 50, 1, MAX_RECORDS);
+    }
+
+    /** Its {@code next} is the offset to go on from, also at the lane's end. */
+    Json read(Braid braid) {
+        long deadlineNanos = System.nanoTime() + OwnClient.TIMEOUT.toNanos();
+        try (Consumer consumer = braid.consumer()
+                .lanes(lane)
+                .from(from)
+                .whenBehindStart(ResetPolicy.EARLIEST)
+                .bufferBytes(MAX_PAGE_BYTES)
+                .timeout(OwnClient.TIMEOUT)
+                .build()) {
+            long end = consumer.endPositions().get(0).offset();
+            if (consumer.position(lane) > end) {
+                throw new IllegalArgumentException("Offset " + consumer.position(lane) + " is past the end of the lane, which is at " + end + ".");
+            }
+            while (consumer.position(lane) < end && records.size() < limit && shownBytes < MAX_PAGE_BYTES && System.nanoTime() - deadlineNanos < 0) {
+                readOne(consumer);
+            }
+            return new Json().with("records", records).with("notices", notices).with("next", consumer.position(lane)).with("end", end);
+        }
+    }
+
+    private void readOne(Consumer consumer) {
+        try {
+            consumer.poll(Duration.ofMillis(50), 1, record -> records.add(json(record.toRecord())));
+        } catch (DataLostException gap) {
+            notices.add(String.valueOf(gap.getMessage()));
+        }
+    }
+
+    private Json json(StreamRecord record) {
+        return new Json()
+                .with("offset", record.offset())
+                .with("timestamp", record.timestamp())
+                .with("key", json(record.key()))
+                .with("value", json(record.value()))
+                .with("headers", record.headers().stream()
+                        .limit(MAX_SHOWN_HEADERS)
+                        .map(header -> new Json().with("name", json(header.name().getBytes(StandardCharsets.UTF_8))).with("value", json(header.value())))
+                        .toList());
+    }
+
+    /** The cut may fall within a character, which does not make the rest binary. */
+    private @Nullable Json json(byte @Nullable [] bytes) {
+        if (bytes == null) {
+            return null;
+        }
+        int length = Math.min(MAX_SHOWN_BYTES, bytes.length);
+        shownBytes += length;
+        CharBuffer text = CharBuffer.allocate(length);
+        boolean binary = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, 0, length), text, length == bytes.length).isError()
+                || text.flip().chars().anyMatch(letter -> Character.isISOControl(letter) && !Character.isWhitespace(letter));
+        return new Json()
+                .with(binary ? "hex" : "text", binary ? HexFormat.of().formatHex(bytes, 0, length) : text.toString())
+                .with("size", bytes.length)
+                .with("cut", length < bytes.length);
+    }
+}

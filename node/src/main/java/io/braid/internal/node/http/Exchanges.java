@@ -1,0 +1,111 @@
+package io.braid.internal.node.http;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import io.netty.buffer.Unpooled;
+import static java.util.Objects.requireNonNull;
+
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.timeout.IdleStateEvent;
+import java.util.concurrent.CompletionException;
+
+/** One connection's requests. The next is read only when the answer to the last has left. */
+final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
+    private static final Logger LOG = LoggerFactory.getLogger(Exchanges.class);
+
+    /** Should a record ever reach a page as markup, it can still run nothing and load nothing. */
+    private static final String CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+    private final Map<String, Handler> routes;
+    private final boolean admitted;
+
+    Exchanges(Map<String, Handler> routes, boolean admitted) {
+        this.routes = routes;
+        this.admitted = admitted;
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        if (admitted) {
+            context.read();
+        } else {
+            context.close();
+        }
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
+        boolean keepAlive = request.decoderResult().isSuccess() && HttpUtil.isKeepAlive(request);
+        CompletableFuture.completedFuture(request)
+                .thenCompose(this::route)
+                .exceptionally(Exchanges::explain)
+                .thenAccept(response -> context.writeAndFlush(encode(response, keepAlive)).addListener(sent -> context.read()));
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof IdleStateEvent) {
+            context.close();
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        LOG.debug("An HTTP connection has failed.", cause);
+        context.close();
+    }
+
+    private CompletableFuture<Response> route(FullHttpRequest request) {
+        if (request.decoderResult().isFailure()) {
+            throw new IllegalArgumentException("This port speaks HTTP, and the request is not that, or is too long.");
+        }
+        QueryStringDecoder uri = new QueryStringDecoder(request.uri());
+        Handler handler = routes.get(uri.path());
+        if (handler == null) {
+            return refuse(HttpResponseStatus.NOT_FOUND, "There is nothing at this path. The console is at /.");
+        }
+        if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
+            return refuse(HttpResponseStatus.METHOD_NOT_ALLOWED, "Everything here is read-only. Use GET.");
+        }
+        return handler.handle(new Query(uri.parameters()));
+    }
+
+    private static CompletableFuture<Response> refuse(HttpResponseStatus status, String sentence) {
+        return CompletableFuture.completedFuture(Response.error(status, sentence));
+    }
+
+    private static Response explain(Throwable thrown) {
+        Throwable cause = thrown instanceof CompletionException ? requireNonNull(thrown.getCause()) : thrown;
+        if (cause instanceof IllegalArgumentException) {
+            return Response.error(HttpResponseStatus.BAD_REQUEST, String.valueOf(cause.getMessage()));
+        }
+        LOG.error("An HTTP request has met a fault.", cause);
+        return Response.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, "The node has met a fault. Its log has more.");
+    }
+
+    private static FullHttpResponse encode(Response response, boolean keepAlive) {
+        FullHttpResponse http = new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, response.status(), Unpooled.wrappedBuffer(response.body()));
+        http.headers()
+                .set(HttpHeaderNames.CONTENT_TYPE, response.contentType())
+                .set(HttpHeaderNames.CONTENT_LENGTH, response.body().length)
+                .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
+                .set(HttpHeaderNames.CONTENT_SECURITY_POLICY, CONTENT_POLICY)
+                .set("x-content-type-options", "nosniff");
+        if (response.status().equals(HttpResponseStatus.METHOD_NOT_ALLOWED)) {
+            http.headers().set(HttpHeaderNames.ALLOW, "GET, HEAD");
+        }
+        HttpUtil.setKeepAlive(http, keepAlive);
+        return http;
+    }
+}

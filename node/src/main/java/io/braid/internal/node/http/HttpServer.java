@@ -1,0 +1,66 @@
+package io.braid.internal.node.http;
+import io.braid.internal.protocol.runtime.Address;
+import java.io.IOException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import io.braid.internal.protocol.netty.NettyListener;
+import io.braid.internal.protocol.netty.NettyLoop;
+
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
+import io.netty.handler.flow.FlowControlHandler;
+import io.netty.handler.timeout.IdleStateHandler;
+
+/** Serves fixed paths. Whatever goes wrong here ends a connection, and never the node. */
+public final class HttpServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
+    private static final int MAX_CONNECTIONS = 512;
+    private static final int MAX_BODY_BYTES = 1024;
+
+    /** Browsers send the cookies of everything else on the same host. */
+    private static final int MAX_HEADER_BYTES = 32 << 10;
+
+    private static final int MAX_LINE_BYTES = 8 << 10;
+
+    /** It counts from the last answer, so a request that trickles in does not keep its connection. */
+    private static final int IDLE_SECONDS = 75;
+
+    private final Map<String, Handler> routes;
+    private final NettyLoop loop;
+    private final NettyListener listener;
+    private int connections;
+
+    public HttpServer(String threadName, Address address, Map<String, Handler> routes) throws IOException {
+        this.routes = Map.copyOf(routes);
+        this.loop = NettyLoop.forSockets(threadName, fault -> LOG.error("A fault in the HTTP server.", fault));
+        try {
+            this.listener = new NettyListener(List.of(loop), address, (channel, index) -> setUp(channel));
+        } catch (IOException e) {
+            loop.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        listener.close();
+        loop.close();
+    }
+
+    private void setUp(Channel channel) {
+        connections++;
+        channel.closeFuture().addListener(closed -> connections--);
+        channel.config().setAutoRead(false);
+        channel.pipeline().addLast(
+                new IdleStateHandler(0, IDLE_SECONDS, 0),
+                new HttpServerCodec(MAX_LINE_BYTES, MAX_HEADER_BYTES, MAX_BODY_BYTES),
+                new HttpServerKeepAliveHandler(),
+                new HttpObjectAggregator(MAX_BODY_BYTES),
+                new FlowControlHandler(),
+                new Exchanges(routes, connections <= MAX_CONNECTIONS));
+    }
+}
