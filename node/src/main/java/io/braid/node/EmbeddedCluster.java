@@ -38,9 +38,17 @@ import java.util.stream.Stream;
 public final class EmbeddedCluster implements AutoCloseable {
     private static final int MAX_NODES = 16;
     private static final int READY_SECONDS = 120;
-    private static final Map<String, String> DEFAULTS = Map.of("node.cores", "1", "memory", "4GiB", "segment.memory", "32MiB", "http.listen", "none");
-    private static final Set<String> OWN_SETTINGS =
-            Set.of("node.id", "node.roles", "data.dir", "listen", "advertise", "external.listen", "external.advertise", "coordinators");
+    private static final Map<String, String> DEFAULTS =
+            Map.of("node.cores", "1", "memory", "4GiB", "segment.memory", "32MiB", "http.listen", "none");
+    private static final Set<String> OWN_SETTINGS = Set.of(
+            "node.id",
+            "node.roles",
+            "data.dir",
+            "listen",
+            "advertise",
+            "external.listen",
+            "external.advertise",
+            "coordinators");
 
     private final Path directory;
     private final List<NodeSettings> layout = new ArrayList<>();

@@ -1,5 +1,4 @@
 package io.braid.internal.backup;
-import io.micrometer.core.instrument.Timer;
 
 import io.braid.internal.protocol.message.Heartbeat;
 import io.braid.internal.protocol.message.NodeAddress;
@@ -9,6 +8,7 @@ import io.braid.internal.protocol.runtime.Loop;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -60,7 +60,10 @@ public final class Backup implements AutoCloseable {
                 health,
                 losses,
                 writtenBytes,
-                new AtomicLong(), Timer.builder("braid.backup.sync").description("Time that the disk takes to sync a replica").register(meters));
+                new AtomicLong(),
+                Timer.builder("braid.backup.sync")
+                        .description("Time that the disk takes to sync a replica")
+                        .register(meters));
         Logs logs = new Logs(storage);
         try {
             logs.open();
@@ -169,7 +172,9 @@ public final class Backup implements AutoCloseable {
         Gauge.builder("braid.backup.used.bytes", storage.space()::usedBytes)
                 .description("Bytes in the files of replicas")
                 .register(meters);
-        Gauge.builder("braid.backup.free.bytes", this::freeBytes).description("What is left of the disk or of disk.limit").register(meters);
+        Gauge.builder("braid.backup.free.bytes", this::freeBytes)
+                .description("What is left of the disk or of disk.limit")
+                .register(meters);
         Gauge.builder("braid.backup.replicas", storage.catalog()::size)
                 .description("Open and sealed replicas")
                 .register(meters);

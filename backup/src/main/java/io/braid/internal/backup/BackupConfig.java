@@ -20,7 +20,8 @@ public record BackupConfig(
         long repairBytesPerSecond,
         Duration scrubInterval,
         int virtualSegmentBytes,
-        long diskLimitBytes, long queueBytes) {
+        long diskLimitBytes,
+        long queueBytes) {
     private static final int USUAL_SEGMENT_BYTES = 64 << 20;
     private static final int USUAL_QUEUE_BYTES = 256 << 20;
 
@@ -44,6 +45,14 @@ public record BackupConfig(
             long repairBytesPerSecond,
             Duration scrubInterval,
             long diskLimitBytes) {
-        this(nodeId, syncWindow, bootId, repairBytesPerSecond, scrubInterval, USUAL_SEGMENT_BYTES, diskLimitBytes, USUAL_QUEUE_BYTES);
+        this(
+                nodeId,
+                syncWindow,
+                bootId,
+                repairBytesPerSecond,
+                scrubInterval,
+                USUAL_SEGMENT_BYTES,
+                diskLimitBytes,
+                USUAL_QUEUE_BYTES);
     }
 }

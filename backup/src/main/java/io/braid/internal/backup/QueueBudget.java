@@ -28,8 +28,8 @@ final class QueueBudget {
             return null;
         }
         giveBack(bytes);
-        return ErrorCode.UNAVAILABLE.because(
-                "The backup's disk is behind: " + Units.formatBytes(limitBytes) + " of " + work + " are waiting for it.");
+        return ErrorCode.UNAVAILABLE.because("The backup's disk is behind: " + Units.formatBytes(limitBytes) + " of "
+                + work + " are waiting for it.");
     }
 
     void giveBack(long bytes) {

@@ -1,11 +1,11 @@
 package io.braid.internal.backup;
-import java.util.concurrent.TimeUnit;
 
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package io.braid.internal.backup;
-import io.micrometer.core.instrument.Timer;
 
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Timer;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What the parts of one backup share. */
@@ -15,4 +15,5 @@ record Storage(
         Health health,
         Losses losses,
         Counter writtenBytes,
-        AtomicLong unsyncedBytes, Timer syncs) {}
+        AtomicLong unsyncedBytes,
+        Timer syncs) {}

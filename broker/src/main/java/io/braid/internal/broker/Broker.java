@@ -41,14 +41,32 @@ public final class Broker {
                 .mapToObj(i -> new CoreLogs(Core.of(loops.get(i), config, peers.get(i), meters, loops.size()), serving))
                 .toList());
         this.backoff = new Backoff(loops.get(WATCHING_CORE), 10, 250);
-        gauge(registry, "segment.bytes", "Memory for recent chunks", core -> core.memory().budget());
-        gauge(registry, "read.ahead.bytes", "Memory for reads from replicas", core -> core.readAhead().budget());
-        gauge(registry, "response.bytes", "Memory for unsent fetch responses", core -> core.responses().budget());
+        gauge(
+                registry,
+                "segment.bytes",
+                "Memory for recent chunks",
+                core -> core.memory().budget());
+        gauge(
+                registry,
+                "read.ahead.bytes",
+                "Memory for reads from replicas",
+                core -> core.readAhead().budget());
+        gauge(
+                registry,
+                "response.bytes",
+                "Memory for unsent fetch responses",
+                core -> core.responses().budget());
         gauge(registry, "producer.states", "Pairs of producer and lane", Core::producerStates);
         gauge(registry, "transaction.ranges", "Open and aborted ranges of lanes", Core::transactionRanges);
-        gauge(registry, "consumer.group.rows", "Positions, members and lanes of consumer groups", Core::consumerGroupRows);
+        gauge(
+                registry,
+                "consumer.group.rows",
+                "Positions, members and lanes of consumer groups",
+                Core::consumerGroupRows);
         gauge(registry, "cursors", "Fetch sessions and their lanes", Core::cursors);
-        Gauge.builder("braid.broker.logs", serving::size).description("Virtual logs that the broker serves").register(registry);
+        Gauge.builder("braid.broker.logs", serving::size)
+                .description("Virtual logs that the broker serves")
+                .register(registry);
     }
 
     /** Answers the requests that arrive on a core. */
@@ -101,11 +119,16 @@ public final class Broker {
     }
 
     private void gauge(MeterRegistry registry, String name, String description, Function<Core, Budget> budget) {
-        List<Budget> budgets = cores.all().stream().map(CoreLogs::core).map(budget).toList();
-        Gauge.builder("braid.broker." + name, () -> budgets.stream().mapToLong(Budget::used).sum())
+        List<Budget> budgets =
+                cores.all().stream().map(CoreLogs::core).map(budget).toList();
+        Gauge.builder(
+                        "braid.broker." + name,
+                        () -> budgets.stream().mapToLong(Budget::used).sum())
                 .description(description + ", in use")
                 .register(registry);
-        Gauge.builder("braid.broker.limit." + name, () -> budgets.stream().mapToLong(Budget::limit).sum())
+        Gauge.builder(
+                        "braid.broker.limit." + name,
+                        () -> budgets.stream().mapToLong(Budget::limit).sum())
                 .description(description + ", at most")
                 .register(registry);
     }

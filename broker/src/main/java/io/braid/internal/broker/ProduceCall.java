@@ -1,7 +1,6 @@
 package io.braid.internal.broker;
-import io.braid.internal.broker.core.Core;
-import java.util.concurrent.TimeUnit;
 
+import io.braid.internal.broker.core.Core;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Produce;
@@ -14,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 
 /** One produce request: hands each core its sections in one message, and joins their answers into one response. */
 final class ProduceCall {

@@ -49,7 +49,9 @@ class InspectTest {
                 "32MiB",
                 "data.dir",
                 original.toString(),
-                "http.listen", "none", "listen",
+                "http.listen",
+                "none",
+                "listen",
                 address,
                 "coordinators",
                 "0@" + address + ":" + ports.get(1)));

@@ -5,36 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.braid.internal.protocol.runtime.Address;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Runs {@code braid local} and its nodes as real processes. */
-class LocalTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
-
-    @TempDir
-    Path scratch;
-
-    private final List<Process> started = new ArrayList<>();
-
-    @AfterEach
-    void stopWhatIsLeft() {
-        for (Process process : started) {
-            process.destroy();
-            process.onExit().join();
-        }
-    }
+class LocalTest extends LocalClusters {
 
     @Test
     void aKilledClusterResumesWithEveryByte() throws Exception {
@@ -126,60 +105,9 @@ class LocalTest {
         assertThat(isFree(port.replace("port=", "127.0.0.1:"))).isTrue();
     }
 
-    private Process local(String... options) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "local",
-                "--dir",
-                folder().toString()));
-        command.addAll(List.of(options));
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(log(started.size()).toFile());
-        builder.environment().keySet().removeIf(name -> name.startsWith("BRAID_"));
-        builder.environment().put("BRAID_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-        Process process = builder.start();
-        started.add(process);
-        return process;
-    }
-
-    private Process awaitReady(Process local) throws IOException {
-        await().atMost(PATIENCE).until(() -> !local.isAlive() || output(local).contains("ready"));
-        assertThat(output(local)).containsPattern("(?m)^ready");
-        return local;
-    }
-
     private void assertFails(Process local, String... phrases) throws Exception {
         assertThat(local.waitFor()).as(output(local)).isEqualTo(1);
         assertThat(output(local)).contains(phrases).doesNotContain("\tat ");
-    }
-
-    private String output(Process process) throws IOException {
-        return Files.readString(log(started.indexOf(process)));
-    }
-
-    private Path log(int index) {
-        return scratch.resolve("local-" + index + ".out");
-    }
-
-    private Path folder() {
-        return scratch.resolve("my cluster");
-    }
-
-    private JsonNode nodes() throws IOException {
-        return new ObjectMapper()
-                .readTree(folder().resolve("cluster.json").toFile())
-                .get("nodes");
-    }
-
-    private static List<ProcessHandle> processes(JsonNode nodes) {
-        return nodes.findValues("pid").stream()
-                .map(pid -> ProcessHandle.of(pid.asLong()).orElseThrow())
-                .toList();
     }
 
     /**

@@ -1,18 +1,19 @@
 package io.braid.client.micrometer;
+
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.Braid;
 import io.braid.internal.client.BraidClient;
 import io.braid.internal.client.cluster.ClientMeters;
-import io.micrometer.core.instrument.Gauge;
-import java.util.function.LongSupplier;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-
 import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 
 /**
  * The meters of one client, summed over its producers and consumers. Their number does not depend on its streams.
@@ -44,7 +45,12 @@ public final class BraidMetrics implements MeterBinder {
         count(registry, "refused.chunks", "Attempts to send a chunk that have failed", meters.refusedChunks);
         count(registry, "fetched.bytes", "Bytes of chunks fetched", meters.fetchedBytes);
         count(registry, "polled.records", "Records that polls have returned", meters.polledRecords);
-        Gauge.builder("braid.client.buffered.bytes", meters.bufferedBytes, each -> each.stream().mapToDouble(LongSupplier::getAsLong).sum())
+        Gauge.builder(
+                        "braid.client.buffered.bytes",
+                        meters.bufferedBytes,
+                        each -> each.stream()
+                                .mapToDouble(LongSupplier::getAsLong)
+                                .sum())
                 .description("Producers' memory in use")
                 .tags(tags)
                 .register(registry);
@@ -56,6 +62,9 @@ public final class BraidMetrics implements MeterBinder {
     }
 
     private void count(MeterRegistry registry, String name, String description, LongAdder count) {
-        FunctionCounter.builder("braid.client." + name, count, LongAdder::doubleValue).description(description).tags(tags).register(registry);
+        FunctionCounter.builder("braid.client." + name, count, LongAdder::doubleValue)
+                .description(description)
+                .tags(tags)
+                .register(registry);
     }
 }

@@ -1,9 +1,9 @@
 package io.braid.internal.client;
-import io.braid.internal.client.cluster.ClientMeters;
 
 import io.braid.client.Braid;
 import io.braid.internal.client.admin.BraidAdmin;
 import io.braid.internal.client.cluster.Bootstrap;
+import io.braid.internal.client.cluster.ClientMeters;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.IoThread;
 import io.braid.internal.client.cluster.OpenParts;

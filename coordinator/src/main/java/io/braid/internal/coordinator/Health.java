@@ -1,8 +1,8 @@
 package io.braid.internal.coordinator;
-import io.braid.internal.protocol.message.ListLogs;
 
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.ListLogs;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayDeque;
@@ -132,8 +132,12 @@ final class Health {
 
     ListLogs.Result list(ListLogs request) {
         RequestChecks.check(request);
-        List<Log> logs = state.logs.all().stream().filter(log -> log.id > request.after()).limit(request.limit() + 1L).toList();
-        return new ListLogs.Result(logs.stream().limit(request.limit()).map(this::describe).toList(), logs.size() > request.limit());
+        List<Log> logs = state.logs.all().stream()
+                .filter(log -> log.id > request.after())
+                .limit(request.limit() + 1L)
+                .toList();
+        return new ListLogs.Result(
+                logs.stream().limit(request.limit()).map(this::describe).toList(), logs.size() > request.limit());
     }
 
     private ListLogs.Listed describe(Log log) {
@@ -144,11 +148,16 @@ final class Health {
                 liveness.isServed(log),
                 log.slot.replicas(),
                 log.slot.durability(),
-                log.open.isEmpty() ? new int[0] : Nodes.ids(log.open.firstEntry().getValue().members()),
+                log.open.isEmpty()
+                        ? new int[0]
+                        : Nodes.ids(log.open.firstEntry().getValue().members()),
                 log.lanes.count,
                 loads.bytesPerSecond(log),
                 log.chain.size() - log.open.size(),
-                log.chain.values().stream().filter(Segment::isSealed).mapToLong(Segment::length).sum());
+                log.chain.values().stream()
+                        .filter(Segment::isSealed)
+                        .mapToLong(Segment::length)
+                        .sum());
     }
 
     private void findProblems(Node node, @Nullable Heartbeat heartbeat, List<String> problems) {

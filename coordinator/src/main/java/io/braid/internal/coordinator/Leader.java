@@ -1,5 +1,4 @@
 package io.braid.internal.coordinator;
-import io.braid.internal.protocol.message.ListLogs;
 
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AdvanceLog;
@@ -19,6 +18,7 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Heartbeat;
 import io.braid.internal.protocol.message.Leave;
 import io.braid.internal.protocol.message.ListLanes;
+import io.braid.internal.protocol.message.ListLogs;
 import io.braid.internal.protocol.message.ListReplicas;
 import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.LocateSegment;
@@ -46,7 +46,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Answers requests for one term of leadership. What it knows beyond the replicated state ends with that term. */
@@ -268,7 +267,8 @@ final class Leader {
                 request.expectedBackups(),
                 request.heapBytes(),
                 request.freeBytes(),
-                request.loss(), request.listeners());
+                request.loss(),
+                request.listeners());
         proposals.write(
                 new Command.RegisterNode(member),
                 Reply.<Register.Result>of(

@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What a voter shows of itself to other threads. Only its loop writes them. */

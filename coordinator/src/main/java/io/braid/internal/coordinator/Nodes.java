@@ -1,9 +1,9 @@
 package io.braid.internal.coordinator;
-import io.braid.internal.protocol.message.ListenerAddress;
 
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Role;
 import java.util.ArrayList;
@@ -64,7 +64,9 @@ final class Nodes {
     }
 
     List<NodeAddress> addresses(String listener) {
-        return byId.values().stream().map(node -> new NodeAddress(node.id(), node.registration.address(listener))).toList();
+        return byId.values().stream()
+                .map(node -> new NodeAddress(node.id(), node.registration.address(listener)))
+                .toList();
     }
 
     boolean contains(int nodeId) {

@@ -57,7 +57,12 @@ final class Queries {
                         logId, state.logs.get(logId).broker.id()))
                 .toList();
         return new LookupStreams.Result(
-                clusterId, answered, routes, logs, state.nodes.addresses(request.listener()), state.counters.lastLanesVersion);
+                clusterId,
+                answered,
+                routes,
+                logs,
+                state.nodes.addresses(request.listener()),
+                state.counters.lastLanesVersion);
     }
 
     ListStreams.Result list(ListStreams request) {

@@ -1,6 +1,4 @@
 package io.braid.internal.coordinator;
-import io.braid.internal.protocol.message.ListLogs;
-import io.braid.internal.protocol.message.ListenerAddress;
 
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.AdvanceLog;
@@ -12,6 +10,8 @@ import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Heartbeat;
 import io.braid.internal.protocol.message.IndexRun;
 import io.braid.internal.protocol.message.LaneHandover;
+import io.braid.internal.protocol.message.ListLogs;
+import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.ReleaseLanes;
 import io.braid.internal.protocol.message.Role;
@@ -141,7 +141,11 @@ final class RequestChecks {
         }
         requireAtMost("listeners", request.listeners().size(), MAX_LISTENERS);
         for (ListenerAddress each : request.listeners()) {
-            requireSetting("length of a listener's name and host", each.listener().length() + each.address().host().length(), 1, MAX_TEXT_LENGTH);
+            requireSetting(
+                    "length of a listener's name and host",
+                    each.listener().length() + each.address().host().length(),
+                    1,
+                    MAX_TEXT_LENGTH);
         }
         requireSetting("node id", request.nodeId(), 0, Integer.MAX_VALUE);
         requireSetting("number of roles", request.roles().size(), 1, Role.values().length);

@@ -47,7 +47,8 @@ final class Requests {
                 1,
                 1L << 36,
                 FREE_BYTES,
-                Register.Loss.NOTHING, List.of());
+                Register.Loss.NOTHING,
+                List.of());
     }
 
     static Register register(int nodeId, int expectedBackups, long heapBytes) {
@@ -63,7 +64,8 @@ final class Requests {
                 expectedBackups,
                 heapBytes,
                 FREE_BYTES,
-                Register.Loss.NOTHING, List.of());
+                Register.Loss.NOTHING,
+                List.of());
     }
 
     static Register changed(
@@ -80,7 +82,8 @@ final class Requests {
                 request.expectedBackups(),
                 request.heapBytes(),
                 request.freeBytes(),
-                loss, List.of());
+                loss,
+                List.of());
     }
 
     /** The second run of a node, at its old address. */

@@ -1,21 +1,19 @@
 package io.braid.internal.node;
-import io.braid.internal.protocol.runtime.Address;
-import java.util.List;
-import io.braid.internal.protocol.netty.NettyLoop;
-import io.braid.internal.node.metrics.NodeRegistry;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.backup.FileDisk;
+import io.braid.internal.node.metrics.NodeRegistry;
 import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.netty.NettyListener;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.braid.internal.protocol.netty.NettyLoop;
+import io.braid.internal.protocol.runtime.Address;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.BindException;
 import java.nio.file.FileSystemException;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -125,10 +123,14 @@ public final class Node implements AutoCloseable {
     private void listen() {
         List<NettyLoop> cores = threads.coreLoops();
         listen("listen", settings.listen(), address -> new NettyListener(address, cores, reception::accept));
-        settings.externalListen().ifPresent(external ->
-                listen("external.listen", external, address -> new NettyListener(address, cores, reception::acceptExternal)));
-        settings.httpListen().ifPresent(http ->
-                listen("http.listen", http, address -> new Web(settings, address, meters, cores, new Vitals())));
+        settings.externalListen()
+                .ifPresent(external -> listen(
+                        "external.listen",
+                        external,
+                        address -> new NettyListener(address, cores, reception::acceptExternal)));
+        settings.httpListen()
+                .ifPresent(http -> listen(
+                        "http.listen", http, address -> new Web(settings, address, meters, cores, new Vitals())));
     }
 
     private void listen(String setting, Address address, Binding binding) {
@@ -136,11 +138,13 @@ public final class Node implements AutoCloseable {
             started.push(binding.bind(address));
         } catch (IOException e) {
             closeAll();
-            boolean inUse = e instanceof BindException && String.valueOf(e.getMessage()).contains("in use");
+            boolean inUse =
+                    e instanceof BindException && String.valueOf(e.getMessage()).contains("in use");
             throw new NodeException(
                     "Cannot listen on " + address + ": "
                             + (inUse
-                                    ? "the port is in use. Stop what is using it, or set " + setting + " to another port."
+                                    ? "the port is in use. Stop what is using it, or set " + setting
+                                            + " to another port."
                                     : e.getMessage() + ". Set " + setting + " to an address of this machine."),
                     e);
         }

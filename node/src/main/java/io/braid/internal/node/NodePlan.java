@@ -1,9 +1,9 @@
 package io.braid.internal.node;
-import io.braid.internal.protocol.message.ListenerAddress;
 
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
 import io.braid.internal.node.settings.NodeSettings;
+import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.runtime.Address;
@@ -32,7 +32,11 @@ public record NodePlan(
                 settings.roles(),
                 settings.rack(),
                 settings.advertise(),
- settings.externalAdvertise().map(address -> new ListenerAddress(ListenerAddress.EXTERNAL, address)).stream().toList(),
+                settings
+                        .externalAdvertise()
+                        .map(address -> new ListenerAddress(ListenerAddress.EXTERNAL, address))
+                        .stream()
+                        .toList(),
                 settings.coordinators().stream()
                         .map(voter -> new NodeAddress(voter.nodeId(), voter.address()))
                         .toList(),
@@ -59,7 +63,8 @@ public record NodePlan(
                         settings.repairBytesPerSecond(),
                         settings.scrubInterval(),
                         settings.virtualSegmentBytes(),
-                        settings.diskLimitBytes(), settings.memory().queueBytes()));
+                        settings.diskLimitBytes(),
+                        settings.memory().queueBytes()));
     }
 
     /** Names this boot of the machine. Where the system does not say, every unclean stop counts as a power failure. */

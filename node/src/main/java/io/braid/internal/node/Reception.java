@@ -1,13 +1,13 @@
 package io.braid.internal.node;
-import io.braid.internal.protocol.message.DescribeCluster;
-import io.braid.internal.protocol.message.ListenerAddress;
-import io.braid.internal.protocol.message.LookupStreams;
 
+import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.Identify;
+import io.braid.internal.protocol.message.ListenerAddress;
+import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Probe;
 import io.braid.internal.protocol.message.Request;
@@ -65,7 +65,8 @@ public final class Reception {
     }
 
     Socket.Listener acceptExternal(int core, Socket socket) {
-        return new ServerConnection(cores.get(core), socket, new Desk(core, ListenerAddress.EXTERNAL), budgets.get(core));
+        return new ServerConnection(
+                cores.get(core), socket, new Desk(core, ListenerAddress.EXTERNAL), budgets.get(core));
     }
 
     /** The reception as one core runs it. */
@@ -82,7 +83,8 @@ public final class Reception {
         public @Nullable Failure refusal(Hello hello) {
             Identity self = identity.get();
             if (hello.fromNode() && !listener.equals(ListenerAddress.MAIN)) {
-                return ErrorCode.WRONG_CLUSTER.because("That is the external listener of node " + self.nodeId() + ", which is only for clients.");
+                return ErrorCode.WRONG_CLUSTER.because(
+                        "That is the external listener of node " + self.nodeId() + ", which is only for clients.");
             }
             if (!hello.clusterId().isEmpty() && self.clusterId().isEmpty()) {
                 return ErrorCode.UNREACHABLE.because("Node " + self.nodeId() + " has not joined a cluster yet.");

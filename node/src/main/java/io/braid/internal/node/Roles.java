@@ -1,13 +1,13 @@
 package io.braid.internal.node;
-import io.braid.internal.node.metrics.HeartbeatMetrics;
-import io.braid.internal.node.metrics.NodeRegistry;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.broker.Broker;
 import io.braid.internal.coordinator.Coordinator;
+import io.braid.internal.node.metrics.HeartbeatMetrics;
+import io.braid.internal.node.metrics.NodeRegistry;
 import io.braid.internal.protocol.message.Heartbeat;
-import io.braid.internal.protocol.message.Metric;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.Request;
@@ -15,12 +15,9 @@ import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -223,7 +220,8 @@ public final class Roles {
                 plan.expectedBackups(),
                 plan.heapBytes(),
                 freeBytes(),
-                backup == null ? Register.Loss.NOTHING : backup.loss(), plan.listeners());
+                backup == null ? Register.Loss.NOTHING : backup.loss(),
+                plan.listeners());
     }
 
     private Heartbeat heartbeat(long incarnation) {

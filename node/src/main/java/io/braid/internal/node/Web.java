@@ -1,26 +1,26 @@
 package io.braid.internal.node;
-import io.braid.internal.protocol.runtime.Address;
-import io.braid.internal.node.metrics.ClusterMeters;
-import java.util.concurrent.CompletableFuture;
-import io.braid.internal.node.console.Console;
-import java.util.HashMap;
-import io.braid.internal.node.http.HttpServer;
-import java.io.IOException;
-import io.braid.internal.node.metrics.LagSurvey;
-import java.util.List;
-import io.braid.internal.protocol.runtime.Loop;
-import java.util.Map;
-import io.braid.internal.node.settings.NodeSettings;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.node.console.OwnClient;
-import io.braid.internal.node.http.Response;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
-import io.braid.internal.node.http.Workers;
 
+import io.braid.internal.node.console.Console;
+import io.braid.internal.node.console.OwnClient;
+import io.braid.internal.node.http.Handler;
+import io.braid.internal.node.http.HttpServer;
+import io.braid.internal.node.http.Response;
+import io.braid.internal.node.http.Workers;
+import io.braid.internal.node.metrics.ClusterMeters;
+import io.braid.internal.node.metrics.LagSurvey;
+import io.braid.internal.node.settings.NodeSettings;
+import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.runtime.Loop;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import io.braid.internal.node.http.Handler;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** All that a node serves over HTTP. Health checks and scrapes never wait behind the console. */
 final class Web implements AutoCloseable {
@@ -41,7 +41,13 @@ final class Web implements AutoCloseable {
     private final Workers scraper;
     private final HttpServer server;
 
-    Web(NodeSettings settings, Address address, PrometheusMeterRegistry meters, List<? extends Loop> cores, Vitals vitals) throws IOException {
+    Web(
+            NodeSettings settings,
+            Address address,
+            PrometheusMeterRegistry meters,
+            List<? extends Loop> cores,
+            Vitals vitals)
+            throws IOException {
         String prefix = "braid-" + settings.nodeId() + "-";
         client = new OwnClient(settings.listenLocally());
         console = new Console(prefix + "console", client);
@@ -53,7 +59,10 @@ final class Web implements AutoCloseable {
         routes.put("/ready", Handler.of(() -> verdict(vitals.obstacle())));
         routes.put("/metrics", scraper.handler(query -> {
             cluster.refresh();
-            return new Response(HttpResponseStatus.OK, "text/plain; version=0.0.4; charset=utf-8", meters.scrape().getBytes(StandardCharsets.UTF_8));
+            return new Response(
+                    HttpResponseStatus.OK,
+                    "text/plain; version=0.0.4; charset=utf-8",
+                    meters.scrape().getBytes(StandardCharsets.UTF_8));
         }));
         server = new HttpServer(prefix + "http", address, routes);
     }
@@ -68,12 +77,17 @@ final class Web implements AutoCloseable {
     }
 
     private static CompletableFuture<Response> health(List<? extends Loop> cores) {
-        return CompletableFuture.allOf(cores.stream().map(core -> CompletableFuture.runAsync(() -> {}, core)).toArray(CompletableFuture<?>[]::new))
+        return CompletableFuture.allOf(cores.stream()
+                        .map(core -> CompletableFuture.runAsync(() -> {}, core))
+                        .toArray(CompletableFuture<?>[]::new))
                 .thenApply(turned -> verdict(null))
-                .completeOnTimeout(verdict("A core has been stuck for " + STUCK_SECONDS + " s."), STUCK_SECONDS, TimeUnit.SECONDS);
+                .completeOnTimeout(
+                        verdict("A core has been stuck for " + STUCK_SECONDS + " s."), STUCK_SECONDS, TimeUnit.SECONDS);
     }
 
     private static Response verdict(@Nullable String obstacle) {
-        return obstacle == null ? Response.text(HttpResponseStatus.OK, "ok") : Response.text(HttpResponseStatus.SERVICE_UNAVAILABLE, obstacle);
+        return obstacle == null
+                ? Response.text(HttpResponseStatus.OK, "ok")
+                : Response.text(HttpResponseStatus.SERVICE_UNAVAILABLE, obstacle);
     }
 }

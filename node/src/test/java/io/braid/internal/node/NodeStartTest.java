@@ -102,7 +102,9 @@ class NodeStartTest {
                 "2",
                 "data.dir",
                 folder.resolve(name).toString(),
-                "http.listen", "none", "listen",
+                "http.listen",
+                "none",
+                "listen",
                 "127.0.0.1:" + ports.get(port),
                 "coordinators",
                 "0@127.0.0.1:" + ports.get(voterPort) + ":" + ports.get(voterPort + 1))));

@@ -68,7 +68,9 @@ class WipedVoterTest {
                 "32MiB",
                 "data.dir",
                 folder.resolve("node-" + nodeId).toString(),
-                "http.listen", "none", "listen",
+                "http.listen",
+                "none",
+                "listen",
                 address(nodeId),
                 "coordinators",
                 coordinators)));

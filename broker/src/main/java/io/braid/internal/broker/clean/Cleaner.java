@@ -127,7 +127,8 @@ public final class Cleaner implements Chore {
                 if (result.done()) {
                     tallies.onSwapped(links, successor);
                     tenure.core().meters().rewrittenBytes.increment(request.length());
-                    long replacedBytes = links.stream().mapToLong(VirtualSegment::length).sum();
+                    long replacedBytes =
+                            links.stream().mapToLong(VirtualSegment::length).sum();
                     tenure.core().meters().cleanedBytes.increment((double) (replacedBytes - request.length()));
                     reply.ok(true);
                 } else {

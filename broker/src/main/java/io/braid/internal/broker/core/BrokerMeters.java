@@ -1,8 +1,8 @@
 package io.braid.internal.broker.core;
-import io.micrometer.core.instrument.MeterRegistry;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 
 /** A broker's meters. They are lock-free, and are bumped per request or write, never per record. */
@@ -32,21 +32,28 @@ public final class BrokerMeters {
         chunks = counter(registry, "braid.broker.chunks", "Chunks that producers have sent");
         records = counter(registry, RECORDS, "Records appended to lanes");
         bytes = counter(registry, APPENDED_BYTES, "Bytes of chunks appended to lanes, for one copy");
-        duplicates = counter(registry, "braid.broker.duplicate.chunks", "Chunks that were sent again, and not stored again");
-        refusedChunks = counter(registry, "braid.broker.refused.chunks", "Chunks that were refused, for good or for a retry");
+        duplicates =
+                counter(registry, "braid.broker.duplicate.chunks", "Chunks that were sent again, and not stored again");
+        refusedChunks =
+                counter(registry, "braid.broker.refused.chunks", "Chunks that were refused, for good or for a retry");
         fetchedBytes = counter(registry, FETCHED_BYTES, "Bytes of chunks sent to consumers");
-        replicationWrites = counter(registry, "braid.broker.replication.writes", "Writes to a log's backups, each counted once");
-        replicaReads = counter(registry, "braid.broker.replica.reads", "Reads from replicas, for what is not in memory");
+        replicationWrites =
+                counter(registry, "braid.broker.replication.writes", "Writes to a log's backups, each counted once");
+        replicaReads =
+                counter(registry, "braid.broker.replica.reads", "Reads from replicas, for what is not in memory");
         replayedBytes = counter(registry, "braid.broker.replayed.bytes", "Bytes that recoveries have replayed");
-        rewrittenBytes = counter(registry, "braid.broker.rewritten.bytes", "Bytes that the cleaner has copied to new segments");
-        cleanedBytes = counter(registry, "braid.broker.cleaned.bytes", "Bytes that the cleaner has freed, for one copy");
+        rewrittenBytes =
+                counter(registry, "braid.broker.rewritten.bytes", "Bytes that the cleaner has copied to new segments");
+        cleanedBytes =
+                counter(registry, "braid.broker.cleaned.bytes", "Bytes that the cleaner has freed, for one copy");
         chunksPerWrite = DistributionSummary.builder("braid.broker.replication.write.chunks")
                 .description("Chunks in a write to a log's backups")
                 .serviceLevelObjectives(1, 2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096)
                 .register(registry);
         produceTime = timer(registry, PRODUCE_TIME, "Time from a produce request's arrival to its answer");
         replicationTime = timer(registry, "braid.broker.replication", "Time until all backups have confirmed a write");
-        recoveryTime = timer(registry, "braid.broker.recovery", "Time to take a log over, after a failure, a restart or a move");
+        recoveryTime = timer(
+                registry, "braid.broker.recovery", "Time to take a log over, after a failure, a restart or a move");
     }
 
     private static Counter counter(MeterRegistry registry, String name, String description) {

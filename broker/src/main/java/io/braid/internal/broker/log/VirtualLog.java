@@ -1,5 +1,4 @@
 package io.braid.internal.broker.log;
-import java.util.concurrent.TimeUnit;
 
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Gather;
@@ -21,6 +20,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -209,7 +209,8 @@ public final class VirtualLog {
         int position = target.sentBytes;
         ByteBuf payload = nextPayload(target);
         int[] replicas = target.segment.replicas();
-        OpenSegment.Write write = new OpenSegment.Write(sentReferences, target.sentBytes, replicas.length, core.loop().nanoTime());
+        OpenSegment.Write write = new OpenSegment.Write(
+                sentReferences, target.sentBytes, replicas.length, core.loop().nanoTime());
         target.writes.add(write);
         Replicate request =
                 new Replicate(tenure.logId(), tenure.epoch(), target.segment.segmentId(), position, sync, false);

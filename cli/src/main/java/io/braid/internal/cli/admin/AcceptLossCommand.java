@@ -1,10 +1,10 @@
 package io.braid.internal.cli.admin;
 
 import io.braid.client.Admin;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.node.view.Json;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,16 +1,16 @@
 package io.braid.internal.cli.admin;
-import io.braid.internal.node.view.StreamJson;
 
 import io.braid.client.Admin;
 import io.braid.client.Position;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamUsage;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.options.StreamName;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.node.view.Json;
+import io.braid.internal.node.view.StreamJson;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,14 +1,14 @@
 package io.braid.internal.cli.admin;
-import io.braid.internal.node.view.ConsumerGroupJson;
 
 import io.braid.client.Admin;
 import io.braid.client.ConsumerGroupInfo;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.ConsumerGroupName;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.node.view.ConsumerGroupJson;
+import io.braid.internal.node.view.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -51,6 +51,4 @@ final class DescribeConsumerGroupCommand extends AdminCommand {
                 + ".\n\n"
                 + (group.members().isEmpty() ? "" : members + "\n\n") + lanes;
     }
-
-
 }

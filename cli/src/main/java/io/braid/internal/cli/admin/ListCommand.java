@@ -1,15 +1,15 @@
 package io.braid.internal.cli.admin;
-import io.braid.internal.node.view.StreamJson;
 
 import io.braid.client.Admin;
 import io.braid.client.BraidException;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamUsage;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.options.Converters;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.node.view.Json;
+import io.braid.internal.node.view.StreamJson;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;

@@ -1,15 +1,11 @@
 package io.braid.internal.cli.admin;
-import io.braid.internal.node.view.ConsumerGroupSummary;
 
 import io.braid.client.Admin;
-import io.braid.client.BraidException;
-import io.braid.client.BraidException.Reason;
-import io.braid.client.ConsumerGroupInfo;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.terminal.Terminal;
-import java.util.ArrayList;
+import io.braid.internal.node.view.ConsumerGroupSummary;
+import io.braid.internal.node.view.Json;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,6 +24,11 @@ final class ListConsumerGroupsCommand extends AdminCommand {
         Table table = new Table().row("NAME", "MEMBERS", "LANES", "LAG");
         List<ConsumerGroupSummary> groups = ConsumerGroupSummary.of(admin, admin.listConsumerGroups());
         groups.forEach(group -> table.row(group.name(), group.members(), group.lanes(), group.lag()));
-        out.println(json.isWanted() ? Json.format(groups.stream().map(ConsumerGroupSummary::toJson).toList()) : table.toString());
+        out.println(
+                json.isWanted()
+                        ? Json.format(groups.stream()
+                                .map(ConsumerGroupSummary::toJson)
+                                .toList())
+                        : table.toString());
     }
 }

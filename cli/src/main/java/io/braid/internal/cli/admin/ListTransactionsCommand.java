@@ -1,14 +1,14 @@
 package io.braid.internal.cli.admin;
-import io.braid.internal.node.view.ClusterJson;
 
 import io.braid.client.Admin;
 import io.braid.client.TransactionInfo;
 import io.braid.client.TransactionToken;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.node.view.ClusterJson;
+import io.braid.internal.node.view.Json;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,11 +43,7 @@ final class ListTransactionsCommand extends AdminCommand {
         }
         out.println(
                 json.isWanted()
-                        ? Json.format(transactions.stream()
-                                .map(ClusterJson::of)
-                                .toList())
+                        ? Json.format(transactions.stream().map(ClusterJson::of).toList())
                         : table.toString());
     }
-
-
 }

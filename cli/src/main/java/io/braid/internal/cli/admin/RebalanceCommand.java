@@ -2,10 +2,10 @@ package io.braid.internal.cli.admin;
 
 import io.braid.client.Admin;
 import io.braid.client.RebalanceResult;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.node.view.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

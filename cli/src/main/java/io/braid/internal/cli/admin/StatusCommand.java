@@ -1,17 +1,17 @@
 package io.braid.internal.cli.admin;
-import io.braid.internal.node.view.ClusterJson;
 
 import io.braid.client.Admin;
 import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
 import io.braid.client.RepairProgress;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Output;
 import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.node.view.ClusterJson;
+import io.braid.internal.node.view.Json;
 import io.braid.internal.protocol.Units;
 import java.time.Duration;
 import java.util.List;
@@ -113,7 +113,4 @@ final class StatusCommand extends AdminCommand {
     private static String notices(List<String> notices) {
         return notices.isEmpty() ? "" : "\n\n" + Words.list("Notices", notices);
     }
-
-
-
 }

@@ -1,25 +1,21 @@
 package io.braid.internal.cli.admin;
-import io.braid.internal.node.view.StreamJson;
 
 import io.braid.client.Position;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamUsage;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Table;
+import io.braid.internal.node.view.StreamJson;
 import io.braid.internal.protocol.Units;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How commands show a stream. Its usage is null when its brokers have not told it. */
 final class StreamListing {
     private StreamListing() {}
-
 
     /** The heading for {@link #addRow}. */
     static Table table() {
@@ -78,5 +74,4 @@ final class StreamListing {
         }
         return time.toMillis() + "ms";
     }
-
 }

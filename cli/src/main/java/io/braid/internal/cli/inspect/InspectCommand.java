@@ -1,13 +1,13 @@
 package io.braid.internal.cli.inspect;
 
 import io.braid.internal.backup.Inspection;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.options.JsonOption;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Output;
 import io.braid.internal.cli.terminal.Terminal;
 import io.braid.internal.node.NodeInspection;
+import io.braid.internal.node.view.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

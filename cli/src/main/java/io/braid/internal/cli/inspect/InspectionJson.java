@@ -2,9 +2,9 @@ package io.braid.internal.cli.inspect;
 
 import io.braid.internal.backup.FileCheck;
 import io.braid.internal.backup.Inspection;
-import io.braid.internal.node.view.Json;
 import io.braid.internal.node.Identity;
 import io.braid.internal.node.NodeInspection;
+import io.braid.internal.node.view.Json;
 import java.util.List;
 import java.util.Locale;
 

@@ -1,7 +1,7 @@
 package io.braid.internal.cli.local;
 
-import io.braid.internal.node.view.Json;
 import io.braid.internal.cli.terminal.CommandException;
+import io.braid.internal.node.view.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.StringReader;
@@ -94,7 +94,7 @@ final class ClusterFolder implements Closeable {
                         .with("log", log(node.id()).toString())
                         .with("address", layout.address(node.id()))
                         .with("http", layout.httpAddress(node.id()))
-.with("roles", layout.roles(node.id()))
+                        .with("roles", layout.roles(node.id()))
                         .with("command", node.command()))
                 .toList();
         replace(CLUSTER_FILE, Json.format(new Json().with("nodes", nodes)) + "\n");

@@ -1,6 +1,6 @@
 package io.braid.internal.cli.local;
-import io.braid.internal.node.settings.NodeSettings;
 
+import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.node.settings.Voter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,7 +43,9 @@ record Layout(int nodes, int backups, int port) {
     IntStream ports() {
         int raftPort = port + Voter.RAFT_PORT_OFFSET;
         return IntStream.concat(
-                IntStream.range(port, port + processes()).flatMap(each -> IntStream.of(each, each + NodeSettings.HTTP_PORT_OFFSET)), IntStream.range(raftPort, raftPort + coordinators()));
+                IntStream.range(port, port + processes())
+                        .flatMap(each -> IntStream.of(each, each + NodeSettings.HTTP_PORT_OFFSET)),
+                IntStream.range(raftPort, raftPort + coordinators()));
     }
 
     List<String> roles(int nodeId) {
@@ -66,13 +68,22 @@ record Layout(int nodes, int backups, int port) {
                 .mapToObj(id -> id + "@" + address(id))
                 .collect(Collectors.joining(","));
         return Map.of(
-                "node.id", Integer.toString(nodeId),
-                "node.roles", String.join(",", roles(nodeId)),
-                "data.dir", dataDirectory.toString(),
-                "listen", address(nodeId),
-                "advertise", address(nodeId),
-                "http.listen", httpAddress(nodeId), "coordinators", voters,
-                "backups", Integer.toString(backups > 0 ? backups : nodes));
+                "node.id",
+                Integer.toString(nodeId),
+                "node.roles",
+                String.join(",", roles(nodeId)),
+                "data.dir",
+                dataDirectory.toString(),
+                "listen",
+                address(nodeId),
+                "advertise",
+                address(nodeId),
+                "http.listen",
+                httpAddress(nodeId),
+                "coordinators",
+                voters,
+                "backups",
+                Integer.toString(backups > 0 ? backups : nodes));
     }
 
     private int coordinators() {

@@ -1,11 +1,11 @@
 package io.braid.internal.cli.local;
-import io.braid.internal.node.settings.Memory;
 
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.node.NodeCommand;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.ExitHook;
 import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.node.settings.Memory;
 import io.braid.internal.node.settings.SettingsLoader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ public final class LocalCommand implements Callable<Integer> {
             names = "--port",
             paramLabel = "PORT",
             description = "The first node's port. The others follow it. Consoles are 80 higher,"
- + " and Raft ports 100. 0 picks free ports and keeps them. Default: 7400.")
+                    + " and Raft ports 100. 0 picks free ports and keeps them. Default: 7400.")
     @Nullable
     Integer port;
 
@@ -108,7 +108,8 @@ public final class LocalCommand implements Callable<Integer> {
                 cluster.start(settings);
                 terminal.out()
                         .println(NodeCommand.READY + ": " + Words.count(cluster.size(), "node") + " at "
-                                + layout.servers() + " with data in " + directory + " and a console at http://" + layout.httpAddress(0));
+                                + layout.servers() + " with data in " + directory + " and a console at http://"
+                                + layout.httpAddress(0));
                 cluster.watch();
             }
         }
@@ -118,7 +119,13 @@ public final class LocalCommand implements Callable<Integer> {
             Layout layout, int nodeId, Map<String, String> kept, Map<String, String> flags) {
         int cores = Math.max(1, Runtime.getRuntime().availableProcessors() / layout.processes());
         SettingsLoader settings = new SettingsLoader()
-                .values(Map.of("node.cores", Integer.toString(cores), "memory", Memory.available(layout.processes()).orLeast().bytes() + "B"), "this machine")
+                .values(
+                        Map.of(
+                                "node.cores",
+                                Integer.toString(cores),
+                                "memory",
+                                Memory.available(layout.processes()).orLeast().bytes() + "B"),
+                        "this machine")
                 .values(kept, "an earlier --set in " + directory)
                 .environment(terminal.environment())
                 .values(flags, "--set");

@@ -35,7 +35,11 @@ public final class NodeCommand implements Runnable {
         try (ExitHook stop = new ExitHook(node::close)) {
             CompletableFuture.anyOf(node.ready(), node.stopped()).join();
             if (!node.stopped().isDone()) {
-                terminal.out().println(READY + ": node " + settings.nodeId() + " at " + settings.advertise() + settings.httpListen().map(http -> " with a console at http://" + http).orElse(""));
+                terminal.out()
+                        .println(READY + ": node " + settings.nodeId() + " at " + settings.advertise()
+                                + settings.httpListen()
+                                        .map(http -> " with a console at http://" + http)
+                                        .orElse(""));
             }
             node.stopped().join();
         } catch (CompletionException e) {

@@ -57,14 +57,16 @@ public final class NodeJvm {
         return flags;
     }
 
-    /**
-     * A ceiling, not a reservation. Beyond the budgets it covers the allocator's slack and Raft.
-     */
+    /** A ceiling, not a reservation. Beyond the budgets it covers the allocator's slack and Raft. */
     private static long directBytes(NodeSettings settings) {
         long budgets = settings.segmentMemoryBytes()
                 + settings.requestMemoryBytes()
                 + settings.readAheadMemoryBytes()
                 + settings.responseMemoryBytes();
-        return budgets + budgets / 2 + 2 * settings.memory().queueBytes() + SPARE_DIRECT_BYTES + settings.cores() * SPARE_DIRECT_BYTES_PER_CORE;
+        return budgets
+                + budgets / 2
+                + 2 * settings.memory().queueBytes()
+                + SPARE_DIRECT_BYTES
+                + settings.cores() * SPARE_DIRECT_BYTES_PER_CORE;
     }
 }

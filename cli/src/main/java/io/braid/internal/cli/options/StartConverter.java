@@ -1,7 +1,7 @@
 package io.braid.internal.cli.options;
+
 import io.braid.client.Start;
 import io.braid.internal.node.view.StartText;
-
 import picocli.CommandLine.ITypeConverter;
 
 /** Reads a place in a lane, such as the value of {@code --from}. */

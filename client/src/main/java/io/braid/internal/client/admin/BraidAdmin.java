@@ -1,5 +1,4 @@
 package io.braid.internal.client.admin;
-import io.braid.internal.protocol.message.ListLogs;
 
 import static java.util.Objects.requireNonNull;
 
@@ -31,6 +30,7 @@ import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Done;
+import io.braid.internal.protocol.message.ListLogs;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Rebalance;
 import io.braid.internal.protocol.message.StreamEntry;

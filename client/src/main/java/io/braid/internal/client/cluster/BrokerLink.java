@@ -1,6 +1,6 @@
 package io.braid.internal.client.cluster;
-import io.braid.internal.protocol.message.ErrorCode;
 
+import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Request;
@@ -133,12 +133,16 @@ public final class BrokerLink {
 
     /** The cluster was reached, or the address would not be known. So the address may be right only for others. */
     private Failure explain(Failure failure) {
-        boolean unreached = failure.is(ErrorCode.UNREACHABLE) || failure.is(ErrorCode.DISCONNECTED) || failure.is(ErrorCode.WRONG_CLUSTER);
+        boolean unreached = failure.is(ErrorCode.UNREACHABLE)
+                || failure.is(ErrorCode.DISCONNECTED)
+                || failure.is(ErrorCode.WRONG_CLUSTER);
         return everAnswered || !unreached || connections.isClosed()
                 ? failure
-                : failure.error().because("Node " + broker.nodeId() + " advertises " + broker.address()
-                        + ", which this client cannot reach. " + failure.message()
-                        + " If the node is up, correct its advertise setting, or connect to its external listener.");
+                : failure.error()
+                        .because(
+                                "Node " + broker.nodeId() + " advertises " + broker.address()
+                                        + ", which this client cannot reach. " + failure.message()
+                                        + " If the node is up, correct its advertise setting, or connect to its external listener.");
     }
 
     private final class Call<R> implements Reply<R> {

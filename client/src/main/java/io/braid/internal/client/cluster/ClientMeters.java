@@ -1,12 +1,12 @@
 package io.braid.internal.client.cluster;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import java.util.function.LongSupplier;
-import java.util.Set;
 
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 
 /** What all producers and consumers of a client have done. They count per chunk, request or poll. For any thread. */
 public final class ClientMeters {

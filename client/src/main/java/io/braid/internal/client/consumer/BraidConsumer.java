@@ -1,5 +1,4 @@
 package io.braid.internal.client.consumer;
-import io.braid.internal.client.cluster.ClientMeters;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import io.braid.client.Start;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.Arguments;
+import io.braid.internal.client.cluster.ClientMeters;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.client.cluster.IoThread;

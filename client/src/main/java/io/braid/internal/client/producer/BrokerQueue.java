@@ -1,7 +1,7 @@
 package io.braid.internal.client.producer;
-import io.braid.internal.client.cluster.ClientMeters;
 
 import io.braid.internal.client.cluster.BrokerLink;
+import io.braid.internal.client.cluster.ClientMeters;
 import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.client.cluster.Pacing;
 import io.braid.internal.protocol.message.Failure;

@@ -1,9 +1,8 @@
 package io.braid.internal.client.producer;
-import io.braid.internal.client.cluster.ClientMeters;
-import java.util.function.LongSupplier;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
+import io.braid.internal.client.cluster.ClientMeters;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Connections;
 import io.braid.internal.client.cluster.Futures;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A producer's work on the loop: it collects the senders' chunks, and gives each broker's queue its turn. */
@@ -131,7 +131,8 @@ final class Dispatcher {
 
     BrokerQueue queueOf(NodeAddress broker) {
         return queues.computeIfAbsent(
-                broker, key -> new BrokerQueue(loop, connections.toBroker(broker), settings.lingerNanos(), pump, meters));
+                broker,
+                key -> new BrokerQueue(loop, connections.toBroker(broker), settings.lingerNanos(), pump, meters));
     }
 
     void finish(PendingChunk chunk, int sequence) {

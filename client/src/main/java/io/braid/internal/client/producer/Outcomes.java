@@ -1,8 +1,8 @@
 package io.braid.internal.client.producer;
-import io.braid.internal.client.cluster.ClientMeters;
 
 import io.braid.client.ChunkListener;
 import io.braid.client.SendException;
+import io.braid.internal.client.cluster.ClientMeters;
 import org.jspecify.annotations.Nullable;
 
 /** Calls users' listeners, which cannot harm it, and counts failures for flush and close. Owned by the loop. */

@@ -1,21 +1,22 @@
 package io.braid.internal.node.console;
-import io.braid.client.BraidException;
-import io.braid.internal.node.view.ClusterJson;
-import java.util.function.Function;
-import io.braid.internal.node.http.Handler;
-import java.io.IOException;
-import io.braid.internal.node.view.Json;
-import java.util.List;
-import java.util.Map;
-import io.braid.internal.node.http.Query;
-import io.braid.internal.node.http.Response;
-import java.util.TreeMap;
-import java.io.UncheckedIOException;
-import io.braid.internal.node.http.Workers;
+
 import static java.util.Objects.requireNonNull;
 
+import io.braid.client.BraidException;
+import io.braid.internal.node.http.Handler;
+import io.braid.internal.node.http.Query;
+import io.braid.internal.node.http.Response;
+import io.braid.internal.node.http.Workers;
+import io.braid.internal.node.view.ClusterJson;
+import io.braid.internal.node.view.Json;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The console's routes. */
 public final class Console implements AutoCloseable {
@@ -23,7 +24,19 @@ public final class Console implements AutoCloseable {
     private static final Map<String, String> TYPES = Map.of(
             "html", "text/html; charset=utf-8", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
     private static final List<String> FILES = List.of(
-            "console.css", "icon.svg", "main.js", "api.js", "chart.js", "dom.js", "format.js", "pager.js", "cluster.js", "logs.js", "streams.js", "records.js", "groups.js");
+            "console.css",
+            "icon.svg",
+            "main.js",
+            "api.js",
+            "chart.js",
+            "dom.js",
+            "format.js",
+            "pager.js",
+            "cluster.js",
+            "logs.js",
+            "streams.js",
+            "records.js",
+            "groups.js");
 
     private final Workers workers;
     private final Map<String, Handler> routes = new TreeMap<>();
@@ -37,7 +50,14 @@ public final class Console implements AutoCloseable {
         api("logs", listings::logs, "after", "limit");
         api("streams", listings::streams, "search", "after", "limit");
         api("stream", listings::stream, "name", "after", "limit");
-        api("records", query -> new RecordPage(query).read(client.client()), "stream", "streamlet", "lane", "from", "limit");
+        api(
+                "records",
+                query -> new RecordPage(query).read(client.client()),
+                "stream",
+                "streamlet",
+                "lane",
+                "from",
+                "limit");
         api("consumer-groups", listings::consumerGroups, "after", "limit");
         api("consumer-group", listings::consumerGroup, "name", "after", "limit");
     }

@@ -1,23 +1,24 @@
 package io.braid.internal.node.console;
-import java.util.ArrayList;
+
 import io.braid.client.BraidException;
 import io.braid.client.ConsumerGroupInfo;
-import io.braid.internal.node.view.ConsumerGroupJson;
-import io.braid.internal.node.view.ConsumerGroupSummary;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import io.braid.internal.node.view.Json;
-import io.braid.internal.protocol.Limits;
-import java.util.List;
-import io.braid.internal.protocol.message.ListLogs;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.node.http.Query;
 import io.braid.client.StreamInfo;
-import io.braid.internal.node.view.StreamJson;
 import io.braid.client.StreamLane;
 import io.braid.client.StreamUsage;
+import io.braid.internal.node.http.Query;
+import io.braid.internal.node.view.ConsumerGroupJson;
+import io.braid.internal.node.view.ConsumerGroupSummary;
+import io.braid.internal.node.view.Json;
+import io.braid.internal.node.view.StreamJson;
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.ListLogs;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The API's paged answers. Each has a {@code next}: the {@code after} for the following page, or null. */
 final class Listings {
@@ -40,7 +41,9 @@ final class Listings {
         ListLogs.Result page = client.admin().listLogs(query.number("after", 0, 0, Integer.MAX_VALUE), limit(query));
         return new Json()
                 .with("logs", page.logs().stream().map(Listings::json).toList())
-                .with("next", page.more() ? page.logs().get(page.logs().size() - 1).logId() : null);
+                .with(
+                        "next",
+                        page.more() ? page.logs().get(page.logs().size() - 1).logId() : null);
     }
 
     Json streams(Query query) {
@@ -49,39 +52,62 @@ final class Listings {
         int step = search.isEmpty() ? limit + 1 : Limits.MAX_NAMES_PER_REQUEST;
         List<StreamInfo> found = new ArrayList<>();
         String next = query.text("after", "");
-        for (int searched = 0; next != null && found.size() <= limit && searched < MAX_SEARCHED_NAMES; searched += step) {
+        for (int searched = 0;
+                next != null && found.size() <= limit && searched < MAX_SEARCHED_NAMES;
+                searched += step) {
             List<StreamInfo> page = client.admin().listStreams("", next, step);
-            page.stream().filter(stream -> stream.name().toLowerCase(Locale.ROOT).contains(search)).forEach(found::add);
+            page.stream()
+                    .filter(stream -> stream.name().toLowerCase(Locale.ROOT).contains(search))
+                    .forEach(found::add);
             next = page.size() < step ? null : page.get(step - 1).name();
         }
         List<StreamInfo> shown = found.subList(0, Math.min(limit, found.size()));
         Map<String, StreamUsage> usage = usage(shown);
         return new Json()
-                .with("streams", shown.stream().map(stream -> StreamJson.of(stream, usage.get(stream.name()))).toList())
+                .with(
+                        "streams",
+                        shown.stream()
+                                .map(stream -> StreamJson.of(stream, usage.get(stream.name())))
+                                .toList())
                 .with("next", found.size() > limit ? found.get(limit - 1).name() : next);
     }
 
     Json stream(Query query) {
         StreamInfo stream = client.admin().describeStream(query.text("name"));
         StreamUsage usage = usage(List.of(stream)).get(stream.name());
-        Page<Integer> page = Page.of(IntStream.range(0, stream.lanes().size()).boxed().toList(), query);
+        Page<Integer> page =
+                Page.of(IntStream.range(0, stream.lanes().size()).boxed().toList(), query);
         List<StreamLane> lanes = stream.lanes();
         List<Json> rows = page.items.stream()
                 .map(index -> new Json()
                         .with("streamlet", lanes.get(index).streamlet())
                         .with("lane", lanes.get(index).lane())
-                        .with("start", usage == null ? null : usage.startPositions().get(index).offset())
-                        .with("end", usage == null ? null : usage.endPositions().get(index).offset()))
+                        .with(
+                                "start",
+                                usage == null
+                                        ? null
+                                        : usage.startPositions().get(index).offset())
+                        .with(
+                                "end",
+                                usage == null
+                                        ? null
+                                        : usage.endPositions().get(index).offset()))
                 .toList();
         return StreamJson.of(stream, usage).with("lanes", rows).with("next", page.next);
     }
 
     Json consumerGroups(Query query) {
         String after = query.text("after", "");
-        List<String> rest = client.admin().listConsumerGroups().stream().filter(name -> name.compareTo(after) > 0).toList();
+        List<String> rest = client.admin().listConsumerGroups().stream()
+                .filter(name -> name.compareTo(after) > 0)
+                .toList();
         List<String> names = rest.subList(0, Math.min(limit(query), rest.size()));
         return new Json()
-                .with("consumer_groups", ConsumerGroupSummary.of(client.admin(), names).stream().map(ConsumerGroupSummary::toJson).toList())
+                .with(
+                        "consumer_groups",
+                        ConsumerGroupSummary.of(client.admin(), names).stream()
+                                .map(ConsumerGroupSummary::toJson)
+                                .toList())
                 .with("next", names.size() < rest.size() ? names.get(names.size() - 1) : null);
     }
 
@@ -93,7 +119,9 @@ final class Listings {
 
     private Map<String, StreamUsage> usage(List<StreamInfo> streams) {
         try {
-            return client.admin().withTimeout(USAGE_TIMEOUT).usage(streams.stream().map(StreamInfo::name).toList());
+            return client.admin()
+                    .withTimeout(USAGE_TIMEOUT)
+                    .usage(streams.stream().map(StreamInfo::name).toList());
         } catch (BraidException unanswered) {
             return Map.of();
         }

@@ -1,11 +1,12 @@
 package io.braid.internal.node.console;
-import io.braid.internal.protocol.runtime.Address;
-import io.braid.internal.client.admin.BraidAdmin;
-import io.braid.internal.client.BraidClient;
+
 import io.braid.client.BraidException;
+import io.braid.client.BraidException.Reason;
+import io.braid.internal.client.BraidClient;
+import io.braid.internal.client.admin.BraidAdmin;
+import io.braid.internal.protocol.runtime.Address;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import io.braid.client.BraidException.Reason;
 
 /** A node's client of its own cluster. It connects when it is first needed. For any thread. */
 public final class OwnClient implements AutoCloseable {

@@ -1,24 +1,24 @@
 package io.braid.internal.node.console;
-import java.util.ArrayList;
+
 import io.braid.client.Braid;
-import java.nio.ByteBuffer;
 import io.braid.client.Consumer;
 import io.braid.client.DataLostException;
-import java.time.Duration;
-import io.braid.internal.node.view.Json;
-import io.braid.internal.protocol.Limits;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.node.http.Query;
 import io.braid.client.ResetPolicy;
-import java.nio.charset.StandardCharsets;
 import io.braid.client.Start;
-import io.braid.internal.node.view.StartText;
 import io.braid.client.StreamLane;
 import io.braid.client.StreamRecord;
-
+import io.braid.internal.node.http.Query;
+import io.braid.internal.node.view.Json;
+import io.braid.internal.node.view.StartText;
+import io.braid.internal.protocol.Limits;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Some committed records of one lane, with long fields cut short. It never waits for new ones. */
 final class RecordPage {
@@ -57,12 +57,20 @@ final class RecordPage {
                 .build()) {
             long end = consumer.endPositions().get(0).offset();
             if (consumer.position(lane) > end) {
-                throw new IllegalArgumentException("Offset " + consumer.position(lane) + " is past the end of the lane, which is at " + end + ".");
+                throw new IllegalArgumentException(
+                        "Offset " + consumer.position(lane) + " is past the end of the lane, which is at " + end + ".");
             }
-            while (consumer.position(lane) < end && records.size() < limit && shownBytes < MAX_PAGE_BYTES && System.nanoTime() - deadlineNanos < 0) {
+            while (consumer.position(lane) < end
+                    && records.size() < limit
+                    && shownBytes < MAX_PAGE_BYTES
+                    && System.nanoTime() - deadlineNanos < 0) {
                 readOne(consumer);
             }
-            return new Json().with("records", records).with("notices", notices).with("next", consumer.position(lane)).with("end", end);
+            return new Json()
+                    .with("records", records)
+                    .with("notices", notices)
+                    .with("next", consumer.position(lane))
+                    .with("end", end);
         }
     }
 
@@ -80,10 +88,14 @@ final class RecordPage {
                 .with("timestamp", record.timestamp())
                 .with("key", json(record.key()))
                 .with("value", json(record.value()))
-                .with("headers", record.headers().stream()
-                        .limit(MAX_SHOWN_HEADERS)
-                        .map(header -> new Json().with("name", json(header.name().getBytes(StandardCharsets.UTF_8))).with("value", json(header.value())))
-                        .toList());
+                .with(
+                        "headers",
+                        record.headers().stream()
+                                .limit(MAX_SHOWN_HEADERS)
+                                .map(header -> new Json()
+                                        .with("name", json(header.name().getBytes(StandardCharsets.UTF_8)))
+                                        .with("value", json(header.value())))
+                                .toList());
     }
 
     /** The cut may fall within a character, which does not make the rest binary. */
@@ -94,8 +106,13 @@ final class RecordPage {
         int length = Math.min(MAX_SHOWN_BYTES, bytes.length);
         shownBytes += length;
         CharBuffer text = CharBuffer.allocate(length);
-        boolean binary = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, 0, length), text, length == bytes.length).isError()
-                || text.flip().chars().anyMatch(letter -> Character.isISOControl(letter) && !Character.isWhitespace(letter));
+        boolean binary = StandardCharsets.UTF_8
+                        .newDecoder()
+                        .decode(ByteBuffer.wrap(bytes, 0, length), text, length == bytes.length)
+                        .isError()
+                || text.flip()
+                        .chars()
+                        .anyMatch(letter -> Character.isISOControl(letter) && !Character.isWhitespace(letter));
         return new Json()
                 .with(binary ? "hex" : "text", binary ? HexFormat.of().formatHex(bytes, 0, length) : text.toString())
                 .with("size", bytes.length)

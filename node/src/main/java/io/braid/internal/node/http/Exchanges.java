@@ -1,11 +1,8 @@
 package io.braid.internal.node.http;
-import java.util.concurrent.CompletableFuture;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.netty.buffer.Unpooled;
+
 import static java.util.Objects.requireNonNull;
 
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
@@ -13,22 +10,35 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.timeout.IdleStateEvent;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One connection's requests. The next is read only when the answer to the last has left. */
+/** One connection's requests. Each is taken up only when the answer to the one before has left. */
 final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static final Logger LOG = LoggerFactory.getLogger(Exchanges.class);
 
     /** Should a record ever reach a page as markup, it can still run nothing and load nothing. */
-    private static final String CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    private static final String CONTENT_POLICY =
+            "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+    /** Requests that a client has sent without waiting for answers. More end the connection. */
+    private static final int MAX_AHEAD = 32;
 
     private final Map<String, Handler> routes;
     private final boolean admitted;
+
+    /** Only their heads, which outlive their bodies. The first is being answered. */
+    private final ArrayDeque<HttpRequest> requests = new ArrayDeque<>();
 
     Exchanges(Map<String, Handler> routes, boolean admitted) {
         this.routes = routes;
@@ -37,20 +47,19 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        if (admitted) {
-            context.read();
-        } else {
+        if (!admitted) {
             context.close();
         }
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
-        boolean keepAlive = request.decoderResult().isSuccess() && HttpUtil.isKeepAlive(request);
-        CompletableFuture.completedFuture(request)
-                .thenCompose(this::route)
-                .exceptionally(Exchanges::explain)
-                .thenAccept(response -> context.writeAndFlush(encode(response, keepAlive)).addListener(sent -> context.read()));
+        requests.add(request);
+        if (requests.size() > MAX_AHEAD) {
+            context.close();
+        } else if (requests.size() == 1) {
+            answerFirst(context);
+        }
     }
 
     @Override
@@ -66,7 +75,22 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
         context.close();
     }
 
-    private CompletableFuture<Response> route(FullHttpRequest request) {
+    private void answerFirst(ChannelHandlerContext context) {
+        HttpRequest request = requests.element();
+        boolean keepAlive = request.decoderResult().isSuccess() && HttpUtil.isKeepAlive(request);
+        CompletableFuture.completedFuture(request)
+                .thenCompose(this::route)
+                .exceptionally(Exchanges::explain)
+                .thenAccept(response -> context.writeAndFlush(encode(response, keepAlive))
+                        .addListener(sent -> {
+                            requests.remove();
+                            if (sent.isSuccess() && keepAlive && !requests.isEmpty()) {
+                                answerFirst(context);
+                            }
+                        }));
+    }
+
+    private CompletableFuture<Response> route(HttpRequest request) {
         if (request.decoderResult().isFailure()) {
             throw new IllegalArgumentException("This port speaks HTTP, and the request is not that, or is too long.");
         }
@@ -95,7 +119,8 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
     }
 
     private static FullHttpResponse encode(Response response, boolean keepAlive) {
-        FullHttpResponse http = new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, response.status(), Unpooled.wrappedBuffer(response.body()));
+        FullHttpResponse http = new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1, response.status(), Unpooled.wrappedBuffer(response.body()));
         http.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, response.contentType())
                 .set(HttpHeaderNames.CONTENT_LENGTH, response.body().length)

@@ -1,4 +1,5 @@
 package io.braid.internal.node.http;
+
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 

@@ -1,19 +1,18 @@
 package io.braid.internal.node.http;
-import io.braid.internal.protocol.runtime.Address;
-import java.io.IOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
+
 import io.braid.internal.protocol.netty.NettyListener;
 import io.braid.internal.protocol.netty.NettyLoop;
-
+import io.braid.internal.protocol.runtime.Address;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
-import io.netty.handler.flow.FlowControlHandler;
 import io.netty.handler.timeout.IdleStateHandler;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Serves fixed paths. Whatever goes wrong here ends a connection, and never the node. */
 public final class HttpServer implements AutoCloseable {
@@ -54,13 +53,12 @@ public final class HttpServer implements AutoCloseable {
     private void setUp(Channel channel) {
         connections++;
         channel.closeFuture().addListener(closed -> connections--);
-        channel.config().setAutoRead(false);
-        channel.pipeline().addLast(
-                new IdleStateHandler(0, IDLE_SECONDS, 0),
-                new HttpServerCodec(MAX_LINE_BYTES, MAX_HEADER_BYTES, MAX_BODY_BYTES),
-                new HttpServerKeepAliveHandler(),
-                new HttpObjectAggregator(MAX_BODY_BYTES),
-                new FlowControlHandler(),
-                new Exchanges(routes, connections <= MAX_CONNECTIONS));
+        channel.pipeline()
+                .addLast(
+                        new IdleStateHandler(0, IDLE_SECONDS, 0),
+                        new HttpServerCodec(MAX_LINE_BYTES, MAX_HEADER_BYTES, MAX_BODY_BYTES),
+                        new HttpServerKeepAliveHandler(),
+                        new HttpObjectAggregator(MAX_BODY_BYTES),
+                        new Exchanges(routes, connections <= MAX_CONNECTIONS));
     }
 }

@@ -1,4 +1,5 @@
 package io.braid.internal.node.http;
+
 import java.util.List;
 import java.util.Map;
 
@@ -31,7 +32,8 @@ public record Query(Map<String, List<String>> parameters) {
     public int number(String name, int otherwise, int least, int most) {
         String text = text(name, Integer.toString(otherwise));
         if (!text.matches("\\d{1,10}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
-            throw new IllegalArgumentException("The parameter '" + name + "' must be a number from " + least + " to " + most + ", not '" + text + "'.");
+            throw new IllegalArgumentException("The parameter '" + name + "' must be a number from " + least + " to "
+                    + most + ", not '" + text + "'.");
         }
         return Integer.parseInt(text);
     }

@@ -1,8 +1,8 @@
 package io.braid.internal.node.http;
-import io.braid.internal.node.view.Json;
-import java.nio.charset.StandardCharsets;
 
+import io.braid.internal.node.view.Json;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.nio.charset.StandardCharsets;
 
 /** An answer to an HTTP request. */
 public record Response(HttpResponseStatus status, String contentType, byte[] body) {

@@ -1,13 +1,13 @@
 package io.braid.internal.node.http;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.concurrent.TimeUnit;
 
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** A few threads for handlers that wait. A request that finds their queue full is refused at once. */
 public final class Workers implements AutoCloseable {
@@ -16,7 +16,13 @@ public final class Workers implements AutoCloseable {
     private final ThreadPoolExecutor threads;
 
     public Workers(String name, int count) {
-        threads = new ThreadPoolExecutor(count, count, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(MAX_WAITING), new DefaultThreadFactory(name, true));
+        threads = new ThreadPoolExecutor(
+                count,
+                count,
+                1,
+                TimeUnit.MINUTES,
+                new ArrayBlockingQueue<>(MAX_WAITING),
+                new DefaultThreadFactory(name, true));
         threads.allowCoreThreadTimeOut(true);
     }
 
@@ -26,7 +32,8 @@ public final class Workers implements AutoCloseable {
                 return CompletableFuture.supplyAsync(() -> work.apply(query), threads);
             } catch (RejectedExecutionException e) {
                 return CompletableFuture.completedFuture(Response.error(
-                        HttpResponseStatus.SERVICE_UNAVAILABLE, MAX_WAITING + " requests are waiting already. Try again later."));
+                        HttpResponseStatus.SERVICE_UNAVAILABLE,
+                        MAX_WAITING + " requests are waiting already. Try again later."));
             }
         };
     }

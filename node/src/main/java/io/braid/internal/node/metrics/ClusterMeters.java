@@ -1,16 +1,16 @@
 package io.braid.internal.node.metrics;
-import java.util.function.BooleanSupplier;
+
 import io.braid.client.BraidException;
 import io.braid.client.ClusterStatus;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.braid.client.NodeStatus;
-import java.util.Optional;
 import io.braid.internal.node.console.OwnClient;
-
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 
 /** The gauges of the whole cluster. Only the leader has them, so that a sum over all nodes is right. For one thread. */
@@ -29,19 +29,42 @@ public final class ClusterMeters {
         this.client = client;
         this.leading = leading;
         this.lags = lags;
-        add("problems", "Problems that `braid cluster status` names", status -> status.problems().size());
-        add("notices", "Logs that may have lost records", status -> status.notices().size());
+        add(
+                "problems",
+                "Problems that `braid cluster status` names",
+                status -> status.problems().size());
+        add(
+                "notices",
+                "Logs that may have lost records",
+                status -> status.notices().size());
         add("nodes", "Registered nodes", status -> status.nodes().size());
-        add("down.nodes", "Nodes that are down", status -> status.nodes().stream().filter(node -> !node.isUp()).count());
+        add(
+                "down.nodes",
+                "Nodes that are down",
+                status -> status.nodes().stream().filter(node -> !node.isUp()).count());
         add("streams", "Streams", ClusterStatus::streams);
-        add("lanes", "Lanes", status -> status.nodes().stream().mapToLong(NodeStatus::lanes).sum());
+        add(
+                "lanes",
+                "Lanes",
+                status -> status.nodes().stream().mapToLong(NodeStatus::lanes).sum());
         add("virtual.logs", "Virtual logs", ClusterStatus::virtualLogs);
-        add("under.replicated.segments", "Sealed segments with too few verified copies", status -> status.repair().segmentsLeft());
-        add("repair.left.bytes", "Bytes that repair has yet to copy or verify", status -> status.repair().bytesLeft());
+        add(
+                "under.replicated.segments",
+                "Sealed segments with too few verified copies",
+                status -> status.repair().segmentsLeft());
+        add(
+                "repair.left.bytes",
+                "Bytes that repair has yet to copy or verify",
+                status -> status.repair().bytesLeft());
         add("transactions", "Undecided transactions", ClusterStatus::transactions);
         add("consumer.groups", "Consumer groups", status -> lags.latest().groups());
-        add("consumer.lag.records", "Lag of all consumer groups together", status -> lags.latest().totalLag());
-        lag = gauge("consumer.group.lag.records", "Lag of each of the " + LagSurvey.MAX_NAMED + " consumer groups that have most");
+        add(
+                "consumer.lag.records",
+                "Lag of all consumer groups together",
+                status -> lags.latest().totalLag());
+        lag = gauge(
+                "consumer.group.lag.records",
+                "Lag of each of the " + LagSurvey.MAX_NAMED + " consumer groups that have most");
     }
 
     /** Call it before each scrape. */
@@ -51,7 +74,9 @@ public final class ClusterMeters {
             lags.refresh();
         }
         gauges.forEach((gauge, value) -> gauge.register(
-                status.map(known -> MultiGauge.Row.of(Tags.empty(), value.applyAsLong(known))).stream().toList(), true));
+                status.map(known -> MultiGauge.Row.of(Tags.empty(), value.applyAsLong(known))).stream()
+                        .toList(),
+                true));
         lag.register(
                 status.stream()
                         .flatMap(known -> lags.latest().worst().stream())

@@ -1,20 +1,20 @@
 package io.braid.internal.node.metrics;
+
+import io.braid.internal.broker.core.BrokerMeters;
+import io.braid.internal.protocol.message.Metric;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.distribution.CountAtBucket;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.braid.internal.protocol.message.Metric;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-
-import io.braid.internal.broker.core.BrokerMeters;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.Timer;
-import io.micrometer.core.instrument.distribution.CountAtBucket;
+import java.util.stream.IntStream;
 
 /**
  * The figures that a node's heartbeats carry, by which any node can show all the others. Rates are worked out here,
@@ -39,7 +39,8 @@ public final class HeartbeatMetrics {
         List<Metric> metrics = new ArrayList<>();
         for (Meter meter : meters.getMeters()) {
             String name = meter.getId().getName();
-            boolean plain = meter.getId().getType() == Meter.Type.COUNTER || meter.getId().getType() == Meter.Type.GAUGE;
+            boolean plain = meter.getId().getType() == Meter.Type.COUNTER
+                    || meter.getId().getType() == Meter.Type.GAUGE;
             if (!plain || !name.startsWith("braid.") || name.startsWith(ClusterMeters.PREFIX)) {
                 continue;
             }
@@ -59,10 +60,15 @@ public final class HeartbeatMetrics {
 
     private void addLatency(List<Metric> metrics) {
         Timer timer = meters.find(BrokerMeters.PRODUCE_TIME).timer();
-        CountAtBucket[] buckets = timer == null ? new CountAtBucket[0] : timer.takeSnapshot().histogramCounts();
+        CountAtBucket[] buckets =
+                timer == null ? new CountAtBucket[0] : timer.takeSnapshot().histogramCounts();
         if (buckets.length > 0 && buckets.length == earlierBuckets.length) {
-            double[] counts = IntStream.range(0, buckets.length).mapToDouble(i -> buckets[i].count() - earlierBuckets[i].count()).toArray();
-            double[] micros = Arrays.stream(buckets).mapToDouble(bucket -> bucket.bucket(TimeUnit.MICROSECONDS)).toArray();
+            double[] counts = IntStream.range(0, buckets.length)
+                    .mapToDouble(i -> buckets[i].count() - earlierBuckets[i].count())
+                    .toArray();
+            double[] micros = Arrays.stream(buckets)
+                    .mapToDouble(bucket -> bucket.bucket(TimeUnit.MICROSECONDS))
+                    .toArray();
             if (counts[counts.length - 1] > 0) {
                 metrics.add(new Metric("braid.recent.produce.p50.micros", quantile(0.5, micros, counts)));
                 metrics.add(new Metric("braid.recent.produce.p99.micros", quantile(0.99, micros, counts)));
@@ -71,7 +77,9 @@ public final class HeartbeatMetrics {
         earlierBuckets = buckets;
     }
 
-    /** Each count includes those before it. Values are taken to lie evenly within a bucket, as Prometheus takes them. */
+    /**
+     * Each count includes those before it. Values are taken to lie evenly within a bucket, as Prometheus takes them.
+     */
     static long quantile(double share, double[] bounds, double[] counts) {
         double rank = share * counts[counts.length - 1];
         int bucket = 0;
@@ -80,6 +88,7 @@ public final class HeartbeatMetrics {
         }
         double lowerBound = bucket == 0 ? 0 : bounds[bucket - 1];
         double lowerCount = bucket == 0 ? 0 : counts[bucket - 1];
-        return Math.round(lowerBound + (bounds[bucket] - lowerBound) * (rank - lowerCount) / (counts[bucket] - lowerCount));
+        return Math.round(
+                lowerBound + (bounds[bucket] - lowerBound) * (rank - lowerCount) / (counts[bucket] - lowerCount));
     }
 }

@@ -1,17 +1,17 @@
 package io.braid.internal.node.metrics;
+
 import io.braid.client.BraidException;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
+import io.braid.internal.node.console.OwnClient;
 import io.braid.internal.node.view.ConsumerGroupSummary;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.braid.internal.node.console.OwnClient;
-import java.util.concurrent.TimeUnit;
-
-import io.netty.util.concurrent.DefaultThreadFactory;
 
 /** Works out the lag of all consumer groups, on a thread of its own, when scrapes ask for it. */
 public final class LagSurvey implements AutoCloseable {
@@ -46,7 +46,9 @@ public final class LagSurvey implements AutoCloseable {
     void refresh() {
         if (running.isDone() && System.nanoTime() - dueNanos >= 0) {
             running = CompletableFuture.runAsync(this::survey, thread);
-            running.copy().completeOnTimeout(null, WAIT_MILLIS, TimeUnit.MILLISECONDS).join();
+            running.copy()
+                    .completeOnTimeout(null, WAIT_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
         }
     }
 
@@ -58,11 +60,18 @@ public final class LagSurvey implements AutoCloseable {
     private void survey() {
         long startNanos = System.nanoTime();
         try {
-            List<ConsumerGroupSummary> groups = ConsumerGroupSummary.of(client.admin(), client.admin().listConsumerGroups());
+            List<ConsumerGroupSummary> groups =
+                    ConsumerGroupSummary.of(client.admin(), client.admin().listConsumerGroups());
             latest = new Lags(
                     groups.size(),
-                    (long) groups.stream().mapToDouble(group -> (double) group.lag()).sum(),
-                    groups.stream().sorted(Comparator.comparingLong(ConsumerGroupSummary::lag).reversed()).limit(MAX_NAMED).toList());
+                    (long) groups.stream()
+                            .mapToDouble(group -> (double) group.lag())
+                            .sum(),
+                    groups.stream()
+                            .sorted(Comparator.comparingLong(ConsumerGroupSummary::lag)
+                                    .reversed())
+                            .limit(MAX_NAMED)
+                            .toList());
             dueNanos = System.nanoTime() + REST_FACTOR * (System.nanoTime() - startNanos);
         } catch (BraidException e) {
             LOG.debug("The consumer groups' lag is not known: {}", e.getMessage());

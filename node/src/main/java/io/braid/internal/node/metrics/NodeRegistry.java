@@ -1,12 +1,10 @@
 package io.braid.internal.node.metrics;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.util.Set;
-import java.util.stream.Stream;
+
 import io.braid.internal.coordinator.LeaderGauges;
 import io.micrometer.core.instrument.FunctionCounter;
-
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
@@ -16,12 +14,15 @@ import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.Set;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** A node's meters in Prometheus's terms. */
 public final class NodeRegistry {
     /** The same for every timer, so that histograms can be added up across nodes. */
-    private static final double[] BUCKET_NANOS = DoubleStream.of(0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000)
+    private static final double[] BUCKET_NANOS = DoubleStream.of(
+                    0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000)
             .map(millis -> millis * 1e6)
             .toArray();
 
@@ -32,21 +33,31 @@ public final class NodeRegistry {
 
     public static PrometheusMeterRegistry create() {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        registry.config().meterFilter(MeterFilter.deny(id -> UNWANTED.contains(id.getName()))).meterFilter(new MeterFilter() {
-            @Override
-            public DistributionStatisticConfig configure(Meter.Id id, DistributionStatisticConfig config) {
-                return id.getType() == Meter.Type.TIMER && id.getName().startsWith("braid.")
-                        ? DistributionStatisticConfig.builder().serviceLevelObjectives(BUCKET_NANOS).build().merge(config)
-                        : config;
-            }
-        });
+        registry.config()
+                .meterFilter(MeterFilter.deny(id -> UNWANTED.contains(id.getName())))
+                .meterFilter(new MeterFilter() {
+                    @Override
+                    public DistributionStatisticConfig configure(Meter.Id id, DistributionStatisticConfig config) {
+                        return id.getType() == Meter.Type.TIMER && id.getName().startsWith("braid.")
+                                ? DistributionStatisticConfig.builder()
+                                        .serviceLevelObjectives(BUCKET_NANOS)
+                                        .build()
+                                        .merge(config)
+                                : config;
+                    }
+                });
         return registry;
     }
 
     /** Returns what stops listening to the collector. */
     public static AutoCloseable addJvm(MeterRegistry registry) {
         JvmGcMetrics collections = new JvmGcMetrics();
-        Stream.of(collections, new JvmMemoryMetrics(), new ProcessorMetrics(), new FileDescriptorMetrics(), new UptimeMetrics())
+        Stream.of(
+                        collections,
+                        new JvmMemoryMetrics(),
+                        new ProcessorMetrics(),
+                        new FileDescriptorMetrics(),
+                        new UptimeMetrics())
                 .forEach(binder -> binder.bindTo(registry));
         return collections;
     }

@@ -1,13 +1,13 @@
 package io.braid.internal.node.settings;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.braid.internal.protocol.Limits;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.braid.internal.protocol.Limits;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What a node's process may take, and its shares of that. */
 public record Memory(long bytes) {
@@ -21,7 +21,8 @@ public record Memory(long bytes) {
 
     /** For one of {@code nodes} that this machine or container runs. */
     public static Memory available(int nodes) {
-        long usable = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        long usable =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
         return choose(usable, physicalBytes().orElse(usable), nodes);
     }
 
@@ -55,7 +56,9 @@ public record Memory(long bytes) {
 
     private static Optional<Long> physicalBytes() {
         try (Stream<String> lines = Files.lines(Path.of("/proc/meminfo"))) {
-            return lines.filter(line -> line.startsWith("MemTotal:")).findFirst().map(line -> Long.parseLong(line.replaceAll("\\D", "")) << 10);
+            return lines.filter(line -> line.startsWith("MemTotal:"))
+                    .findFirst()
+                    .map(line -> Long.parseLong(line.replaceAll("\\D", "")) << 10);
         } catch (IOException notLinux) {
             return Optional.empty();
         }

@@ -1,5 +1,4 @@
 package io.braid.internal.node.settings;
-import java.util.Optional;
 
 import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.Role;
@@ -10,6 +9,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** One node's checked settings. {@link Settings} says what each means. */
@@ -60,15 +60,17 @@ public final class NodeSettings {
         listen = given.get(Settings.LISTEN);
         advertise = advertised(given, listen, Settings.LISTEN, Settings.ADVERTISE);
         externalListen = given.find(Settings.EXTERNAL_LISTEN);
-        externalAdvertise = externalListen.map(address -> advertised(given, address, Settings.EXTERNAL_LISTEN, Settings.EXTERNAL_ADVERTISE));
+        externalAdvertise = externalListen.map(
+                address -> advertised(given, address, Settings.EXTERNAL_LISTEN, Settings.EXTERNAL_ADVERTISE));
         if (externalListen.isEmpty() && given.find(Settings.EXTERNAL_ADVERTISE).isPresent()) {
             throw given.wrong(Settings.EXTERNAL_ADVERTISE, "Nothing listens there. Also set external.listen.");
         }
-        httpListen = given.find(Settings.HTTP_LISTEN).orElseGet(() -> Optional.of(usualHttp(given)));
         memory = checkedMemory(given);
         coordinators = given.find(Settings.COORDINATORS).orElseGet(() -> alone(given));
+        httpListen = given.find(Settings.HTTP_LISTEN).orElseGet(() -> Optional.of(usualHttp(given)));
         roles = checkedRoles(given);
-        segmentMemoryBytes = given.find(Settings.SEGMENT_MEMORY).orElse(Math.max(memory.segmentBytes(), cores * MIN_SEGMENT_MEMORY_BYTES_PER_CORE));
+        segmentMemoryBytes = given.find(Settings.SEGMENT_MEMORY)
+                .orElse(Math.max(memory.segmentBytes(), cores * MIN_SEGMENT_MEMORY_BYTES_PER_CORE));
         if (segmentMemoryBytes < cores * MIN_SEGMENT_MEMORY_BYTES_PER_CORE) {
             throw given.wrong(
                     Settings.SEGMENT_MEMORY,
@@ -128,7 +130,9 @@ public final class NodeSettings {
 
     /** Where this process reaches {@link #listen}. */
     public Address listenLocally() {
-        return Parsers.isWildcard(listen) ? new Address(listen.host().contains(":") ? "::1" : "127.0.0.1", listen.port()) : listen;
+        return Parsers.isWildcard(listen)
+                ? new Address(listen.host().contains(":") ? "::1" : "127.0.0.1", listen.port())
+                : listen;
     }
 
     public Address advertise() {
@@ -237,18 +241,23 @@ public final class NodeSettings {
         return autoBalance;
     }
 
-    private static Address advertised(SettingsLoader given, Address bound, Setting<Address> listening, Setting<Address> advertising) {
+    private static Address advertised(
+            SettingsLoader given, Address bound, Setting<Address> listening, Setting<Address> advertising) {
         Address address = given.find(advertising).orElse(bound);
         if (Parsers.isWildcard(address)) {
-            throw given.wrong(listening, "Others cannot connect to the wildcard " + bound + ". Also set " + advertising.key()
-                    + " to the HOST:PORT at which they reach this node.");
+            throw given.wrong(
+                    listening,
+                    "Others cannot connect to the wildcard " + bound + ". Also set " + advertising.key()
+                            + " to the HOST:PORT at which they reach this node.");
         }
         return address;
     }
 
     private Address usualHttp(SettingsLoader given) {
         if (listen.port() + HTTP_PORT_OFFSET > 0xFFFF) {
-            throw given.wrong(Settings.HTTP_LISTEN, "There is no port " + HTTP_PORT_OFFSET + " above that of listen. Name one, or write none.");
+            throw given.wrong(
+                    Settings.HTTP_LISTEN,
+                    "There is no port " + HTTP_PORT_OFFSET + " above that of listen. Name one, or write none.");
         }
         return new Address(listen.host(), listen.port() + HTTP_PORT_OFFSET);
     }
@@ -256,8 +265,10 @@ public final class NodeSettings {
     private static Memory checkedMemory(SettingsLoader given) {
         Memory chosen = given.find(Settings.MEMORY).map(Memory::new).orElseGet(() -> Memory.available(1));
         if (chosen.bytes() < Memory.LEAST_BYTES) {
-            throw given.wrong(Settings.MEMORY, "The container or machine has " + Units.formatBytes(chosen.bytes())
-                    + ", and a node needs " + Units.formatBytes(Memory.LEAST_BYTES) + ". Give it more.");
+            throw given.wrong(
+                    Settings.MEMORY,
+                    "The container or machine has " + Units.formatBytes(chosen.bytes()) + ", and a node needs "
+                            + Units.formatBytes(Memory.LEAST_BYTES) + ". Give it more.");
         }
         return chosen;
     }

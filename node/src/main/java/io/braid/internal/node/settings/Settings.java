@@ -1,7 +1,6 @@
 package io.braid.internal.node.settings;
-import java.util.Optional;
-import io.braid.internal.protocol.Units;
 
+import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.AwaitSync;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.runtime.Address;
@@ -11,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -59,15 +59,24 @@ final class Settings {
             "Where others reach this node. Required when `listen` is a wildcard such as `0.0.0.0:7400`.",
             Parsers::reachableAddress);
     static final Setting<Address> EXTERNAL_LISTEN = new Setting<>(
-            "external.listen", "address", "none", "HOST:PORT",
+            "external.listen",
+            "address",
+            "none",
+            "HOST:PORT",
             "A second port, for clients that reach the nodes at other addresses than the nodes reach each other.",
             Parsers::address);
     static final Setting<Address> EXTERNAL_ADVERTISE = new Setting<>(
-            "external.advertise", "address", "the same as external.listen", "HOST:PORT",
+            "external.advertise",
+            "address",
+            "the same as external.listen",
+            "HOST:PORT",
             "Where those clients reach this node's `external.listen`.",
             Parsers::reachableAddress);
     static final Setting<Optional<Address>> HTTP_LISTEN = new Setting<>(
-            "http.listen", "address", "that of listen, with the port + " + NodeSettings.HTTP_PORT_OFFSET, "HOST:PORT, none",
+            "http.listen",
+            "address",
+            "that of listen, with the port + " + NodeSettings.HTTP_PORT_OFFSET,
+            "HOST:PORT, none",
             "Where the node serves its console, metrics and health checks.",
             text -> text.equalsIgnoreCase("none") ? Optional.empty() : Optional.of(Parsers.address(text)));
     static final Setting<List<Voter>> COORDINATORS = new Setting<>(
@@ -79,9 +88,12 @@ final class Settings {
                     + Voter.RAFT_PORT_OFFSET + ".",
             Parsers::voters);
     static final Setting<Long> MEMORY = Setting.size(
-            "memory", "the container's limit; without one 4GiB, or what the machine has", Units.formatBytes(Memory.LEAST_BYTES).replace(" ", ""), "16TiB",
+            "memory",
+            "the container's limit; without one 4GiB, or what the machine has",
+            Units.formatBytes(Memory.LEAST_BYTES).replace(" ", ""),
+            "16TiB",
             "What the node's process may take. The `braid` command makes half of it the heap, and the"
- + " other budgets' defaults follow from it.");
+                    + " other budgets' defaults follow from it.");
     static final Setting<Long> SEGMENT_MEMORY = Setting.size(
             "segment.memory",
             "1/16 of memory",
@@ -98,10 +110,14 @@ final class Settings {
             "1KiB",
             "1TiB",
             "Client requests taken and not yet answered, per node. Past it, the node stops reading from producers.");
-    static final Setting<Long> READ_AHEAD_MEMORY =
-            Setting.size("read-ahead.memory", "1/64 of memory", "1MiB", "1TiB", "Memory for reads from replicas, per node.");
+    static final Setting<Long> READ_AHEAD_MEMORY = Setting.size(
+            "read-ahead.memory", "1/64 of memory", "1MiB", "1TiB", "Memory for reads from replicas, per node.");
     static final Setting<Long> RESPONSE_MEMORY = Setting.size(
-            "response.memory", "1/64 of memory", "1MiB", "1TiB", "Fetch responses that consumers have not taken yet, per node.");
+            "response.memory",
+            "1/64 of memory",
+            "1MiB",
+            "1TiB",
+            "Fetch responses that consumers have not taken yet, per node.");
     static final Setting<Integer> BACKUPS = Setting.number(
             "backups",
             "as many as have joined",
@@ -187,10 +203,13 @@ final class Settings {
             DATA_DIR,
             LISTEN,
             ADVERTISE,
- EXTERNAL_LISTEN, EXTERNAL_ADVERTISE, HTTP_LISTEN,
+            EXTERNAL_LISTEN,
+            EXTERNAL_ADVERTISE,
+            HTTP_LISTEN,
             COORDINATORS,
             BACKUPS,
-            MEMORY, SEGMENT_MEMORY,
+            MEMORY,
+            SEGMENT_MEMORY,
             SEGMENT_SIZE,
             GROUP_SIZE,
             REQUEST_MEMORY,

@@ -1,4 +1,5 @@
 package io.braid.internal.node.view;
+
 import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
 import io.braid.client.RepairProgress;
@@ -19,9 +20,7 @@ public final class ClusterJson {
                 .with("transactions", status.transactions())
                 .with(
                         "oldest_transaction",
-                        status.oldestTransaction()
-                                .map(ClusterJson::of)
-                                .orElse(null))
+                        status.oldestTransaction().map(ClusterJson::of).orElse(null))
                 .with("leader", status.leaderId())
                 .with("streams", status.streams())
                 .with("virtual_logs", status.virtualLogs())
@@ -65,5 +64,4 @@ public final class ClusterJson {
                 .with("free_bytes", node.freeBytes())
                 .with("metrics", node.metrics());
     }
-
 }

@@ -1,4 +1,5 @@
 package io.braid.internal.node.view;
+
 import io.braid.client.ConsumerGroupInfo;
 import java.util.List;
 
@@ -18,11 +19,7 @@ public final class ConsumerGroupJson {
                                 .map(member ->
                                         new Json().with("id", member.id()).with("name", member.name()))
                                 .toList())
-                .with(
-                        "lanes",
-                        lanes.stream()
-                                .map(ConsumerGroupJson::of)
-                                .toList());
+                .with("lanes", lanes.stream().map(ConsumerGroupJson::of).toList());
     }
 
     private static Json of(ConsumerGroupInfo.Lane lane) {
@@ -39,5 +36,4 @@ public final class ConsumerGroupJson {
                 .with("lag", lane.lag())
                 .with("member", lane.owner().map(ConsumerGroupInfo.Member::id).orElse(null));
     }
-
 }

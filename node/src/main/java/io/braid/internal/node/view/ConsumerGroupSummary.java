@@ -1,10 +1,11 @@
 package io.braid.internal.node.view;
+
 import io.braid.client.Admin;
-import java.util.ArrayList;
 import io.braid.client.BraidException;
-import io.braid.client.ConsumerGroupInfo;
-import java.util.List;
 import io.braid.client.BraidException.Reason;
+import io.braid.client.ConsumerGroupInfo;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A consumer group without its lanes, of which there may be a million. */
 public record ConsumerGroupSummary(String name, int members, int lanes, long lag) {
@@ -14,7 +15,8 @@ public record ConsumerGroupSummary(String name, int members, int lanes, long lag
         for (String name : names) {
             try {
                 ConsumerGroupInfo group = admin.describeConsumerGroup(name);
-                summaries.add(new ConsumerGroupSummary(name, group.members().size(), group.lanes().size(), group.lag()));
+                summaries.add(new ConsumerGroupSummary(
+                        name, group.members().size(), group.lanes().size(), group.lag()));
             } catch (BraidException e) {
                 if (e.reason() != Reason.UNKNOWN_CONSUMER_GROUP) {
                     throw e;
@@ -25,6 +27,10 @@ public record ConsumerGroupSummary(String name, int members, int lanes, long lag
     }
 
     public Json toJson() {
-        return new Json().with("name", name).with("members", members).with("lanes", lanes).with("lag", lag);
+        return new Json()
+                .with("name", name)
+                .with("members", members)
+                .with("lanes", lanes)
+                .with("lag", lag);
     }
 }

@@ -1,11 +1,12 @@
 package io.braid.internal.node.view;
+
+import io.braid.client.StreamConfig;
+import io.braid.client.StreamInfo;
+import io.braid.client.StreamUsage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import io.braid.client.StreamConfig;
-import io.braid.client.StreamInfo;
-import io.braid.client.StreamUsage;
 
 /** A stream. Its usage is null when its brokers have not told it. */
 public final class StreamJson {
@@ -41,5 +42,4 @@ public final class StreamJson {
     public static String durability(StreamConfig config) {
         return config.durability().name().toLowerCase(Locale.ROOT);
     }
-
 }

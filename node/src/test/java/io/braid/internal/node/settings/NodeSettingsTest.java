@@ -206,7 +206,9 @@ class NodeSettingsTest {
                                 setting.meaning()))
                 .toList();
 
+        Files.write(Path.of("target/settings.md"), declared);
         assertThat(Files.readAllLines(Path.of("../docs/settings.md")))
+                .as("the reference; the code's rows are in node/target/settings.md")
                 .filteredOn(line -> line.startsWith("| `"))
                 .containsExactlyElementsOf(declared);
     }

@@ -145,7 +145,8 @@ class BadDiskTest {
                 3,
                 1L << 30,
                 1L << 30,
-                Register.Loss.ANYTHING, List.of());
+                Register.Loss.ANYTHING,
+                List.of());
 
         Outcome.of(cluster.connect(0, true), replacement).in(simulator).response();
         simulator.runUntilPolled("a stop", () -> !original.stopReasons.isEmpty());

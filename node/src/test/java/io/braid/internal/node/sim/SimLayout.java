@@ -1,5 +1,4 @@
 package io.braid.internal.node.sim;
-import java.util.List;
 
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
@@ -9,6 +8,7 @@ import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.runtime.Address;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -85,7 +85,7 @@ final class SimLayout {
                 roles,
                 racks == 0 ? "" : "rack" + nodeId % racks,
                 address(nodeId),
- List.of(),
+                List.of(),
                 IntStream.range(0, voters())
                         .mapToObj(id -> new NodeAddress(id, address(id)))
                         .toList(),
@@ -112,6 +112,7 @@ final class SimLayout {
                         64 << 20,
                         SCRUB_INTERVAL,
                         virtualSegmentBytes,
-                        diskLimitBytes, 256 << 20));
+                        diskLimitBytes,
+                        256 << 20));
     }
 }

@@ -245,7 +245,8 @@ final class SimNode {
                 planned.repairBytesPerSecond(),
                 scrubInterval,
                 planned.virtualSegmentBytes(),
-                planned.diskLimitBytes(), planned.queueBytes());
+                planned.diskLimitBytes(),
+                planned.queueBytes());
         try {
             return Backup.open(config, disk, threads, meters);
         } catch (IOException e) {

@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.message;
+
 import java.util.List;
 
 /** Lists up to {@code limit} virtual logs whose ids are above {@code after}, in order. */
@@ -15,6 +16,15 @@ public record ListLogs(int after, int limit) implements Request<ListLogs.Result>
      * @param sealedBytes one copy of its sealed segments
      */
     public record Listed(
-            int logId, int brokerId, int epoch, boolean served, int replicas, Durability durability, int[] backups,
-            long lanes, long bytesPerSecond, int sealedSegments, long sealedBytes) {}
+            int logId,
+            int brokerId,
+            int epoch,
+            boolean served,
+            int replicas,
+            Durability durability,
+            int[] backups,
+            long lanes,
+            long bytesPerSecond,
+            int sealedSegments,
+            long sealedBytes) {}
 }

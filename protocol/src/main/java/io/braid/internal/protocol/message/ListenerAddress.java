@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.message;
+
 import io.braid.internal.protocol.runtime.Address;
 
 /** Where clients reach a node that come in through the listeners of one name. */

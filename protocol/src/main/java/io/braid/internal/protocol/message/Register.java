@@ -29,11 +29,15 @@ public record Register(
         long heapBytes,
         long freeBytes,
         Loss loss,
- List<ListenerAddress> listeners)
+        List<ListenerAddress> listeners)
         implements Request<Register.Result> {
     /** A node that lacks the listener is reached at its main one. */
     public Address address(String listener) {
-        return listeners.stream().filter(each -> each.listener().equals(listener)).map(ListenerAddress::address).findFirst().orElse(address);
+        return listeners.stream()
+                .filter(each -> each.listener().equals(listener))
+                .map(ListenerAddress::address)
+                .findFirst()
+                .orElse(address);
     }
 
     /** What a backup may have lost while it was not running. */

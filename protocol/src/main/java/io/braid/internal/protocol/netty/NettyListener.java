@@ -1,5 +1,4 @@
 package io.braid.internal.protocol.netty;
-import java.util.function.ObjIntConsumer;
 
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Socket;
@@ -16,6 +15,7 @@ import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ObjIntConsumer;
 
 /**
  * Accepts connections on one port for several loops. With the native transport each loop has a listening socket of its
