@@ -29,6 +29,7 @@
     <module>bench</module>
     <module>flink</module>
     <module>dist</module>
+    <module>testcontainers</module>
   </modules>
 
   <properties>
@@ -53,6 +54,7 @@
     <picocli.version>4.7.7</picocli.version>
     <ratis.version>3.3.0</ratis.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <testcontainers.version>2.0.5</testcontainers.version>
     <zstd.version>1.5.7-28</zstd.version>
   </properties>
 
@@ -348,11 +350,18 @@
   </build>
 
   <profiles>
-    <!-- Runs the tests tagged "slow", which other builds leave out, and no others. -->
+    <!-- Runs the tests tagged "slow", which other builds leave out, but not those that need Docker. -->
     <profile>
       <id>slow</id>
       <properties>
-        <tests.tagged>slow</tests.tagged>
+        <tests.tagged>slow &amp; !container</tests.tagged>
+      </properties>
+    </profile>
+    <!-- Runs the tests that need Docker, slow or not, and no others. -->
+    <profile>
+      <id>containers</id>
+      <properties>
+        <tests.tagged>container</tests.tagged>
       </properties>
     </profile>
     <!-- Spotless and Checkstyle on all code; Error Prone with NullAway on the source alone. -->

@@ -1,0 +1,23 @@
+# Packs what `mvn package` built. From the project's root: docker build -f docker/Dockerfile -t braid:local .
+# The base needs Java 17 or newer, glibc, bash, coreutils and sed.
+ARG BASE_IMAGE=eclipse-temurin:25-jre
+FROM ${BASE_IMAGE}
+
+COPY docker/healthcheck /usr/local/bin/braid-healthcheck
+COPY docker/node.properties /etc/braid/node.properties
+# A new volume takes this folder's owner. Its group is root's, for platforms that pick a user id of their own.
+RUN chmod 755 /usr/local/bin/braid-healthcheck /etc/braid && chmod 644 /etc/braid/node.properties \
+    && ln -s /opt/braid/bin/braid /usr/local/bin/braid \
+    && install -d -o 10001 -g 0 -m 770 /var/lib/braid
+COPY dist/target/braid/braid /opt/braid
+
+USER 10001:0
+WORKDIR /var/lib/braid
+VOLUME /var/lib/braid
+# Clients and nodes, HTTP, and Raft.
+EXPOSE 7400 7480 7500
+HEALTHCHECK --interval=3s --timeout=3s --start-period=2m --retries=5 CMD ["braid-healthcheck"]
+
+# The launcher becomes the JVM, so the SIGTERM of `docker stop` makes the node hand its logs over.
+ENTRYPOINT ["/opt/braid/bin/braid"]
+CMD ["node", "--config", "/etc/braid/node.properties"]

@@ -1,0 +1,12 @@
+- targets:
+    - broker-0:7480
+    - broker-1:7480
+    - broker-2:7480
+    - broker-3:7480
+    - backup-4:7480
+    - backup-5:7480
+    - backup-6:7480
+    - backup-7:7480
+    - coordinator-8:7480
+    - coordinator-9:7480
+    - coordinator-10:7480

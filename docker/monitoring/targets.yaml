@@ -1,0 +1,4 @@
+- targets:
+    - node-0:7480
+    - node-1:7480
+    - node-2:7480
