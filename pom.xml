@@ -316,7 +316,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.11.2</version>
         <configuration>
-          <excludePackageNames>io.braid.internal:io.braid.internal.*</excludePackageNames>
+          <excludePackageNames>io.braid.internal:io.braid.internal.*:org.*</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>

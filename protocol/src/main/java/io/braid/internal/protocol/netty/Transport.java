@@ -11,12 +11,27 @@ import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.NetUtil;
 
 /** Chooses between Netty's native transport and NIO. */
 final class Transport {
-    static final boolean NATIVE = Epoll.isAvailable();
+    private static final int FIRST_JAVA_TO_WARN_OF_NATIVE_CODE = 24;
+
+    static final boolean NATIVE = mayLoadNativeCode() && Epoll.isAvailable();
 
     private Transport() {}
+
+    /** A program that has not asked for native access gets NIO, rather than a warning from its JVM. */
+    private static boolean mayLoadNativeCode() {
+        if (Runtime.version().feature() < FIRST_JAVA_TO_WARN_OF_NATIVE_CODE) {
+            return true;
+        }
+        try {
+            return (Boolean) Module.class.getMethod("isNativeAccessEnabled").invoke(NetUtil.class.getModule());
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Java 24 and later have Module.isNativeAccessEnabled.", e);
+        }
+    }
 
     static IoHandlerFactory ioHandler() {
         return NATIVE ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
