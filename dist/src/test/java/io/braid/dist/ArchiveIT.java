@@ -59,12 +59,12 @@ class ArchiveIT {
 
     @Test
     void theExampleConfigStartsANode() throws IOException {
-        List<Integer> ports = FreePorts.pick(2);
+        List<Integer> ports = FreePorts.pick(3);
         String address = "127.0.0.1:" + ports.get(0);
         Command node = installation
                 .braid(
                         "node --set listen=" + address + " --set coordinators=0@" + address + ":" + ports.get(1)
-                                + " --config",
+                                + " --set http.listen=127.0.0.1:" + ports.get(2) + " --config",
                         installation.home().resolve("config/node.properties"))
                 .ready();
         node.interrupt();

@@ -40,8 +40,8 @@ class MonitoringIT {
     static void startANodeWithAConsumerGroup() throws IOException {
         installation = new Installation(scratch);
         installation.braid("local --nodes 1 --port 0 --dir cluster").ready();
-        JsonNode node = JSON.readTree(scratch.resolve("cluster/cluster.json").toFile())
-                .at("/nodes/0");
+        JsonNode node =
+                JSON.readTree(scratch.resolve("cluster/cluster.json").toFile()).at("/nodes/0");
         metrics = URI.create("http://" + node.get("http").asText() + "/metrics");
         String servers = " --servers " + node.get("address").asText();
         installation.braid("stream create clicks" + servers).succeeds();
@@ -57,8 +57,9 @@ class MonitoringIT {
     void everyQueryNamesMetricsThatTheNodeExports() throws IOException {
         List<String> queries = Stream.concat(dashboardQueries().stream(), ofAlerts("expr").stream())
                 .toList();
-        assertThat(queries).isNotEmpty().allSatisfy(query -> assertThat(metricsIn(query))
-                .isNotEmpty());
+        assertThat(queries)
+                .isNotEmpty()
+                .allSatisfy(query -> assertThat(metricsIn(query)).isNotEmpty());
         List<String> needed = queries.stream()
                 .flatMap(MonitoringIT::metricsIn)
                 .filter(name -> !name.equals("up"))
@@ -111,7 +112,11 @@ class MonitoringIT {
     }
 
     private static List<String> matches(String pattern, String text) {
-        return Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1)).toList();
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private static String scrape() throws IOException {

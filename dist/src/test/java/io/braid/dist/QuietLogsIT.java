@@ -38,7 +38,8 @@ class QuietLogsIT {
         Path own = Path.of(System.getProperty("java.home")).toRealPath();
         TreeMap<Integer, Path> byVersion = new TreeMap<>();
         try (Stream<Path> siblings = Files.list(own.getParent())) {
-            for (Path jdk : siblings.filter(path -> Files.isRegularFile(path.resolve("bin/javac")) && Files.isRegularFile(path.resolve("release")))
+            for (Path jdk : siblings.filter(path -> Files.isRegularFile(path.resolve("bin/javac"))
+                            && Files.isRegularFile(path.resolve("release")))
                     .toList()) {
                 Matcher version =
                         Pattern.compile("JAVA_VERSION=\"(\\d+)").matcher(Files.readString(jdk.resolve("release")));
@@ -104,10 +105,14 @@ class QuietLogsIT {
 
     /** With none of the launcher's flags, as a user's own program has. */
     private void runTheReadmesExample(Path jdk, String address) throws IOException {
-        String example = Files.readString(installation.home().resolve("README.md")).split("```java")[1].split("```")[0];
+        String example = Files.readString(installation.home().resolve("README.md"))
+                .split("```java")[1]
+                .split("```")[0];
         Path source = Files.writeString(scratch.resolve("Example.java"), example);
         Path jars = installation.home().resolve("lib/*");
-        assertThat(installation.start(jdk.resolve("bin/java"), "-cp", jars, source, address).succeeds())
+        assertThat(installation
+                        .start(jdk.resolve("bin/java"), "-cp", jars, source, address)
+                        .succeeds())
                 .isEqualTo("ada /home\n");
     }
 
