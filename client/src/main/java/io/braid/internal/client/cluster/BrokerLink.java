@@ -139,10 +139,10 @@ public final class BrokerLink {
         return everAnswered || !unreached || connections.isClosed()
                 ? failure
                 : failure.error()
-                        .because(
-                                "Node " + broker.nodeId() + " advertises " + broker.address()
-                                        + ", which this client cannot reach. " + failure.message()
-                                        + " If the node is up, correct its advertise setting, or connect to its external listener.");
+                        .because("Node " + broker.nodeId() + " advertises " + broker.address()
+                                + ", which this client cannot reach. " + failure.message()
+                                + " If the node is up, correct its advertise setting,"
+                                + " or connect to its external listener.");
     }
 
     private final class Call<R> implements Reply<R> {

@@ -33,8 +33,13 @@ export function chart(title, samples, series, format, unitStep = 1000) {
     "section",
     { class: "card chart" },
     h("h2", {}, title),
-    h("div", { class: "bar" }, Object.entries(series).map(([name, key], i) =>
-      h("span", { class: `series-${i}` }, `${name} `, h("b", {}, format(samples.at(-1)?.[key]))))),
+    h(
+      "div",
+      { class: "bar" },
+      Object.entries(series).map(([name, key], i) =>
+        h("span", { class: `series-${i}` }, `${name} `, h("b", {}, format(samples.at(-1)?.[key]))),
+      ),
+    ),
     svg(
       "svg",
       { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title },

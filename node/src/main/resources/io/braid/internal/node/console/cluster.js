@@ -13,7 +13,10 @@ let failure = null;
 /** Latency is that of the slowest broker, since percentiles cannot be added up. */
 function sample(nodes) {
   const all = (name) =>
-    nodes.filter((node) => node.up).map((node) => node.metrics[`braid.recent.${name}`]).filter(Number.isFinite);
+    nodes
+      .filter((node) => node.up)
+      .map((node) => node.metrics[`braid.recent.${name}`])
+      .filter(Number.isFinite);
   const sum = (name) => all(name).reduce((total, value) => total + value, 0);
   const worstMillis = (name) => (all(name).length > 0 ? Math.max(...all(name)) / 1000 : null);
   return {
@@ -29,30 +32,38 @@ function sample(nodes) {
 /** Follows the cluster on every page, so that the charts have a past, and `indicator` is always true. */
 export function watchCluster(indicator) {
   const forever = new AbortController().signal;
-  run(async () => {
-    try {
-      status = await get("cluster", {}, forever);
-      failure = null;
-      samples.push(sample(status.nodes));
-      show(indicator, status.healthy ? badge("good", "Healthy") : badge("bad", "Unhealthy"));
-    } catch (error) {
-      failure = error.message;
-      show(indicator, badge("bad", "No answer"));
-    }
-    samples = samples.filter((each) => each.at > Date.now() - WINDOW_MILLIS);
-    updates.dispatchEvent(new Event("update"));
-  }, forever, POLL_MILLIS);
+  run(
+    async () => {
+      try {
+        status = await get("cluster", {}, forever);
+        failure = null;
+        samples.push(sample(status.nodes));
+        show(indicator, status.healthy ? badge("good", "Healthy") : badge("bad", "Unhealthy"));
+      } catch (error) {
+        failure = error.message;
+        show(indicator, badge("bad", "No answer"));
+      }
+      samples = samples.filter((each) => each.at > Date.now() - WINDOW_MILLIS);
+      updates.dispatchEvent(new Event("update"));
+    },
+    forever,
+    POLL_MILLIS,
+  );
 }
 
 const having = (role, format) => (node) => format(node.roles.includes(role) ? node : {});
 
 const NODE_COLUMNS = [
   ["Node", (node) => String(node.id)],
-  ["State", (node) => [
-    node.up ? badge("good", "up") : badge("bad", "down"),
-    node.draining && badge("warn", node.virtual_logs + node.replicas > 0 ? "draining" : "drained"),
-    node.id === status.leader && badge("faint", "leader"),
-  ], "short"],
+  [
+    "State",
+    (node) => [
+      node.up ? badge("good", "up") : badge("bad", "down"),
+      node.draining && badge("warn", node.virtual_logs + node.replicas > 0 ? "draining" : "drained"),
+      node.id === status.leader && badge("faint", "leader"),
+    ],
+    "short",
+  ],
   ["Address", (node) => node.address, "short"],
   ["Roles", (node) => node.roles.join(", ")],
   ["Rack", (node) => node.rack || "–"],
@@ -80,7 +91,11 @@ export function clusterPage(parameters, signal) {
       head,
       h("div", { class: "bar" }, h("h1", {}, "Cluster"), h("span", { class: "faint" }, status?.cluster_id ?? "")),
       failure !== null && notice("bad", status ? "No answer, so what follows is old" : "No answer", [failure]),
-      status && [notice("bad", "Problems", status.problems), notice("warn", "Notices", status.notices), summary(status)],
+      status && [
+        notice("bad", "Problems", status.problems),
+        notice("warn", "Notices", status.notices),
+        summary(status),
+      ],
     );
     show(
       charts,

@@ -22,7 +22,10 @@ export const svg = (tag, attributes = {}, ...children) =>
 /** Leaves an unchanged part alone, so that a refresh does not take a selection or the focus away. */
 export function show(parent, ...children) {
   const fresh = present(children);
-  if (fresh.length !== parent.childNodes.length || fresh.some((child, i) => !child.isEqualNode?.(parent.childNodes[i]))) {
+  if (
+    fresh.length !== parent.childNodes.length ||
+    fresh.some((child, i) => !child.isEqualNode?.(parent.childNodes[i]))
+  ) {
     parent.replaceChildren(...fresh);
   }
 }
@@ -35,11 +38,23 @@ export const link = (page, parameters, text) => h("a", { href: `#/${page}?${new 
 
 export const notice = (tone, title, sentences) =>
   sentences.length > 0 &&
-  h("section", { class: `card ${tone}` }, h("h2", {}, title), h("ul", {}, sentences.map((each) => h("li", {}, each))));
+  h(
+    "section",
+    { class: `card ${tone}` },
+    h("h2", {}, title),
+    h(
+      "ul",
+      {},
+      sentences.map((each) => h("li", {}, each)),
+    ),
+  );
 
 export const facts = (pairs) =>
-  h("dl", { class: "card facts" }, Object.entries(pairs).map(([name, value]) =>
-    h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+  h(
+    "dl",
+    { class: "card facts" },
+    Object.entries(pairs).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
 
 /** A column is its heading, what makes its cell from an item, and optionally its class. */
 export function table(columns, items, whenEmpty) {
@@ -49,8 +64,25 @@ export function table(columns, items, whenEmpty) {
   return h(
     "table",
     {},
-    h("thead", {}, h("tr", {}, columns.map(([heading, , kind = ""]) => h("th", { class: kind }, heading)))),
-    h("tbody", {}, items.map((item) =>
-      h("tr", {}, columns.map(([, cell, kind = ""]) => h("td", { class: kind }, cell(item)))))),
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        columns.map(([heading, , kind = ""]) => h("th", { class: kind }, heading)),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      items.map((item) =>
+        h(
+          "tr",
+          {},
+          columns.map(([, cell, kind = ""]) => h("td", { class: kind }, cell(item))),
+        ),
+      ),
+    ),
   );
 }

@@ -6,7 +6,9 @@ const rounded = (value) => value.toLocaleString("en-US", { maximumSignificantDig
 
 export const count = orNone((value) => value.toLocaleString("en-US"));
 
-export const brief = orNone((value) => value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 }));
+export const brief = orNone((value) =>
+  value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 }),
+);
 
 export const plain = orNone(String);
 
@@ -23,7 +25,12 @@ export const bytes = orNone((value) => {
 export const rate = orNone((value) => `${bytes(value)}/s`);
 
 export const duration = orNone((millis) => {
-  const [unit, size] = [["d", 864e5], ["h", 36e5], ["min", 6e4], ["s", 1e3]].find(([, each]) => millis >= each) ?? ["ms", 1];
+  const [unit, size] = [
+    ["d", 864e5],
+    ["h", 36e5],
+    ["min", 6e4],
+    ["s", 1e3],
+  ].find(([, each]) => millis >= each) ?? ["ms", 1];
   return `${rounded(millis / size)} ${unit}`;
 });
 

@@ -20,7 +20,12 @@ export const groupsPage = (parameters, signal) => [
 
 function describe(group) {
   const names = new Map(group.members.map((member) => [member.id, member.name]));
-  const place = (lane) => ({ name: lane.stream, streamlet: lane.streamlet, lane: lane.lane, from: lane.committed ?? "earliest" });
+  const place = (lane) => ({
+    name: lane.stream,
+    streamlet: lane.streamlet,
+    lane: lane.lane,
+    from: lane.committed ?? "earliest",
+  });
   const laneColumns = [
     ["Stream", (lane) => link("stream", place(lane), lane.stream)],
     ["Streamlet", (lane) => String(lane.streamlet), "number"],
@@ -31,8 +36,22 @@ function describe(group) {
     ["Member", (lane) => plain(names.get(lane.member))],
   ];
   return [
-    facts({ Lag: count(group.lag), Members: count(group.members.length), "Hands out": group.shared ? "groups" : "lanes" }),
-    card("Members", table([["Name", (each) => each.name], ["Id", (each) => each.id]], group.members, "None is running.")),
+    facts({
+      Lag: count(group.lag),
+      Members: count(group.members.length),
+      "Hands out": group.shared ? "groups" : "lanes",
+    }),
+    card(
+      "Members",
+      table(
+        [
+          ["Name", (each) => each.name],
+          ["Id", (each) => each.id],
+        ],
+        group.members,
+        "None is running.",
+      ),
+    ),
     card("Lanes", table(laneColumns, group.lanes, "It has no lanes.")),
   ];
 }

@@ -9,7 +9,10 @@ const MAX_NODE_COLUMNS = 8;
 function placeColumns(logs) {
   const nodes = [...new Set(logs.flatMap((log) => [log.broker, ...log.backups]))].sort((a, b) => a - b);
   if (nodes.length > MAX_NODE_COLUMNS) {
-    return [["Broker", (log) => String(log.broker), "number"], ["Backups", (log) => log.backups.join(", "), "short"]];
+    return [
+      ["Broker", (log) => String(log.broker), "number"],
+      ["Backups", (log) => log.backups.join(", "), "short"],
+    ];
   }
   return nodes.map((id) => [
     `Node ${id}`,
@@ -26,12 +29,18 @@ const columns = (logs) => [
   ["Epoch", (log) => count(log.epoch), "number"],
   ["Lanes", (log) => count(log.lanes), "number"],
   ["Writes", (log) => rate(log.bytes_per_s), "number"],
-  ["Sealed", (log) => `${bytes(log.sealed_bytes)} in ${count(log.sealed_segments)}`, "number"],
+  ["Sealed segments", (log) => count(log.sealed_segments), "number"],
+  ["Their size", (log) => bytes(log.sealed_bytes), "number"],
 ];
 
 export const logsPage = (parameters, signal) => [
   h("h1", {}, "Virtual logs"),
-  h("p", { class: "faint" }, "The backups are those of the segment that is being written. Each segment picks its own."),
+  h(
+    "p",
+    { class: "faint" },
+    "The backups are those of the segment that is being written. Each segment picks its own.",
+    " Consumer groups are kept in a few fsync logs of one lane each.",
+  ),
   pager(async (after, pageSignal) => {
     const { logs, next } = await get("logs", { after }, pageSignal);
     return { next, content: card(null, table(columns(logs), logs, "Logs come with the first stream.")) };

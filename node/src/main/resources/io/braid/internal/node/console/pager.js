@@ -18,14 +18,20 @@ export function pager(load, outer, refreshMillis = REFRESH_MILLIS) {
     move();
     back.disabled = forth.disabled = true;
     const signal = newSignal();
-    failure.replaceChildren(run(async () => {
-      back.disabled = afters.length === 1;
-      const page = await load(afters.at(-1), signal);
-      next = page.next;
-      forth.disabled = next === null;
-      buttons.hidden = back.disabled && forth.disabled;
-      show(content, page.content);
-    }, signal, refreshMillis));
+    failure.replaceChildren(
+      run(
+        async () => {
+          back.disabled = afters.length === 1;
+          const page = await load(afters.at(-1), signal);
+          next = page.next;
+          forth.disabled = next === null;
+          buttons.hidden = back.disabled && forth.disabled;
+          show(content, page.content);
+        },
+        signal,
+        refreshMillis,
+      ),
+    );
   }
 
   turn(() => {});

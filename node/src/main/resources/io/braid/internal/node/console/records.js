@@ -30,7 +30,8 @@ const COLUMNS = [
 /** Shows one lane's records from some place on, or the newest as they come. */
 export function recordBrowser(stream, parameters, outer) {
   const newSignal = latestOnly(outer);
-  const number = (name, count) => h("input", { name, type: "number", min: 0, max: count - 1, value: parameters.get(name) ?? 0 });
+  const number = (name, count) =>
+    h("input", { name, type: "number", min: 0, max: count - 1, value: parameters.get(name) ?? 0 });
   const streamlet = number("streamlet", stream.streamlets);
   const lane = number("lane", stream.active_groups);
   const from = h("input", { name: "from", size: 34, placeholder: "earliest, an offset, -N, a time or an age" });
@@ -46,7 +47,9 @@ export function recordBrowser(stream, parameters, outer) {
     const read = (change) => get("records", { stream: stream.name, ...place, ...change }, signal);
     more.disabled = true;
     from.disabled = follow.checked;
-    failure.replaceChildren(follow.checked ? run(follower(read), signal, FOLLOW_MILLIS) : run(() => showPage(read), signal));
+    failure.replaceChildren(
+      follow.checked ? run(follower(read), signal, FOLLOW_MILLIS) : run(() => showPage(read), signal),
+    );
   }
 
   async function showPage(read) {

@@ -13,7 +13,10 @@ const retention = (stream) =>
     .join(" or ") || "for ever";
 
 const STREAM_COLUMNS = [
-  ["Name", (stream) => [link("stream", { name: stream.name }, stream.name), " ", stream.sealed && badge("faint", "sealed")]],
+  [
+    "Name",
+    (stream) => [link("stream", { name: stream.name }, stream.name), " ", stream.sealed && badge("faint", "sealed")],
+  ],
   ["Streamlets", (stream) => count(stream.streamlets), "number"],
   ["Replicas", (stream) => count(stream.replicas), "number"],
   ["Kept", retention, "number"],
@@ -42,7 +45,9 @@ export function streamsPage(parameters, signal) {
     const text = box.value.trim();
     history.replaceState(null, "", `#/streams?${new URLSearchParams(text ? { search: text } : {})}`);
     // A search may go through a million names, so it is not repeated.
-    results.replaceChildren(pager((after, pageSignal) => find(text, after, pageSignal), newSignal(), text ? 0 : undefined));
+    results.replaceChildren(
+      pager((after, pageSignal) => find(text, after, pageSignal), newSignal(), text ? 0 : undefined),
+    );
   }
   let typing;
   box.addEventListener("input", () => {
@@ -67,14 +72,16 @@ export function streamPage(parameters, signal) {
   ];
   const lanes = pager(async (after, pageSignal) => {
     const stream = await get("stream", { name, after }, pageSignal);
-    summary.replaceChildren(facts({
-      State: stream.sealed ? "sealed" : "open",
-      Streamlets: count(stream.streamlets),
-      "Lanes in each": count(stream.active_groups),
-      Copies: `${stream.replicas}, ${stream.durability}`,
-      Kept: retention(stream),
-      Stored: bytes(stream.stored_bytes),
-    }));
+    summary.replaceChildren(
+      facts({
+        State: stream.sealed ? "sealed" : "open",
+        Streamlets: count(stream.streamlets),
+        "Lanes in each": count(stream.active_groups),
+        Copies: `${stream.replicas}, ${stream.durability}`,
+        Kept: retention(stream),
+        Stored: bytes(stream.stored_bytes),
+      }),
+    );
     if (!browser.hasChildNodes()) {
       browser.append(...recordBrowser(stream, parameters, signal));
     }
