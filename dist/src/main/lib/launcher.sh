@@ -23,6 +23,8 @@ find_java() {
 launch() {
   jar=$1
   shift
+  # As a container's first process, a shell with no trap would ignore a stop that comes before the JVM.
+  trap 'exit 143' TERM
   case $jar in
     *:*) fail "Java cannot load $jar, because its path has a colon. Move Braid to another folder." ;;
   esac
