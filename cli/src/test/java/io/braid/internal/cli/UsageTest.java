@@ -56,7 +56,7 @@ class UsageTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --nodes 0                 | --nodes must be 1 or more
-            --nodes 30 --backups 3    | at most 32
+            --nodes 30 --backups 3    | at most 20
             --port 70000              | --port must be from 0
             --set node.id=4           | chooses node.id
             --set segment.size=1      | segment.size (from --set)
