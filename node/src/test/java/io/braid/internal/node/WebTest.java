@@ -123,6 +123,15 @@ class WebTest {
                 .containsExactly("1");
     }
 
+    @Test
+    void aPageOfWideStreamsEndsEarly() throws Exception {
+        List<String> names = List.of("wide-0", "wide-1", "wide-2");
+        braid.admin().createStreams(names, StreamConfig.defaults().withStreamlets(16_384));
+
+        assertThat(json("/api/streams?search=wide").get("streams")).hasSize(2);
+        assertThat(all("/api/streams?search=wide", "streams", "name")).isEqualTo(names);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "/../../etc/passwd, 404, nothing at this path",

@@ -5,14 +5,17 @@ import static java.util.Objects.requireNonNull;
 import io.braid.client.RecordView;
 import io.braid.client.StreamLane;
 import io.braid.client.StreamRecord;
+import io.braid.internal.protocol.batch.RecordHeader;
 import io.braid.internal.protocol.batch.RecordReader;
+import io.braid.internal.protocol.batch.ReservedHeaders;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Shows users the record that a reader is at. */
-final class ChunkView implements RecordView {
+public final class ChunkView implements RecordView {
     private final RecordReader reader;
     private @Nullable StreamLane lane;
     /** The buffer that the two windows lie on: one for a whole delivery, unless its chunks are compressed. */
@@ -93,6 +96,11 @@ final class ChunkView implements RecordView {
                 copy(reader.keyIndex(), reader.keyLength()),
                 copy(reader.valueIndex(), reader.valueLength()),
                 reader.headers());
+    }
+
+    /** Copies of the user's headers, without the copy of the value that {@link #toRecord} makes. */
+    public List<RecordHeader> headers() {
+        return ReservedHeaders.userHeadersOf(reader.headers());
     }
 
     private ByteBuffer slide(@Nullable ByteBuffer window, int index, int length) {

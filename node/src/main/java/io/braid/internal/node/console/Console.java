@@ -39,18 +39,24 @@ public final class Console implements AutoCloseable {
             "groups.js");
 
     private final Workers workers;
+
+    /** One thread, since a compressed chunk may open to tens of megabytes on the node's heap. */
+    private final Workers reader;
+
     private final Map<String, Handler> routes = new TreeMap<>();
 
     public Console(String threadName, OwnClient client) {
         workers = new Workers(threadName, THREADS);
+        reader = new Workers(threadName + "-records", 1);
         Listings listings = new Listings(client);
         routes.put("/", file("index.html"));
         FILES.forEach(name -> routes.put("/" + name, file(name)));
-        api("cluster", query -> ClusterJson.of(client.admin().clusterStatus()));
-        api("logs", listings::logs, "after", "limit");
-        api("streams", listings::streams, "search", "after", "limit");
-        api("stream", listings::stream, "name", "after", "limit");
+        api(workers, "cluster", query -> ClusterJson.of(client.admin().clusterStatus()));
+        api(workers, "logs", listings::logs, "after", "limit");
+        api(workers, "streams", listings::streams, "search", "after", "limit");
+        api(workers, "stream", listings::stream, "name", "after", "limit");
         api(
+                reader,
                 "records",
                 query -> new RecordPage(query).read(client.client()),
                 "stream",
@@ -58,8 +64,8 @@ public final class Console implements AutoCloseable {
                 "lane",
                 "from",
                 "limit");
-        api("consumer-groups", listings::consumerGroups, "after", "limit");
-        api("consumer-group", listings::consumerGroup, "name", "after", "limit");
+        api(workers, "consumer-groups", listings::consumerGroups, "after", "limit");
+        api(workers, "consumer-group", listings::consumerGroup, "name", "after", "limit");
     }
 
     public Map<String, Handler> routes() {
@@ -69,10 +75,11 @@ public final class Console implements AutoCloseable {
     @Override
     public void close() {
         workers.close();
+        reader.close();
     }
 
-    private void api(String name, Function<Query, Json> answer, String... parameters) {
-        routes.put("/api/" + name, workers.handler(query -> {
+    private void api(Workers threads, String name, Function<Query, Json> answer, String... parameters) {
+        routes.put("/api/" + name, threads.handler(query -> {
             query.allowOnly(List.of(parameters));
             try {
                 return Response.json(answer.apply(query));

@@ -2,6 +2,7 @@ package io.braid.internal.node.console;
 
 import io.braid.client.BraidException;
 import io.braid.client.ConsumerGroupInfo;
+import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
 import io.braid.client.StreamUsage;
@@ -27,6 +28,9 @@ final class Listings {
 
     /** A search goes on in the next request, so that none keeps the coordinator long. */
     private static final int MAX_SEARCHED_NAMES = 50_000;
+
+    /** A page of streams ends before it has more, since their usage is asked, and held, lane by lane. */
+    private static final int MAX_PAGE_LANES = 2 * Limits.MAX_LANES_PER_STREAM;
 
     /** Streams are worth listing while their brokers are away. */
     private static final Duration USAGE_TIMEOUT = Duration.ofMillis(1500);
@@ -61,7 +65,7 @@ final class Listings {
                     .forEach(found::add);
             next = page.size() < step ? null : page.get(step - 1).name();
         }
-        List<StreamInfo> shown = found.subList(0, Math.min(limit, found.size()));
+        List<StreamInfo> shown = firstPage(found, limit);
         Map<String, StreamUsage> usage = usage(shown);
         return new Json()
                 .with(
@@ -69,7 +73,11 @@ final class Listings {
                         shown.stream()
                                 .map(stream -> StreamJson.of(stream, usage.get(stream.name())))
                                 .toList())
-                .with("next", found.size() > limit ? found.get(limit - 1).name() : next);
+                .with(
+                        "next",
+                        found.size() > shown.size()
+                                ? shown.get(shown.size() - 1).name()
+                                : next);
     }
 
     Json stream(Query query) {
@@ -115,6 +123,18 @@ final class Listings {
         ConsumerGroupInfo group = client.admin().describeConsumerGroup(query.text("name"));
         Page<ConsumerGroupInfo.Lane> page = Page.of(group.lanes(), query);
         return ConsumerGroupJson.of(group, page.items).with("next", page.next);
+    }
+
+    private static List<StreamInfo> firstPage(List<StreamInfo> streams, int limit) {
+        int count = 0;
+        for (int lanes = 0; count < Math.min(limit, streams.size()); count++) {
+            StreamConfig config = streams.get(count).config();
+            lanes += config.streamlets() * config.activeGroups();
+            if (lanes > MAX_PAGE_LANES) {
+                break;
+            }
+        }
+        return streams.subList(0, count);
     }
 
     private Map<String, StreamUsage> usage(List<StreamInfo> streams) {

@@ -6,7 +6,7 @@ import io.braid.client.DataLostException;
 import io.braid.client.ResetPolicy;
 import io.braid.client.Start;
 import io.braid.client.StreamLane;
-import io.braid.client.StreamRecord;
+import io.braid.internal.client.consumer.ChunkView;
 import io.braid.internal.node.http.Query;
 import io.braid.internal.node.view.Json;
 import io.braid.internal.node.view.StartText;
@@ -76,13 +76,14 @@ final class RecordPage {
 
     private void readOne(Consumer consumer) {
         try {
-            consumer.poll(Duration.ofMillis(50), 1, record -> records.add(json(record.toRecord())));
+            consumer.poll(Duration.ofMillis(50), 1, record -> records.add(json((ChunkView) record)));
         } catch (DataLostException gap) {
             notices.add(String.valueOf(gap.getMessage()));
         }
     }
 
-    private Json json(StreamRecord record) {
+    /** A copy of a whole record could take much of a small node's heap. */
+    private Json json(ChunkView record) {
         return new Json()
                 .with("offset", record.offset())
                 .with("timestamp", record.timestamp())
@@ -98,24 +99,30 @@ final class RecordPage {
                                 .toList());
     }
 
-    /** The cut may fall within a character, which does not make the rest binary. */
     private @Nullable Json json(byte @Nullable [] bytes) {
-        if (bytes == null) {
+        return bytes == null ? null : json(ByteBuffer.wrap(bytes));
+    }
+
+    /** The cut may fall within a character, which does not make the rest binary. */
+    private @Nullable Json json(@Nullable ByteBuffer field) {
+        if (field == null) {
             return null;
         }
-        int length = Math.min(MAX_SHOWN_BYTES, bytes.length);
-        shownBytes += length;
-        CharBuffer text = CharBuffer.allocate(length);
+        int size = field.remaining();
+        byte[] shown = new byte[Math.min(MAX_SHOWN_BYTES, size)];
+        field.get(field.position(), shown);
+        shownBytes += shown.length;
+        CharBuffer text = CharBuffer.allocate(shown.length);
         boolean binary = StandardCharsets.UTF_8
                         .newDecoder()
-                        .decode(ByteBuffer.wrap(bytes, 0, length), text, length == bytes.length)
+                        .decode(ByteBuffer.wrap(shown), text, shown.length == size)
                         .isError()
                 || text.flip()
                         .chars()
                         .anyMatch(letter -> Character.isISOControl(letter) && !Character.isWhitespace(letter));
         return new Json()
-                .with(binary ? "hex" : "text", binary ? HexFormat.of().formatHex(bytes, 0, length) : text.toString())
-                .with("size", bytes.length)
-                .with("cut", length < bytes.length);
+                .with(binary ? "hex" : "text", binary ? HexFormat.of().formatHex(shown) : text.toString())
+                .with("size", size)
+                .with("cut", shown.length < size);
     }
 }
