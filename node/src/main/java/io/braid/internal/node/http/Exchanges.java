@@ -81,13 +81,17 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
         CompletableFuture.completedFuture(request)
                 .thenCompose(this::route)
                 .exceptionally(Exchanges::explain)
-                .thenAccept(response -> context.writeAndFlush(encode(response, keepAlive))
-                        .addListener(sent -> {
-                            requests.remove();
-                            if (sent.isSuccess() && keepAlive && !requests.isEmpty()) {
-                                answerFirst(context);
-                            }
-                        }));
+                // A loop that has stopped refuses this in silence, where a write would log a stack trace.
+                .thenAcceptAsync(response -> send(context, response, keepAlive), context.executor());
+    }
+
+    private void send(ChannelHandlerContext context, Response response, boolean keepAlive) {
+        context.writeAndFlush(encode(response, keepAlive)).addListener(sent -> {
+            requests.remove();
+            if (sent.isSuccess() && keepAlive && !requests.isEmpty()) {
+                answerFirst(context);
+            }
+        });
     }
 
     private CompletableFuture<Response> route(HttpRequest request) {
