@@ -22,6 +22,8 @@ public final class ClusterMeters {
     private final BooleanSupplier leading;
     private final LagSurvey lags;
     private final Map<MultiGauge, ToLongFunction<ClusterStatus>> gauges = new LinkedHashMap<>();
+    private final MultiGauge groups;
+    private final MultiGauge totalLag;
     private final MultiGauge lag;
 
     public ClusterMeters(MeterRegistry registry, OwnClient client, BooleanSupplier leading, LagSurvey lags) {
@@ -57,11 +59,8 @@ public final class ClusterMeters {
                 "Bytes that repair has yet to copy or verify",
                 status -> status.repair().bytesLeft());
         add("transactions", "Undecided transactions", ClusterStatus::transactions);
-        add("consumer.groups", "Consumer groups", status -> lags.latest().groups());
-        add(
-                "consumer.lag.records",
-                "Lag of all consumer groups together",
-                status -> lags.latest().totalLag());
+        groups = gauge("consumer.groups", "Consumer groups");
+        totalLag = gauge("consumer.lag.records", "Lag of all consumer groups together");
         lag = gauge(
                 "consumer.group.lag.records",
                 "Lag of each of the " + LagSurvey.MAX_NAMED + " consumer groups that have most");
@@ -70,17 +69,24 @@ public final class ClusterMeters {
     /** Call it before each scrape. */
     public void refresh() {
         Optional<ClusterStatus> status = leading.getAsBoolean() ? ask() : Optional.empty();
-        if (status.isPresent()) {
-            lags.refresh();
+        if (status.isEmpty()) {
+            lags.forget();
         }
-        gauges.forEach((gauge, value) -> gauge.register(
-                status.map(known -> MultiGauge.Row.of(Tags.empty(), value.applyAsLong(known))).stream()
-                        .toList(),
-                true));
+        Optional<LagSurvey.Lags> survey = status.flatMap(known -> lags.refresh());
+        gauges.forEach((gauge, value) -> set(gauge, status.map(value::applyAsLong)));
+        set(groups, survey.map(LagSurvey.Lags::groups));
+        set(totalLag, survey.map(LagSurvey.Lags::totalLag));
         lag.register(
-                status.stream()
-                        .flatMap(known -> lags.latest().worst().stream())
+                survey.stream()
+                        .flatMap(known -> known.worst().stream())
                         .map(group -> MultiGauge.Row.of(Tags.of("consumer_group", group.name()), group.lag()))
+                        .toList(),
+                true);
+    }
+
+    private static void set(MultiGauge gauge, Optional<? extends Number> value) {
+        gauge.register(
+                value.map(known -> MultiGauge.Row.of(Tags.empty(), known)).stream()
                         .toList(),
                 true);
     }

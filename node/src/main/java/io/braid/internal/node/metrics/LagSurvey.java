@@ -6,14 +6,16 @@ import io.braid.internal.node.view.ConsumerGroupSummary;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Works out the lag of all consumer groups, on a thread of its own, when scrapes ask for it. */
+/** Works out the lag of all consumer groups, on a thread of its own, when scrapes ask for it. For one thread. */
 public final class LagSurvey implements AutoCloseable {
     static final int MAX_NAMED = 100;
 
@@ -29,7 +31,7 @@ public final class LagSurvey implements AutoCloseable {
 
     private final OwnClient client;
     private final ExecutorService thread;
-    private volatile Lags latest = new Lags(0, 0, List.of());
+    private volatile @Nullable Lags latest;
     private volatile long dueNanos = System.nanoTime();
     private CompletableFuture<Void> running = CompletableFuture.completedFuture(null);
 
@@ -38,18 +40,20 @@ public final class LagSurvey implements AutoCloseable {
         this.thread = Executors.newSingleThreadExecutor(new DefaultThreadFactory(threadName, true));
     }
 
-    Lags latest() {
-        return latest;
-    }
-
-    /** For one thread. */
-    void refresh() {
+    /** Empty until a survey has ended, and after one that failed: a zero or an old figure would hide a lag. */
+    Optional<Lags> refresh() {
         if (running.isDone() && System.nanoTime() - dueNanos >= 0) {
             running = CompletableFuture.runAsync(this::survey, thread);
             running.copy()
                     .completeOnTimeout(null, WAIT_MILLIS, TimeUnit.MILLISECONDS)
                     .join();
         }
+        return Optional.ofNullable(latest);
+    }
+
+    /** So that a node which leads again does not begin with the figures of its last lead. */
+    void forget() {
+        latest = null;
     }
 
     @Override
@@ -74,6 +78,7 @@ public final class LagSurvey implements AutoCloseable {
                             .toList());
             dueNanos = System.nanoTime() + REST_FACTOR * (System.nanoTime() - startNanos);
         } catch (BraidException e) {
+            forget();
             LOG.debug("The consumer groups' lag is not known: {}", e.getMessage());
         }
     }
