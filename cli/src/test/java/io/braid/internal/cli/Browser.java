@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
 import org.openqa.selenium.NoSuchElementException;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
@@ -80,6 +81,15 @@ final class Browser implements AutoCloseable {
 
     int count(String selector) {
         return driver.findElements(By.cssSelector(selector)).size();
+    }
+
+    /** Whether the page has no need to scroll sideways in a window of that width. */
+    boolean fits(int width) {
+        Dimension before = driver.manage().window().getSize();
+        driver.manage().window().setSize(new Dimension(width, before.height));
+        Object fits = driver.executeScript("return document.documentElement.scrollWidth <= innerWidth");
+        driver.manage().window().setSize(before);
+        return Boolean.TRUE.equals(fits);
     }
 
     String title() {

@@ -35,7 +35,8 @@ class ConsoleTest extends LocalClusters {
                                         .toList(),
                                 StreamConfig.defaults());
             }
-            browser.open("http://" + nodes().get(0).get("http").asText());
+            String console = "http://" + nodes().get(0).get("http").asText();
+            browser.open(console);
             browser.awaitText("#health", "Healthy");
             browser.awaitText("main", "3 of 3", "100,000");
 
@@ -52,6 +53,7 @@ class ConsoleTest extends LocalClusters {
             browser.awaitText("table", "Node 2", "broker", "backup", "served");
             browser.photograph("logs");
             assertThat(browser.complaints()).isEmpty();
+            failToLoad(browser, console);
 
             browser.follow("Cluster");
             processes(nodes()).get(2).destroyForcibly();
@@ -67,17 +69,18 @@ class ConsoleTest extends LocalClusters {
     private static void browseRecords(Browser browser, Producer producer) throws IOException {
         byte[] markup = MARKUP.getBytes(StandardCharsets.UTF_8);
         producer.send(STREAM, OutgoingRecord.of(markup).withKey(markup).withHeader(MARKUP, markup));
-        producer.send(STREAM, new byte[] {0, -1, 2}).join();
+        producer.send(STREAM, new byte[0], new byte[] {0, -1, 2}).join();
         browser.follow("Streams");
         browser.awaitText("tbody", "device-0");
         browser.photograph("streams");
         browser.type("[type=search]", "73519");
         browser.follow(STREAM);
 
-        browser.awaitText(".records", MARKUP, "00 ff 02");
+        browser.awaitText(".records", MARKUP, "empty", "00 ff 02");
         assertThat(browser.count("main script, main img")).isZero();
         assertThat(browser.title()).startsWith(STREAM);
         browser.photograph("stream");
+        assertThat(browser.fits(360)).isTrue();
 
         browser.type("[name=from]", "2\n");
         browser.awaitText(".records", "no records from there on");
@@ -85,5 +88,16 @@ class ConsoleTest extends LocalClusters {
         browser.awaitText(".records", "the newest first");
         producer.send(STREAM, "just now".getBytes(StandardCharsets.UTF_8));
         browser.awaitText(".records tbody tr", "just now");
+    }
+
+    private static void failToLoad(Browser browser, String console) {
+        browser.open(console + "/#/stream?name=" + STREAM);
+        browser.awaitText(".records", "just now");
+        browser.type("[name=from]", "99\n");
+        browser.awaitText("main", "past the end");
+        assertThat(browser.count(".records tr")).isZero();
+        browser.open(console + "/#/stream?name=none");
+        browser.awaitText("main", "no stream named");
+        assertThat(browser.count("main p")).as("the word that it is loading").isZero();
     }
 }

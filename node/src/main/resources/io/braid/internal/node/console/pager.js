@@ -8,7 +8,8 @@ export function pager(load, outer, refreshMillis = REFRESH_MILLIS) {
   const afters = [null];
   const newSignal = latestOnly(outer);
   const failure = h("div", { class: "stack" });
-  const content = h("div", { class: "stack" }, h("p", { class: "faint" }, "Loading…"));
+  const loading = h("p", { class: "faint" }, "Loading…");
+  const content = h("div", { class: "stack" }, loading);
   let next = null;
   const back = h("button", { click: () => turn(() => afters.pop()) }, "Previous");
   const forth = h("button", { click: () => turn(() => afters.push(next)) }, "Next");
@@ -22,7 +23,7 @@ export function pager(load, outer, refreshMillis = REFRESH_MILLIS) {
       run(
         async () => {
           back.disabled = afters.length === 1;
-          const page = await load(afters.at(-1), signal);
+          const page = await load(afters.at(-1), signal).finally(() => loading.remove());
           next = page.next;
           forth.disabled = next === null;
           buttons.hidden = back.disabled && forth.disabled;

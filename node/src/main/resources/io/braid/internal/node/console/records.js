@@ -10,7 +10,11 @@ function field(value) {
   if (value === null) {
     return h("span", { class: "faint" }, "–");
   }
-  const notes = [value.hex !== undefined && "binary", value.cut && `the start of ${bytes(value.size)}`].filter(Boolean);
+  const notes = [
+    value.size === 0 && "empty",
+    value.hex !== undefined && "binary",
+    value.cut && `the start of ${bytes(value.size)}`,
+  ].filter(Boolean);
   return [
     h("pre", {}, value.text ?? value.hex.replace(/..(?!$)/g, "$& ")),
     notes.length > 0 && h("span", { class: "faint" }, notes.join(", ")),
@@ -45,6 +49,7 @@ export function recordBrowser(stream, parameters, outer) {
     history.replaceState(null, "", `#/stream?${new URLSearchParams({ name: stream.name, ...place })}`);
     const signal = newSignal();
     const read = (change) => get("records", { stream: stream.name, ...place, ...change }, signal);
+    results.replaceChildren();
     more.disabled = true;
     from.disabled = follow.checked;
     failure.replaceChildren(
@@ -59,7 +64,8 @@ export function recordBrowser(stream, parameters, outer) {
       from.value = page.next;
       load();
     };
-    draw("Records", page.records, page.notices, "There are no records from there on.");
+    const whenEmpty = more.disabled ? "There are no records from there on." : "None came in time, but there are more.";
+    draw("Records", page.records, page.notices, whenEmpty);
   }
 
   /** A lane that grows faster than it can be shown is taken up again at its end. */
