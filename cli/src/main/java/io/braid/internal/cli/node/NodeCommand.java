@@ -37,7 +37,7 @@ public final class NodeCommand implements Runnable {
             if (!node.stopped().isDone()) {
                 terminal.out()
                         .println(READY + ": node " + settings.nodeId() + " at " + settings.advertise()
-                                + settings.httpListen()
+                                + settings.consoleAddress()
                                         .map(http -> " with a console at http://" + http)
                                         .orElse(""));
             }

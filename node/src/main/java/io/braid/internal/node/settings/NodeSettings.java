@@ -151,6 +151,11 @@ public final class NodeSettings {
         return httpListen;
     }
 
+    /** Where the console is likely to be reached, which is never at a wildcard. */
+    public Optional<Address> consoleAddress() {
+        return httpListen.map(http -> Parsers.isWildcard(http) ? new Address(advertise.host(), http.port()) : http);
+    }
+
     public Memory memory() {
         return memory;
     }
