@@ -3,13 +3,16 @@
 ARG BASE_IMAGE=eclipse-temurin:25-jre
 FROM ${BASE_IMAGE}
 
-COPY docker/healthcheck /usr/local/bin/braid-healthcheck
-COPY docker/node.properties /etc/braid/node.properties
-# A new volume takes this folder's owner. Its group is root's, for platforms that pick a user id of their own.
-RUN chmod 755 /usr/local/bin/braid-healthcheck /etc/braid && chmod 644 /etc/braid/node.properties \
+# The brackets make that source a pattern, which may match nothing, so that the next step can say what to do.
+COPY docker/healthcheck docker/node.properties dis[t]/target/braid /opt/
+RUN [ -x /opt/braid/bin/braid ] \
+    || { echo "Error: Braid is not built. Run 'mvn -DskipTests package' first." >&2; exit 1; }
+# A new volume takes the data folder's owner. Its group is root's, for platforms that pick a user id of their own.
+RUN install -D -m 755 /opt/healthcheck /usr/local/bin/braid-healthcheck \
+    && install -D -m 644 /opt/node.properties /etc/braid/node.properties \
+    && rm /opt/healthcheck /opt/node.properties \
     && ln -s /opt/braid/bin/braid /usr/local/bin/braid \
     && install -d -o 10001 -g 0 -m 770 /var/lib/braid
-COPY dist/target/braid/braid /opt/braid
 
 USER 10001:0
 WORKDIR /var/lib/braid
