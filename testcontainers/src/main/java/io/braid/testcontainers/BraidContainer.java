@@ -1,6 +1,9 @@
 package io.braid.testcontainers;
 
+import com.github.dockerjava.api.command.CreateContainerCmd;
 import com.github.dockerjava.api.command.InspectContainerResponse;
+import com.github.dockerjava.api.model.ExposedPort;
+import com.github.dockerjava.api.model.Ports;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Locale;
@@ -52,6 +55,7 @@ public final class BraidContainer extends GenericContainer<BraidContainer> {
         withExposedPorts(EXTERNAL_PORT, HTTP_PORT);
         withEnv("BRAID_EXTERNAL_LISTEN", "0.0.0.0:" + EXTERNAL_PORT);
         withCreateContainerCmdModifier(create -> create.withEntrypoint("sh", "-c", ENTRYPOINT, "sh"));
+        withCreateContainerCmdModifier(this::publishOnLoopback);
         withCommand("node", "--config", "/etc/braid/node.properties");
         // An error ends the wait too, so that a wrong setting is reported at once.
         waitingFor(Wait.forLogMessage("(?s)(ready|Error): .*", 1).withStartupTimeout(Duration.ofMinutes(2)));
@@ -93,6 +97,16 @@ public final class BraidContainer extends GenericContainer<BraidContainer> {
         getLogs().lines().filter(line -> line.startsWith("Error: ")).findFirst().ifPresent(error -> {
             throw new IllegalStateException("The Braid node did not start. " + error);
         });
+    }
+
+    /** The node has no passwords. An engine elsewhere keeps the default, since its loopback is out of reach. */
+    private void publishOnLoopback(CreateContainerCmd create) {
+        if (Set.of("localhost", "127.0.0.1").contains(getHost())) {
+            Ports ports = create.getHostConfig().getPortBindings();
+            for (int port : new int[] {EXTERNAL_PORT, HTTP_PORT}) {
+                ports.getBindings().put(ExposedPort.tcp(port), new Ports.Binding[] {Ports.Binding.bindIp("127.0.0.1")});
+            }
+        }
     }
 
     private String mapped(int port) {

@@ -12,10 +12,14 @@ import io.braid.client.Producer;
 import io.braid.client.StreamConfig;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.testcontainers.containers.Network;
 
 @Tag("container")
@@ -34,6 +38,13 @@ class BraidContainerIT {
                         .withNetwork(network)
                         .withNetworkAliases("braid")) {
             container.start();
+            if (container.getHost().equals("localhost")) {
+                assertThat(docker("port " + container.getContainerId())
+                                .succeeds()
+                                .lines())
+                        .hasSize(2)
+                        .allMatch(mapping -> mapping.contains("-> 127.0.0.1:"));
+            }
 
             try (Braid braid = Braid.connect(container.servers());
                     Producer producer = braid.producer().build()) {
@@ -56,6 +67,20 @@ class BraidContainerIT {
             assertThatIllegalArgumentException().isThrownBy(() -> container.withSetting("external.listen", "a:1"));
             assertThatThrownBy(container::start).rootCause().hasMessageContaining("node.cores", "many");
         }
+    }
+
+    @Test
+    void aBuildWithoutTheDistributionSaysWhatToRunFirst(@TempDir Path clone) throws IOException {
+        Path folder = Files.createDirectory(clone.resolve("docker"));
+        for (String name : List.of("Dockerfile", "healthcheck", "node.properties")) {
+            Files.copy(Path.of("../docker", name), folder.resolve(name));
+        }
+
+        Docker.Result build = docker("build --force-rm --build-arg BASE_IMAGE -f", folder.resolve("Dockerfile"), clone);
+
+        assertThat(build.exitCode()).isNotZero();
+        // The builder also echoes the step, where a quotation mark follows.
+        assertThat(build.output()).containsPattern("Run 'mvn -DskipTests package' first\\.\\R");
     }
 
     @Test
