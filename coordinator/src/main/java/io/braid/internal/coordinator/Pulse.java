@@ -52,6 +52,9 @@ final class Pulse {
     private int heartbeatsSinceRefusing;
     private boolean proposing;
 
+    /** A leader without a majority proposes again and again, and logs it only the first time. */
+    private boolean blamed;
+
     Pulse(Node node, Duration failureTimeout, Peers peers, Proposals proposals) {
         this.run = node.run();
         this.node = node;
@@ -84,6 +87,7 @@ final class Pulse {
 
     void onHeard() {
         heard = true;
+        blamed = false;
         silentNanos = 0;
         peers.onReached(node);
     }
@@ -182,7 +186,10 @@ final class Pulse {
     private void judge() {
         String fault = fault();
         if (!node.down && !proposing && fault != null && peers.mayBlame(node)) {
-            LOG.info("Node {} is down: {}.", node.id(), fault);
+            if (!blamed) {
+                LOG.info("Node {} is down: {}.", node.id(), fault);
+            }
+            blamed = true;
             returning = false;
             propose(new Command.MarkDown(run));
         }
