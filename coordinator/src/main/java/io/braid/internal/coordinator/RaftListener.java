@@ -8,6 +8,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
@@ -23,7 +24,14 @@ final class RaftListener implements Closeable {
     private static final int IDLE_TIMEOUT_MILLIS = 30_000;
     private static final long ACCEPT_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    /** An answer may be waiting for a disk that hangs. */
+    private static final int LAST_ANSWERS_SECONDS = 2;
+
     private final ServerSocketChannel port;
+
+    /** Each request holds a permit while it is being answered. */
+    private final Semaphore answering = new Semaphore(MAX_CONNECTIONS);
+
     private final Set<SocketChannel> connections = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Thread acceptor;
 
@@ -68,6 +76,18 @@ final class RaftListener implements Closeable {
         }
     }
 
+    /** Closes, and lets the answers under way end. Ratis logs a stack trace for each request that meets it stopping. */
+    void drain() throws IOException {
+        close();
+        try {
+            if (!answering.tryAcquire(MAX_CONNECTIONS, LAST_ANSWERS_SECONDS, TimeUnit.SECONDS)) {
+                LOG.debug("A request to the Raft port is still being answered.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     private void accept(UnaryOperator<RaftSocket.Frame> handler) {
         try {
             SocketChannel connection = port.accept();
@@ -89,8 +109,16 @@ final class RaftListener implements Closeable {
         try (connection) {
             RaftSocket socket = new RaftSocket(connection, IDLE_TIMEOUT_MILLIS);
             while (port.isOpen()) {
-                RaftSocket.Frame reply = handler.apply(socket.read());
-                socket.write(reply.kind(), reply.body());
+                RaftSocket.Frame request = socket.read();
+                if (!answering.tryAcquire()) {
+                    return;
+                }
+                try {
+                    RaftSocket.Frame reply = handler.apply(request);
+                    socket.write(reply.kind(), reply.body());
+                } finally {
+                    answering.release();
+                }
             }
         } catch (IOException e) {
             LOG.debug("A connection to the Raft port has ended.", e);

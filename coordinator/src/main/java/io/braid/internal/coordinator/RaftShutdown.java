@@ -18,6 +18,7 @@ final class RaftShutdown {
     static void close(RaftServer server, RaftGroupId groupId, Executor background) throws IOException {
         try (server) {
             if (server.getLifeCycleState() == LifeCycle.State.RUNNING) {
+                ((RaftTransport) server.getServerRpc()).stopAnswering();
                 RaftServer.Division division = server.getDivision(groupId);
                 background.execute(() -> wakeLogWriter(division));
             }

@@ -147,6 +147,10 @@ final class RaftTransport implements RaftServerRpc {
         peers.close();
     }
 
+    void stopAnswering() throws IOException {
+        listener.drain();
+    }
+
     private RaftSocket.Frame answer(RaftSocket.Frame request) {
         try {
             return new RaftSocket.Frame(REPLY, dispatch(request.kind(), request.body()));
