@@ -1,13 +1,12 @@
 package io.braid.internal.bench;
 
-import io.braid.internal.bench.cluster.BraidCluster;
-import io.braid.internal.bench.cluster.KafkaCluster;
 import io.braid.internal.bench.scale.Churn;
 import io.braid.internal.bench.scale.Elastic;
 import io.braid.internal.bench.scale.LargeObject;
 import io.braid.internal.bench.scale.LongHistory;
 import io.braid.internal.bench.scale.Million;
 import io.braid.internal.bench.scale.Retention;
+import io.braid.internal.bench.scale.Soak;
 import io.braid.internal.cli.options.Converters;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +17,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,6 @@ import picocli.CommandLine.Spec;
         description = "Measures scenarios on a real Kafka cluster and a real Braid cluster, in turn.")
 public final class BenchCommand implements Callable<Integer> {
     private static final int MAX_RUNS = 100;
-    private static final Duration LEAST_DURATION = Duration.ofSeconds(1);
     static final DateTimeFormatter FILE_TIME =
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
 
@@ -56,20 +55,14 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--quick", description = "One run of 10s after a short warm-up: a check, not a comparison.")
     private boolean quick;
 
-    @Option(names = "--only", paramLabel = "kafka|braid", description = "Measure only this system.")
-    private @Nullable String only;
-
     @Option(names = "--runs", paramLabel = "N", description = "Runs per scenario and system (default: 3).")
     private @Nullable Integer runs;
 
     @Option(names = "--duration", paramLabel = "TIME", description = "Length of a run (default: 20s).")
     private @Nullable Duration duration;
 
-    @Option(names = "--kafka-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 4m).")
-    private @Nullable Duration kafkaWarmUp;
-
-    @Option(names = "--braid-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 1m).")
-    private @Nullable Duration braidWarmUp;
+    @Mixin
+    SystemOptions systems = new SystemOptions();
 
     @Mixin
     CommonOptions common = new CommonOptions();
@@ -94,6 +87,9 @@ public final class BenchCommand implements Callable<Integer> {
                 .addSubcommand(new ScaleCommand(root, new Elastic()))
                 .addSubcommand(new ScaleCommand(root, new LargeObject()))
                 .addSubcommand(new ScaleCommand(root, new Churn()))
+                .addSubcommand(new ScaleCommand(root, new Soak()))
+                .addSubcommand(new SweepCommand(root))
+                .addSubcommand(new LadderCommand(root))
                 .registerConverter(Duration.class, new Converters.Time())
                 .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
                     commandLine.getErr().println(failure.getMessage() == null ? failure : failure.getMessage());
@@ -107,7 +103,12 @@ public final class BenchCommand implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "Name a scenario or a command.");
         }
         List<Scenario> scenarios = Scenario.named(names);
-        List<Contender> contenders = contenders();
+        List<Contender> contenders = systems.contenders(projectRoot, common.braidSettings, quick);
+        boolean ceiling = names.contains(Scenario.CEILING) || (names.contains(Scenario.EVERY) && !systems.areRemote());
+        if (ceiling && systems.areRemote()) {
+            throw new IllegalArgumentException(
+                    "The ceiling is that of this machine, and says nothing about other servers.");
+        }
         for (Scenario scenario : scenarios) {
             if (contenders.stream().noneMatch(contender -> scenario.runsOn(contender.name()))) {
                 throw new IllegalArgumentException(scenario.name() + " runs only on Braid.");
@@ -115,7 +116,9 @@ public final class BenchCommand implements Callable<Integer> {
         }
         Plan plan = plan();
         Disk disk = new Disk(Files.createDirectories(common.workFolder(projectRoot)));
-        disk.requireRoomFor(plan.loadPerRun());
+        if (!systems.areRemote()) {
+            disk.requireRoomFor(plan.loadPerRun());
+        }
 
         Report report = new Report(quick, plan, common.braidSettings);
         try {
@@ -128,7 +131,7 @@ public final class BenchCommand implements Callable<Integer> {
                     }
                 }
             }
-            if (names.contains(Scenario.CEILING)) {
+            if (ceiling) {
                 report.add(CeilingTrial.measure(plan, disk));
             }
         } finally {
@@ -140,10 +143,15 @@ public final class BenchCommand implements Callable<Integer> {
     /** Also after a failure, since what was measured before it took minutes. */
     private void publish(Report report) throws IOException {
         if (!report.isEmpty()) {
-            Path file = projectRoot.resolve("bench/results/" + FILE_TIME.format(Instant.now()) + ".json");
+            String name = "bench/results/" + FILE_TIME.format(Instant.now());
             spec.commandLine().getOut().println(report.table());
-            report.writeJson(file);
-            spec.commandLine().getOut().println("Written to " + file);
+            report.writeJson(projectRoot.resolve(name + ".json"));
+            for (Map.Entry<String, String> chart : report.charts().entrySet()) {
+                Files.writeString(projectRoot.resolve(name + "-" + chart.getKey() + ".svg"), chart.getValue());
+            }
+            spec.commandLine()
+                    .getOut()
+                    .println("Written to " + projectRoot.resolve(name) + ".json, with charts beside it.");
         }
     }
 
@@ -152,30 +160,7 @@ public final class BenchCommand implements Callable<Integer> {
         if (count < 1 || count > MAX_RUNS) {
             throw new IllegalArgumentException("--runs must be from 1 to %d, not %d.".formatted(MAX_RUNS, count));
         }
-        return new Plan(count, Duration.ofSeconds(quick ? 2 : 4), time("--duration", duration, 20, 10));
-    }
-
-    /** Braid goes first, so that a mistake in {@code --set} shows in seconds. */
-    private List<Contender> contenders() {
-        Contender braid = new Contender(
-                Contender.BRAID,
-                time("--braid-warmup", braidWarmUp, 60, 12),
-                group -> BraidCluster.start(
-                        group, List.of(projectRoot.resolve("braid").toString()), common.braidSettings));
-        Contender kafka = new Contender(
-                Contender.KAFKA,
-                time("--kafka-warmup", kafkaWarmUp, 240, 24),
-                group -> KafkaCluster.start(group, projectRoot.resolve("bench/target/kafka")));
-        return Contender.chosen(only).stream()
-                .map(name -> name.equals(Contender.BRAID) ? braid : kafka)
-                .toList();
-    }
-
-    private Duration time(String option, @Nullable Duration given, int fullSeconds, int quickSeconds) {
-        Duration time = Objects.requireNonNullElse(given, Duration.ofSeconds(quick ? quickSeconds : fullSeconds));
-        if (time.compareTo(LEAST_DURATION) < 0) {
-            throw new IllegalArgumentException(option + " must be at least 1s.");
-        }
-        return time;
+        return new Plan(
+                count, Duration.ofSeconds(quick ? 2 : 4), SystemOptions.time("--duration", duration, quick ? 10 : 20));
     }
 }

@@ -10,9 +10,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A system under test.
  *
+ * @param local whether its data is on this machine
  * @param warmUp the least load that a new cluster gets before it is measured
  */
-record Contender(String name, Duration warmUp, Launcher launcher) {
+record Contender(String name, boolean local, Duration warmUp, Launcher launcher) {
     static final String KAFKA = "kafka";
     static final String BRAID = "braid";
 

@@ -1,14 +1,21 @@
 package io.braid.internal.bench;
 
+import io.braid.internal.cli.perf.Measurement;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
  * The runs of one scenario on one system.
  *
+ * @param load the clients' settings, in words
  * @param warm false when a warm-up ended while the rate was still rising
  */
-record Result(String scenario, String system, boolean warm, List<Run> runs) {
+record Result(String scenario, String system, String load, boolean warm, List<Run> runs) {
+
+    /** From send to consumer. A run in which nothing arrived counts as endless. */
+    Spread latency(ToDoubleFunction<Measurement.Latency> millis) {
+        return spread(run -> run.e2e() == null ? Double.POSITIVE_INFINITY : millis.applyAsDouble(run.e2e()));
+    }
 
     Spread spread(ToDoubleFunction<Run> figure) {
         return Spread.of(runs, figure);

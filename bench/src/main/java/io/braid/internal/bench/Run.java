@@ -1,9 +1,8 @@
 package io.braid.internal.bench;
 
+import io.braid.internal.bench.cluster.ProcessMemory;
 import io.braid.internal.cli.perf.Measurement;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,7 @@ record Run(
                 measurement.readPerSecond(),
                 serverNanos / 1e3 / measurement.acknowledged(),
                 clientNanos / 1e3 / measurement.acknowledged(),
-                peakRssKib(servers) >> 10,
+                ProcessMemory.peakKib(servers) >> 10,
                 measurement.ack(),
                 measurement.endToEnd());
     }
@@ -57,19 +56,5 @@ record Run(
             nanos += used.toNanos();
         }
         return nanos;
-    }
-
-    private static long peakRssKib(List<ProcessHandle> processes) throws IOException {
-        long kib = 0;
-        for (ProcessHandle process : processes) {
-            Path status = Path.of("/proc", String.valueOf(process.pid()), "status");
-            if (Files.exists(status)) {
-                kib += Files.readAllLines(status).stream()
-                        .filter(line -> line.startsWith("VmHWM:"))
-                        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-                        .sum();
-            }
-        }
-        return kib;
     }
 }

@@ -4,6 +4,7 @@ import io.braid.internal.bench.cluster.Cluster;
 import io.braid.internal.bench.cluster.ProcessGroup;
 import io.braid.internal.cli.perf.Load;
 import io.braid.internal.cli.perf.LoadTarget;
+import io.braid.internal.cli.perf.Workload;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,19 +31,25 @@ final class Trial implements AutoCloseable {
 
     Result measure(Scenario scenario) throws IOException, InterruptedException {
         warm = true;
-        Cluster cluster = running;
-        if (cluster == null) {
-            cluster = start(scenario);
-        } else {
-            warmUp(cluster, scenario, min(SCENARIO_WARM_UP, contender.warmUp()));
+        if (running != null) {
+            warmUp(running, scenario, min(SCENARIO_WARM_UP, contender.warmUp()));
         }
+        Cluster cluster = running != null ? running : start(scenario);
+        Scenario tuned = scenario.name().equals(Scenario.BEST)
+                ? new Scenario(scenario.name(), BestSearch.run(scenario.workload(), load -> probe(cluster, load)))
+                : scenario;
         List<Run> runs = new ArrayList<>();
         while (runs.size() < plan.runs()) {
-            Run run = run(cluster, scenario);
+            Run run = run(cluster, tuned, plan.duration());
             runs.add(run);
             Progress.rate(contender.name(), scenario.name(), "run " + runs.size(), run.ackedPerS());
         }
-        return new Result(scenario.name(), contender.name(), warm, runs);
+        return new Result(scenario.name(), contender.name(), BestSearch.describe(tuned.workload()), warm, runs);
+    }
+
+    /** One run, with no warm-up but that of a new cluster. */
+    Run measureOnce(Scenario warmUp, Scenario scenario) throws IOException, InterruptedException {
+        return run(running != null ? running : start(warmUp), scenario, plan.duration());
     }
 
     @Override
@@ -64,9 +71,10 @@ final class Trial implements AutoCloseable {
     private void warmUp(Cluster cluster, Scenario scenario, Duration least) throws IOException, InterruptedException {
         WarmUp warmUp = new WarmUp(least);
         try (LoadTarget target = cluster.connect();
-                Load load = new Load(target, scenario.workload())) {
+                Load load = new Load(target, scenario.warmUpLoad())) {
             load.start();
-            while (!warmUp.isOver() && disk.hasRoomFor(plan.loadPerRun().plus(warmUp.slice()))) {
+            while (!warmUp.isOver()
+                    && (!contender.local() || disk.hasRoomFor(plan.loadPerRun().plus(warmUp.slice())))) {
                 double rate = load.measure(warmUp.slice()).acknowledgedPerSecond();
                 warmUp.add(rate);
                 Progress.rate(contender.name(), scenario.name(), "warming up", rate);
@@ -76,16 +84,28 @@ final class Trial implements AutoCloseable {
         warm &= warmUp.isFlat();
     }
 
-    private Run run(Cluster cluster, Scenario scenario) throws IOException, InterruptedException {
+    private double probe(Cluster cluster, Workload load) throws IOException, InterruptedException {
+        double rate = run(
+                        cluster,
+                        new Scenario(Scenario.BEST, load),
+                        plan.duration().dividedBy(2))
+                .ackedPerS();
+        Progress.rate(contender.name(), Scenario.BEST, BestSearch.describe(load), rate);
+        return rate;
+    }
+
+    private Run run(Cluster cluster, Scenario scenario, Duration duration) throws IOException, InterruptedException {
         Progress.say(contender.name(), scenario.name(), "creating streams");
-        disk.requireRoomFor(plan.loadPerRun());
-        disk.awaitIdle();
+        if (contender.local()) {
+            disk.requireRoomFor(plan.loadPerRun());
+            disk.awaitIdle();
+        }
         try (LoadTarget target = cluster.connect();
                 Load load = new Load(target, scenario.workload())) {
             load.start();
             Progress.say(contender.name(), scenario.name(), "measuring");
             load.measure(plan.leadIn());
-            Run run = Run.measure(cluster.servers(), () -> load.measure(plan.duration()));
+            Run run = Run.measure(cluster.servers(), () -> load.measure(duration));
             Progress.say(contender.name(), scenario.name(), "reading back");
             load.finish().requireComplete();
             discard(cluster, target, load);

@@ -4,13 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.braid.client.Braid;
+import io.braid.internal.bench.ceiling.Cost;
+import io.braid.node.EmbeddedCluster;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,8 +34,11 @@ class BenchCommandTest {
 
         assertThat(output.toString()).contains("relay", "MB/s", "QUICK MODE");
         try (Stream<Path> files = Files.list(root.resolve("bench/results"))) {
-            JsonNode json =
-                    new ObjectMapper().readTree(files.findFirst().orElseThrow().toFile());
+            JsonNode json = new ObjectMapper()
+                    .readTree(files.filter(file -> file.toString().endsWith(".json"))
+                            .findFirst()
+                            .orElseThrow()
+                            .toFile());
             assertThat(json.at("/quick").asBoolean()).isTrue();
             assertThat(json.at("/scenarios/ceiling/relay/acked_per_s/median").asDouble())
                     .isPositive();
@@ -58,6 +67,12 @@ class BenchCommandTest {
                     history --size 1MB          | --size must be from 100MB
                     retention --retention 10ms  | --retention must be from 1s
                     elastic --preload 1         | --preload must be from 10MB
+                    soak --duration 1s          | --duration must be from 15s
+                    sweep 7                     | Choose from 8, 9, 10
+                    sweep --set virtual-logs=2  | chooses virtual-logs
+                    ladder --set a=b            | takes no --set
+                    ceiling --braid-servers a:1 | of this machine
+                    latency --kafka-servers a   | not an address
                     object --size 1TB           | --size must be from 0 to 20GB
                     """)
     void refusesWrongUsageBeforeStartingAnything(String arguments, String message) {
@@ -81,10 +96,40 @@ class BenchCommandTest {
 
     @Test
     void givesEveryProducerTwentyChunksOfBufferPerLaneOrSixWhenLanesAreVeryMany() {
-        assertThat(Scenario.ALL).extracting(Scenario::workload).allSatisfy(workload -> {
-            long chunks = workload.lanes() < 100_000 ? 20 : 6;
-            assertThat(workload.bufferBytes()).isEqualTo(chunks * workload.lanes() * workload.chunkBytes());
-        });
+        assertThat(Scenario.ALL)
+                .filteredOn(scenario -> !scenario.name().equals(Scenario.BEST))
+                .extracting(Scenario::workload)
+                .allSatisfy(workload -> {
+                    long chunks = workload.lanes() < 100_000 ? 20 : 6;
+                    assertThat(workload.bufferBytes()).isEqualTo(chunks * workload.lanes() * workload.chunkBytes());
+                });
+    }
+
+    @Test
+    @Tag("slow")
+    void loadsAClusterThatIsRunningAlreadyAndLeavesNoStreamThere() {
+        try (EmbeddedCluster cluster = EmbeddedCluster.start(3);
+                Braid braid = Braid.connect(cluster.servers())) {
+            assertThat(run("latency-200 --quick --duration 1s --braid-warmup 1s --braid-servers " + cluster.servers()))
+                    .as("%s", output)
+                    .isZero();
+
+            assertThat(output.toString()).contains("p99 ms").doesNotContain("kafka ");
+            assertThat(root.resolve("bench/results").toFile().list()).anyMatch(name -> name.endsWith("-latency.svg"));
+            assertThat(braid.admin().listStreams("")).isEmpty();
+        }
+    }
+
+    @Test
+    void theTopRungOfTheLadderCarriesIntactChunks() throws Exception {
+        Result result = CeilingTrial.measure(
+                "top",
+                Set.of(Cost.values()),
+                1 << 10,
+                new Plan(1, Duration.ZERO, Duration.ofSeconds(1)),
+                new Disk(root));
+
+        assertThat(result.spread(Run::ackedPerS).median()).isPositive();
     }
 
     private int run(String arguments) {

@@ -1,11 +1,18 @@
 package io.braid.internal.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.braid.internal.cli.perf.Measurement;
+import io.braid.internal.cli.perf.Workload;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class StatisticsTest {
 
@@ -40,6 +47,39 @@ class StatisticsTest {
         assertThat(stillRising.isFlat()).isFalse();
     }
 
+    @Test
+    void theSearchFindsEachSettingsBestAndMeasuresNoLoadTwice() throws Exception {
+        List<Workload> probed = new ArrayList<>();
+        Workload best =
+                BestSearch.run(Scenario.named(List.of(Scenario.BEST)).get(0).workload(), load -> {
+                    probed.add(load);
+                    return load.chunkBytes() - Math.abs(load.linger().toMillis() - 10) - Math.abs(load.producers() - 2);
+                });
+
+        assertThat(BestSearch.describe(best)).isEqualTo("chunks of 256 KiB, 10 ms of linger, 2 producers");
+        assertThat(probed).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aSweepGoesOnFromItsFileUnlessItsTermsDiffer(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("points.json");
+        Figure figure = Figure.named("8");
+        List<Point> points = figure.points().toList();
+        Run run = new Run(1_234_567, 0, 1, 1, 100, new Measurement.Latency(1, 2, 3), null);
+        new SweepBook(file, "these terms").add(points.get(0), run);
+
+        SweepBook resumed = new SweepBook(file, "these terms");
+        assertThat(points.stream().flatMap(point -> resumed.find(point).stream()))
+                .containsExactly(run);
+        assertThat(figure.toSvg(resumed::find)).contains("braid, R = 1", "1.6M").doesNotContain("kafka");
+        assertThatThrownBy(() -> new SweepBook(file, "others")).hasMessageContaining("another --results");
+        assertThat(Figure.ALL.stream()
+                        .flatMap(Figure::points)
+                        .distinct()
+                        .map(point -> point.scenario().name()))
+                .doesNotHaveDuplicates();
+    }
+
     private static WarmUp warmUp(double... rates) {
         WarmUp warmUp = new WarmUp(Duration.ofMinutes(4));
         Arrays.stream(rates).forEach(warmUp::add);
@@ -50,6 +90,6 @@ class StatisticsTest {
         List<Run> runs = Arrays.stream(rates)
                 .mapToObj(rate -> new Run(rate, 0, 1, 1, 100, null, null))
                 .toList();
-        return new Result("many-small", system, true, runs);
+        return new Result("many-small", system, "", true, runs);
     }
 }

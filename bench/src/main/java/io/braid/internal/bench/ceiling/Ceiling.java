@@ -10,7 +10,10 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.zip.CRC32C;
 
 /** Four {@link Relay} processes, each fed as fast as it answers from the moment that they have started. */
 public final class Ceiling implements AutoCloseable {
@@ -22,6 +25,7 @@ public final class Ceiling implements AutoCloseable {
     private final ProcessGroup group;
     private final List<Process> relays = new ArrayList<>();
     private final List<SocketChannel> feeds = new ArrayList<>();
+    private final CompletableFuture<IOException> failure = new CompletableFuture<>();
     private final LongAdder answeredFrames = new LongAdder();
 
     private Ceiling(ProcessGroup group) {
@@ -29,9 +33,10 @@ public final class Ceiling implements AutoCloseable {
     }
 
     /** Returns once frames are being answered. */
-    public static Ceiling start(ProcessGroup group) throws IOException, InterruptedException {
+    public static Ceiling start(ProcessGroup group, Set<Cost> costs, int chunkBytes)
+            throws IOException, InterruptedException {
         Ceiling ceiling = new Ceiling(group);
-        List<Integer> ports = ceiling.launchRelays();
+        List<Integer> ports = ceiling.launchRelays(costs);
         for (int i = 0; i < ports.size(); i++) {
             String peers = ports.get((i + 1) % ports.size()) + " " + ports.get((i + 2) % ports.size()) + "\n";
             ceiling.relays
@@ -39,11 +44,10 @@ public final class Ceiling implements AutoCloseable {
                     .outputWriter(StandardCharsets.UTF_8)
                     .append(peers)
                     .flush();
-            SocketChannel socket = Frames.connect(ports.get(i), Frames.ORIGINAL);
-            ceiling.feeds.add(socket);
-            Thread feeder = new Thread(() -> ceiling.feed(socket), "ceiling-feeder-" + i);
-            feeder.setDaemon(true);
-            feeder.start();
+            ceiling.connect(ports.get(i), Frames.ORIGINAL, socket -> ceiling.feed(socket, chunkBytes));
+            if (costs.contains(Cost.CONSUMER)) {
+                ceiling.connect(ports.get(i), Frames.READER, Ceiling::read);
+            }
         }
         group.await("the relays to answer", () -> ceiling.answeredFrames.sum() > 0);
         return ceiling;
@@ -61,6 +65,9 @@ public final class Ceiling implements AutoCloseable {
         long records = (answeredFrames.sum() - framesBefore) * (Frames.FRAME_BYTES / BYTES_PER_RECORD);
         Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
         group.requireNoFailure();
+        if (failure.isDone()) {
+            throw failure.join();
+        }
         return new Measurement(elapsed, records, 0, null, null);
     }
 
@@ -71,12 +78,13 @@ public final class Ceiling implements AutoCloseable {
         }
     }
 
-    private List<Integer> launchRelays() throws IOException, InterruptedException {
+    private List<Integer> launchRelays(Set<Cost> costs) throws IOException, InterruptedException {
         List<String> command = ProcessGroup.java(
-                List.of("-Xmx64m"),
+                List.of("-Xmx64m", "-XX:MaxDirectMemorySize=256m"),
                 System.getProperty("java.class.path"),
                 Relay.class.getName(),
                 group.dataFolder().toString());
+        costs.forEach(cost -> command.add(cost.name()));
         for (int i = 0; i < Cluster.BROKERS; i++) {
             relays.add(group.start("relay-" + i, command));
         }
@@ -88,19 +96,45 @@ public final class Ceiling implements AutoCloseable {
         return ports;
     }
 
-    private void feed(SocketChannel relay) {
-        ByteBuffer frame = Frames.random();
+    private void connect(int port, byte role, Client client) throws IOException {
+        SocketChannel socket = Frames.connect(port, role);
+        feeds.add(socket);
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        client.run(socket);
+                    } catch (IOException e) {
+                        failure.complete(e);
+                    }
+                },
+                "ceiling-client");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private void feed(SocketChannel relay, int chunkBytes) throws IOException {
+        ByteBuffer frame = Frames.random(chunkBytes);
         ByteBuffer answer = ByteBuffer.allocateDirect(1);
-        try {
-            for (int i = 0; i < FRAMES_IN_FLIGHT; i++) {
-                Frames.write(relay, frame);
-            }
-            while (Frames.read(relay, answer)) {
-                answeredFrames.increment();
-                Frames.write(relay, frame);
-            }
-        } catch (IOException closed) {
-            // Either close() ended the feed, or the relay died and measure() reports it.
+        for (int i = 0; i < FRAMES_IN_FLIGHT; i++) {
+            Frames.write(relay, frame);
         }
+        while (Frames.read(relay, answer)) {
+            answeredFrames.increment();
+            Frames.write(relay, frame);
+        }
+    }
+
+    private static void read(SocketChannel relay) throws IOException {
+        ByteBuffer frame = ByteBuffer.allocateDirect(Frames.FRAME_BYTES);
+        CRC32C checksum = new CRC32C();
+        while (Frames.read(relay, frame)) {
+            for (int chunk = 0; chunk < Frames.FRAME_BYTES; chunk += Frames.length(frame, chunk)) {
+                Frames.verify(frame, chunk, checksum);
+            }
+        }
+    }
+
+    private interface Client {
+        void run(SocketChannel relay) throws IOException;
     }
 }

@@ -12,26 +12,41 @@ import java.util.SplittableRandom;
 import java.util.zip.CRC32C;
 
 /**
- * The relay's wire format. A connection opens with one byte, {@link #ORIGINAL} or {@link #COPY}. Frames follow, each a
- * CRC32C and the bytes that it covers, and each is answered with one byte.
+ * The relay's wire format. A connection opens with one byte, its role. Frames follow, and each is answered with one
+ * byte, but for a reader's. A frame is chunks, each a length, a CRC32C, and the bytes that this covers.
  */
-final class Frames {
-    static final int FRAME_BYTES = 128 << 10;
+public final class Frames {
+    public static final int FRAME_BYTES = 128 << 10;
     static final byte ORIGINAL = 0;
     static final byte COPY = 1;
+    static final byte READER = 2;
+
+    private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
     private Frames() {}
 
-    static ByteBuffer random() {
+    /** {@code chunkBytes} divides the frame. */
+    static ByteBuffer random(int chunkBytes) {
         byte[] bytes = new byte[FRAME_BYTES];
         new SplittableRandom(0).nextBytes(bytes);
         ByteBuffer frame = ByteBuffer.allocateDirect(FRAME_BYTES).put(bytes);
-        return frame.putInt(0, checksum(frame));
+        for (int chunk = 0; chunk < FRAME_BYTES; chunk += chunkBytes) {
+            frame.putInt(chunk, chunkBytes).putInt(chunk + Integer.BYTES, checksum(frame, chunk, new CRC32C()));
+        }
+        return frame;
     }
 
-    static void verify(ByteBuffer frame) throws IOException {
-        if (frame.getInt(0) != checksum(frame)) {
-            throw new IOException("A frame arrived damaged.");
+    static int length(ByteBuffer frame, int chunk) throws IOException {
+        int length = frame.getInt(chunk);
+        if (length < HEADER_BYTES || length > FRAME_BYTES - chunk) {
+            throw new IOException("A chunk does not fit its frame.");
+        }
+        return length;
+    }
+
+    static void verify(ByteBuffer frame, int chunk, CRC32C checksum) throws IOException {
+        if (frame.getInt(chunk + Integer.BYTES) != checksum(frame, chunk, checksum)) {
+            throw new IOException("A chunk arrived damaged.");
         }
     }
 
@@ -61,9 +76,10 @@ final class Frames {
         }
     }
 
-    private static int checksum(ByteBuffer frame) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(frame.clear().position(Integer.BYTES));
+    private static int checksum(ByteBuffer frame, int chunk, CRC32C checksum) {
+        checksum.reset();
+        checksum.update(frame.limit(chunk + frame.getInt(chunk)).position(chunk + HEADER_BYTES));
+        frame.clear();
         return (int) checksum.getValue();
     }
 }

@@ -10,18 +10,26 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One process of the ceiling. It checks each frame and appends it to a file; an original also goes to two peers, and is
- * answered once both have it. It prints its port, reads its peers' ports from a line of input, and ends with its input.
+ * One process of the ceiling or of the ladder. Its arguments are a folder and its {@link Cost costs}. It prints its
+ * port, reads its peers' ports from a line of input, and ends with its input.
  */
 public final class Relay {
     static final String LISTENING = "listening on ";
@@ -29,10 +37,13 @@ public final class Relay {
     private static final long SYNC_INTERVAL_MILLIS = 1000;
 
     private final Path folder;
+    private final Set<Cost> costs;
     private final int[] peerPorts;
+    private final CompletableFuture<SocketChannel> reader = new CompletableFuture<>();
     private final List<FileChannel> files = new CopyOnWriteArrayList<>();
 
-    private Relay(Path folder, int[] peerPorts) {
+    private Relay(Path folder, Set<Cost> costs, int[] peerPorts) {
+        this.costs = costs;
         this.folder = folder;
         this.peerPorts = peerPorts;
     }
@@ -46,9 +57,15 @@ public final class Relay {
         if (peers != null) {
             Relay relay = new Relay(
                     Path.of(arguments[0]),
+                    Stream.of(arguments)
+                            .skip(1)
+                            .map(Cost::valueOf)
+                            .collect(Collectors.toCollection(() -> EnumSet.noneOf(Cost.class))),
                     Arrays.stream(peers.split(" ")).mapToInt(Integer::parseInt).toArray());
             background(() -> relay.accept(listener));
-            background(relay::syncForEver);
+            if (relay.costs.contains(Cost.SYNC)) {
+                background(relay::syncForEver);
+            }
             input.skip(Long.MAX_VALUE);
         }
     }
@@ -62,24 +79,55 @@ public final class Relay {
 
     private void serve(SocketChannel source) throws IOException {
         ByteBuffer signal = ByteBuffer.allocateDirect(1);
+        if (!Frames.read(source, signal) || signal.get(0) == Frames.READER) {
+            reader.complete(source);
+            return;
+        }
+        boolean original = signal.get(0) == Frames.ORIGINAL;
         List<SocketChannel> peers = new ArrayList<>();
-        if (Frames.read(source, signal) && signal.get(0) == Frames.ORIGINAL) {
+        if (original && costs.contains(Cost.REPLICATION)) {
             for (int port : peerPorts) {
                 peers.add(Frames.connect(port, Frames.COPY));
             }
             background(() -> answerAfter(peers, source));
         }
-        FileChannel file = FileChannel.open(Files.createTempFile(folder, "frames-", ""), StandardOpenOption.WRITE);
-        files.add(file);
+        List<WritableByteChannel> targets = new ArrayList<>();
+        if (costs.contains(Cost.FILE)) {
+            FileChannel file = FileChannel.open(Files.createTempFile(folder, "frames-", ""), StandardOpenOption.WRITE);
+            files.add(file);
+            targets.add(file);
+        }
+        targets.addAll(peers);
+        if (original && costs.contains(Cost.CONSUMER)) {
+            targets.add(reader.join());
+        }
+        Segments segments = original && costs.contains(Cost.SEGMENT) ? new Segments() : null;
         ByteBuffer frame = ByteBuffer.allocateDirect(Frames.FRAME_BYTES);
         while (Frames.read(source, frame)) {
-            Frames.verify(frame);
-            Frames.write(file, frame);
-            for (SocketChannel peer : peers) {
-                Frames.write(peer, frame);
+            if (costs.contains(Cost.FRAMING)) {
+                takeChunks(frame, segments, !targets.isEmpty());
+            }
+            for (WritableByteChannel target : targets) {
+                Frames.write(target, frame);
             }
             if (peers.isEmpty()) {
                 Frames.write(source, signal);
+            }
+        }
+    }
+
+    private void takeChunks(ByteBuffer frame, @Nullable Segments segments, boolean passesOn) throws IOException {
+        CRC32C checksum = new CRC32C();
+        for (int chunk = 0, length; chunk < Frames.FRAME_BYTES; chunk += length) {
+            length = Frames.length(frame, chunk);
+            if (costs.contains(Cost.CHECKSUM)) {
+                Frames.verify(frame, chunk, checksum);
+            }
+            if (segments != null) {
+                int index = segments.append(frame, chunk, length);
+                if (passesOn) {
+                    segments.copy(index, length, frame, chunk);
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ import io.braid.internal.cli.perf.LoadTarget;
 import java.io.IOException;
 import java.util.List;
 
-/** Four running brokers. Closing the {@link ProcessGroup} that they were started in ends them. */
+/** Running brokers. Closing the {@link ProcessGroup} that they were started in, if any, ends them. */
 public interface Cluster {
     int BROKERS = 4;
 

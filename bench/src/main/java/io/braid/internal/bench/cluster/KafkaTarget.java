@@ -45,7 +45,7 @@ final class KafkaTarget implements LoadTarget {
 
     @Override
     public int createStreams(Lanes lanes, Workload workload) {
-        short replicas = (short) workload.replicas().orElseThrow();
+        short replicas = (short) workload.config().replicas();
         Map<String, String> settings =
                 workload.fsync() ? Map.of(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, "1") : Map.of();
         List<NewTopic> topics = lanes.streams().stream()

@@ -2,6 +2,7 @@ package io.braid.internal.bench.fault;
 
 import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
+import io.braid.client.StreamConfig;
 import io.braid.internal.bench.cluster.BraidNode;
 import io.braid.internal.bench.cluster.Cluster;
 import io.braid.internal.bench.cluster.ProcessGroup;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -125,9 +125,7 @@ public final class Failover {
     private static Workload workload(int consumers, int recordBytes, long recordsPerSecond) {
         return new Workload(
                 STREAMS,
-                1,
-                OptionalInt.of(REPLICAS),
-                false,
+                StreamConfig.defaults().withReplicas(REPLICAS),
                 1,
                 consumers,
                 CHUNK_BYTES,

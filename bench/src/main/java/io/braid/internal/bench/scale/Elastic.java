@@ -15,7 +15,6 @@ import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -33,8 +32,8 @@ public final class Elastic implements ScaleRun {
     /** The part of an equal share of the written bytes that counts as a node's share. */
     private static final double SHARE = 0.75;
 
-    private static final Workload TIMED = new Workload(
-            512, 1, OptionalInt.of(Rig.REPLICAS), false, 1, 1, 16 << 10, RECORD_BYTES, Duration.ofMillis(1), 2000);
+    private static final Workload TIMED =
+            new Workload(512, Rig.STREAM, 1, 1, 16 << 10, RECORD_BYTES, Duration.ofMillis(1), 2000);
 
     @Option(
             names = "--preload",

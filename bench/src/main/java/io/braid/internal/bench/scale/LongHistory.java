@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -29,8 +28,7 @@ public final class LongHistory implements ScaleRun {
     private static final int BURST_RECORDS = 16;
     private static final int SEEKS = 1000;
     private static final Duration CALM = Duration.ofSeconds(5);
-    private static final Workload TAIL =
-            new Workload(16, 1, OptionalInt.of(Rig.REPLICAS), false, 1, 1, 16 << 10, 100, Duration.ofMillis(1), 1000);
+    private static final Workload TAIL = new Workload(16, Rig.STREAM, 1, 1, 16 << 10, 100, Duration.ofMillis(1), 1000);
 
     @Option(
             names = "--size",

@@ -22,7 +22,9 @@ final class BraidReceiver implements LoadTarget.Receiver {
         this.lanes = lanes;
         consumer = braid.consumer()
                 .lanes(IntStream.range(firstLane, endLane)
-                        .mapToObj(lane -> new StreamLane(lanes.stream(lane), lanes.streamlet(lane), 0))
+                        .boxed()
+                        .flatMap(lane -> IntStream.range(0, lanes.activeGroups())
+                                .mapToObj(slot -> new StreamLane(lanes.stream(lane), lanes.streamlet(lane), slot)))
                         .toList())
                 .build();
     }

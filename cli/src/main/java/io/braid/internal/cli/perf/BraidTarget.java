@@ -1,8 +1,6 @@
 package io.braid.internal.cli.perf;
 
 import io.braid.client.Braid;
-import io.braid.client.Durability;
-import io.braid.client.StreamConfig;
 import io.braid.client.StreamInfo;
 import io.braid.internal.protocol.Limits;
 import java.util.List;
@@ -23,13 +21,7 @@ public final class BraidTarget implements LoadTarget {
 
     @Override
     public int createStreams(Lanes lanes, Workload workload) {
-        StreamConfig base = StreamConfig.defaults()
-                .withStreamlets(lanes.streamlets())
-                .withDurability(workload.fsync() ? Durability.FSYNC : Durability.REPLICATED);
-        StreamConfig config = workload.replicas().isPresent()
-                ? base.withReplicas(workload.replicas().getAsInt())
-                : base;
-        inRequests(lanes.streams(), names -> braid.admin().createStreams(names, config));
+        inRequests(lanes.streams(), names -> braid.admin().createStreams(names, workload.config()));
         return braid.admin().describeStream(lanes.stream(0)).config().replicas();
     }
 

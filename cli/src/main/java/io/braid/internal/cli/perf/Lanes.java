@@ -5,14 +5,15 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** The streams of one load. Their lanes, one per streamlet, are numbered from 0, stream by stream. */
-public record Lanes(String prefix, List<String> streams, int streamlets) {
+public record Lanes(String prefix, List<String> streams, int streamlets, int activeGroups) {
 
     static Lanes fresh(Workload workload) {
         String prefix = "perf-" + UUID.randomUUID().toString().substring(0, 8) + "-";
         return new Lanes(
                 prefix,
                 IntStream.range(0, workload.streams()).mapToObj(i -> prefix + i).toList(),
-                workload.streamlets());
+                workload.config().streamlets(),
+                workload.config().activeGroups());
     }
 
     public int count() {

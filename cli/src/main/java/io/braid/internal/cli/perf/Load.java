@@ -83,6 +83,10 @@ public final class Load implements AutoCloseable {
                 Measurement.Latency.of(meters.endToEndLatency.getIntervalHistogram()));
     }
 
+    public long failedRecords() {
+        return meters.failed.sum();
+    }
+
     /** Stops the producers and reads everything that they wrote, with consumers of its own if the load has none. */
     public Totals finish() throws InterruptedException {
         producers.forEach(ProducerLoop::stop);

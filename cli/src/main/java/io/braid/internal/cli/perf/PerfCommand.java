@@ -1,11 +1,11 @@
 package io.braid.internal.cli.perf;
 
 import io.braid.client.Durability;
+import io.braid.client.StreamConfig;
 import io.braid.internal.cli.options.Converters;
 import io.braid.internal.cli.options.ServersOption;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,6 +32,9 @@ public final class PerfCommand implements Callable<Integer> {
 
     @Option(names = "--streamlets", paramLabel = "M", description = "Streamlets of each stream. Default: 1.")
     private int streamlets = 1;
+
+    @Option(names = "--active-groups", paramLabel = "Q", description = "Lanes of each streamlet. Default: 1.")
+    private int activeGroups = 1;
 
     @Option(names = "--replicas", paramLabel = "R", description = "Copies of each record. Default: the cluster's.")
     private @Nullable Integer replicas;
@@ -129,11 +132,13 @@ public final class PerfCommand implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "--duration must be more than 0.");
         }
         try {
+            StreamConfig config = StreamConfig.defaults()
+                    .withStreamlets(streamlets)
+                    .withActiveGroups(activeGroups)
+                    .withDurability(durability);
             return new Workload(
                     streams,
-                    streamlets,
-                    replicas == null ? OptionalInt.empty() : OptionalInt.of(replicas),
-                    durability == Durability.FSYNC,
+                    replicas == null ? config : config.withReplicas(replicas),
                     producers,
                     consumers,
                     chunkBytes,

@@ -13,7 +13,8 @@ record PerfReport(Workload workload, Lanes lanes, int replicas, Measurement meas
                 .objectNode()
                 .put("stream_prefix", lanes.prefix())
                 .put("streams", workload.streams())
-                .put("streamlets", workload.streamlets())
+                .put("streamlets", workload.config().streamlets())
+                .put("active_groups", workload.config().activeGroups())
                 .put("replicas", replicas)
                 .put("durability", durability())
                 .put("producers", workload.producers())
@@ -34,7 +35,7 @@ record PerfReport(Workload workload, Lanes lanes, int replicas, Measurement meas
     String text() {
         String text = line(
                         "streams       %,d named %s*, each with %,d streamlet(s) and %d replica(s), %s",
-                        workload.streams(), lanes.prefix(), workload.streamlets(), replicas, durability())
+                        workload.streams(), lanes.prefix(), workload.config().streamlets(), replicas, durability())
                 + rate("acknowledged", measured.acknowledgedPerSecond())
                 + latency("send to ack", measured.ack());
         if (workload.consumers() > 0) {

@@ -1,21 +1,20 @@
 package io.braid.internal.cli.perf;
 
+import io.braid.client.Durability;
+import io.braid.client.StreamConfig;
 import io.braid.internal.protocol.Limits;
 import java.time.Duration;
-import java.util.OptionalInt;
 
 /**
  * What to load a cluster with. Every producer writes round-robin, record by record, to every lane; the consumers share
  * the lanes out.
  *
- * @param replicas empty for the cluster's default
+ * @param config of each stream. A streamlet counts as one lane here, however many it has.
  * @param recordsPerSecond over all producers, or {@link #FULL_RATE}
  */
 public record Workload(
         int streams,
-        int streamlets,
-        OptionalInt replicas,
-        boolean fsync,
+        StreamConfig config,
         int producers,
         int consumers,
         int chunkBytes,
@@ -48,10 +47,10 @@ public record Workload(
     private static final int RECORD_FRAMING_BYTES = 10;
 
     public Workload {
+        int streamlets = config.streamlets();
         requireRange("number of streams", streams, 1, MAX_LANES);
         requireRange("number of streamlets", streamlets, 1, Math.min(Limits.MAX_LANES_PER_STREAM, MAX_LANES / streams));
         int lanes = streams * streamlets;
-        replicas.ifPresent(count -> requireRange("number of replicas", count, 1, Limits.MAX_REPLICAS));
         requireRange("number of producers", producers, 1, Math.min(MAX_CLIENTS, MAX_LANES_TIMES_PRODUCERS / lanes));
         requireRange("number of consumers", consumers, 0, Math.min(MAX_CLIENTS, lanes));
         requireRange("chunk size in bytes", chunkBytes, MIN_CHUNK_BYTES, MAX_CHUNK_BYTES);
@@ -61,7 +60,11 @@ public record Workload(
     }
 
     public int lanes() {
-        return streams * streamlets;
+        return streams * config.streamlets();
+    }
+
+    public boolean fsync() {
+        return config.durability() == Durability.FSYNC;
     }
 
     /** The memory that each producer should be given. */

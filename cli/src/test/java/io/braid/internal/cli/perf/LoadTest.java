@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.braid.client.StreamConfig;
 import java.time.Duration;
-import java.util.OptionalInt;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
@@ -85,6 +85,6 @@ class LoadTest {
     }
 
     private static Workload workload(int streams, int chunkBytes, int recordBytes, long rate) {
-        return new Workload(streams, 1, OptionalInt.empty(), false, 1, 0, chunkBytes, recordBytes, Duration.ZERO, rate);
+        return new Workload(streams, StreamConfig.defaults(), 1, 0, chunkBytes, recordBytes, Duration.ZERO, rate);
     }
 }

@@ -1,0 +1,91 @@
+package io.braid.internal.bench;
+
+import io.braid.internal.bench.cluster.BraidCluster;
+import io.braid.internal.bench.cluster.KafkaCluster;
+import io.braid.internal.bench.cluster.RemoteCluster;
+import io.braid.internal.protocol.runtime.Address;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which systems are measured, and where, as a picocli mixin. */
+final class SystemOptions {
+    private static final Duration LEAST_TIME = Duration.ofSeconds(1);
+
+    @Option(names = "--only", paramLabel = "kafka|braid", description = "Measure only this system.")
+    private @Nullable String only;
+
+    @Option(names = "--kafka-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 4m).")
+    private @Nullable Duration kafkaWarmUp;
+
+    @Option(names = "--braid-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 1m).")
+    private @Nullable Duration braidWarmUp;
+
+    @Option(
+            names = "--kafka-servers",
+            paramLabel = "HOST:PORT,...",
+            description = "Load this Kafka cluster, and start none.")
+    private @Nullable String kafkaServers;
+
+    @Option(
+            names = "--braid-servers",
+            paramLabel = "HOST:PORT,...",
+            description = "Load this Braid cluster, and start none.")
+    private @Nullable String braidServers;
+
+    /** A system on this machine is never compared with one elsewhere. */
+    boolean areRemote() {
+        return kafkaServers != null || braidServers != null;
+    }
+
+    /** Braid goes first, so that a mistake in {@code --set} shows in seconds. */
+    List<Contender> contenders(Path projectRoot, List<String> braidSettings, boolean quick) {
+        if (areRemote() && !braidSettings.isEmpty()) {
+            throw new IllegalArgumentException("--set cannot change a cluster that is running already.");
+        }
+        List<Contender> chosen = new ArrayList<>();
+        for (String name : Contender.chosen(only)) {
+            boolean braid = name.equals(Contender.BRAID);
+            String servers = braid ? braidServers : kafkaServers;
+            Duration warmUp = braid
+                    ? time("--braid-warmup", braidWarmUp, quick ? 12 : 60)
+                    : time("--kafka-warmup", kafkaWarmUp, quick ? 24 : 240);
+            if (servers != null) {
+                Address.parseList(servers);
+                chosen.add(new Contender(
+                        name,
+                        false,
+                        warmUp,
+                        group -> braid ? RemoteCluster.braid(servers) : RemoteCluster.kafka(servers)));
+            } else if (!areRemote()) {
+                chosen.add(new Contender(
+                        name,
+                        true,
+                        warmUp,
+                        group -> braid
+                                ? BraidCluster.start(
+                                        group,
+                                        List.of(projectRoot.resolve("braid").toString()),
+                                        braidSettings)
+                                : KafkaCluster.start(group, projectRoot.resolve("bench/target/kafka"))));
+            }
+        }
+        if (chosen.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "--only names " + only + ", but only the other system's servers are given.");
+        }
+        return chosen;
+    }
+
+    static Duration time(String option, @Nullable Duration given, int otherwiseSeconds) {
+        Duration time = Objects.requireNonNullElse(given, Duration.ofSeconds(otherwiseSeconds));
+        if (time.compareTo(LEAST_TIME) < 0) {
+            throw new IllegalArgumentException(option + " must be at least 1s.");
+        }
+        return time;
+    }
+}

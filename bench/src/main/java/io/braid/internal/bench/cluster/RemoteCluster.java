@@ -1,0 +1,37 @@
+package io.braid.internal.bench.cluster;
+
+import io.braid.internal.cli.perf.BraidTarget;
+import io.braid.internal.cli.perf.Lanes;
+import io.braid.internal.cli.perf.LoadTarget;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A cluster that somebody else runs. Its processes and disks cannot be seen from here. */
+public record RemoteCluster(Supplier<LoadTarget> target) implements Cluster {
+    /** Time for the work of a deletion to end, since there is no way to tell. */
+    private static final Duration REST = Duration.ofSeconds(10);
+
+    public static Cluster braid(String servers) {
+        return new RemoteCluster(() -> new BraidTarget(servers));
+    }
+
+    public static Cluster kafka(String servers) {
+        return new RemoteCluster(() -> new KafkaTarget(servers));
+    }
+
+    @Override
+    public List<ProcessHandle> servers() {
+        return List.of();
+    }
+
+    @Override
+    public LoadTarget connect() {
+        return target.get();
+    }
+
+    @Override
+    public void awaitDeletion(Lanes lanes) throws InterruptedException {
+        Thread.sleep(REST.toMillis());
+    }
+}
