@@ -27,6 +27,7 @@
     <module>node</module>
     <module>cli</module>
     <module>bench</module>
+    <module>jmh</module>
     <module>flink</module>
     <module>dist</module>
     <module>testcontainers</module>
