@@ -12,7 +12,7 @@ import org.jctools.queues.atomic.SpscAtomicArrayQueue;
  * Carries work from one core to another, in order, through a bounded single-producer queue. The receiver is woken at
  * most once per turn of the sender. What does not fit waits with the sender, within the budget for its requests.
  */
-final class Handover implements Executor {
+public final class Handover implements Executor {
     private static final int CAPACITY = 1024;
     private static final long FULL_RETRY_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
 
@@ -24,7 +24,7 @@ final class Handover implements Executor {
     private final OncePerTurn flush;
     private final Runnable drain = this::drain;
 
-    Handover(Loop sender, Loop receiver) {
+    public Handover(Loop sender, Loop receiver) {
         this.sender = sender;
         this.receiver = receiver;
         this.flush = new OncePerTurn(sender, this::flush);

@@ -26,7 +26,7 @@ public record NodePlan(
         long heapBytes,
         BrokerConfig broker,
         BackupConfig backup) {
-    static NodePlan of(NodeSettings settings) {
+    public static NodePlan of(NodeSettings settings) {
         return new NodePlan(
                 settings.nodeId(),
                 settings.roles(),
