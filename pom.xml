@@ -29,6 +29,7 @@
     <module>bench</module>
     <module>jmh</module>
     <module>flink</module>
+    <module>openmessaging</module>
     <module>dist</module>
     <module>testcontainers</module>
   </modules>
