@@ -7,8 +7,8 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.BitSet;
 import org.agrona.collections.Long2LongHashMap;
+import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,30 +128,45 @@ final class OpenIndex implements ReplicaIndex {
     /** Of the entries that end by {@code limit}. */
     Order order(int limit) {
         int count = entriesWithin(limit);
-        BitSet indexed = new BitSet(count);
-        BitSet heads = new BitSet(count);
-        for (int row = count - 1; row >= 0; row--) {
-            if (get(row, LANE_ID) != Entries.NO_LANE) {
-                indexed.set(row);
-                heads.set(row);
-                int next = nextInLane(row, count);
-                if (next != NONE) {
-                    heads.clear(next);
-                }
+        // A counting sort. It reads the rows in order, where following each lane's chain would miss the cache at each.
+        int[] laneOfRow = new int[count];
+        Arrays.fill(laneOfRow, NONE);
+        LongArrayList laneIds = new LongArrayList();
+        for (int row = 0; row < count; row++) {
+            if (laneOfRow[row] == NONE && get(row, LANE_ID) != Entries.NO_LANE) {
+                laneOfRow[row] = laneIds.size();
+                laneIds.addLong(get(row, LANE_ID));
+            }
+            int next = nextInLane(row, count);
+            if (next != NONE) {
+                laneOfRow[next] = laneOfRow[row];
             }
         }
-        long[] laneIds =
-                heads.stream().mapToLong(row -> get(row, LANE_ID)).sorted().toArray();
-        int[] sortedHeads = new int[laneIds.length];
-        heads.stream().forEach(row -> sortedHeads[Arrays.binarySearch(laneIds, get(row, LANE_ID))] = row);
-        int[] sorted = new int[indexed.cardinality()];
-        int rank = 0;
-        for (int head : sortedHeads) {
-            for (int row = head; row != NONE; row = nextInLane(row, count)) {
-                sorted[rank++] = row;
+        return new Order(count, sortByLane(laneOfRow, laneIds.toLongArray()));
+    }
+
+    /** The rows that have a lane, which is given as an index of {@code laneIds}. */
+    private static int[] sortByLane(int[] laneOfRow, long[] laneIds) {
+        long[] sortedIds = laneIds.clone();
+        Arrays.sort(sortedIds);
+        int[] places = new int[laneIds.length];
+        Arrays.setAll(places, lane -> Arrays.binarySearch(sortedIds, laneIds[lane]));
+        int[] nextRanks = new int[laneIds.length + 1];
+        for (int lane : laneOfRow) {
+            if (lane != NONE) {
+                nextRanks[places[lane] + 1]++;
             }
         }
-        return new Order(count, sorted);
+        for (int place = 1; place < nextRanks.length; place++) {
+            nextRanks[place] += nextRanks[place - 1];
+        }
+        int[] sorted = new int[nextRanks[laneIds.length]];
+        for (int row = 0; row < laneOfRow.length; row++) {
+            if (laneOfRow[row] != NONE) {
+                sorted[nextRanks[places[laneOfRow[row]]]++] = row;
+            }
+        }
+        return sorted;
     }
 
     /** The CRC32C of the checksums of the entries in the first {@code length} bytes. */
