@@ -3,11 +3,12 @@ package io.braid.internal.jmh;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.batch.ChunkValidator;
 import io.braid.internal.protocol.batch.RecordReader;
+import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.Failure;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
@@ -24,12 +25,13 @@ public class ChunkBenchmark extends Microbenchmark {
     private final ChunkValidator validator = new ChunkValidator();
     private final EntryChecksum checksum = new EntryChecksum();
     private final RecordReader reader = new RecordReader();
-    private final ByteBuf target = ByteBufAllocator.DEFAULT.directBuffer();
+    private ByteBuf target;
     private Chunks chunks;
 
     @Setup
     public void start() {
         chunks = new Chunks(chunkBytes, 1);
+        target = Unpooled.buffer(Chunk.ENVELOPE_BYTES + chunkBytes);
     }
 
     @TearDown

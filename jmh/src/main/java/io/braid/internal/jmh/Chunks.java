@@ -47,7 +47,7 @@ final class Chunks implements AutoCloseable {
     Chunks(int chunkBytes, int lanes) {
         nextOffsets = new long[lanes];
         recordsPerChunk = recordsThatFit(chunkBytes);
-        ByteBuf chunk = Unpooled.buffer();
+        ByteBuf chunk = Unpooled.buffer(Chunk.ENVELOPE_BYTES + chunkBytes);
         for (int done = 0; done < RECORDS; done += recordsPerChunk) {
             bytes.writeBytes(encode(chunk, Math.min(recordsPerChunk, RECORDS - done)));
         }
@@ -76,12 +76,13 @@ final class Chunks implements AutoCloseable {
         return nextOffsets[lane];
     }
 
-    /** Overwrites {@code chunk} with one that is ready to send. */
+    /** Overwrites {@code chunk}, which is on the heap and has the room, with one that is ready to send. */
     ByteBuf encode(ByteBuf chunk, int records) {
-        chunk.clear().ensureWritable(Chunk.MIN_BYTES).writerIndex(Chunk.MIN_BYTES);
+        int end = Chunk.MIN_BYTES;
         for (int i = 0; i < records; i++) {
-            RecordWriter.write(chunk, i, 0, null, value, List.of());
+            end = RecordWriter.write(chunk.array(), end, i, 0, null, value, List.of());
         }
+        chunk.writerIndex(end);
         sealer.finish(chunk, records, TIMESTAMP, TIMESTAMP, Codec.NONE, PRODUCER_ID, 0);
         sealer.address(chunk, laneId(0), 0);
         return chunk;

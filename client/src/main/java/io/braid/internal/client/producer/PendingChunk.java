@@ -40,9 +40,12 @@ final class PendingChunk {
     @Nullable
     CompletableFuture<Void> reported;
 
+    // Senders touch only the array. With many lanes each object on their way is a cache miss.
+    private final byte[] array;
     private final ByteBuf bytes;
     private final int capacity;
     private final ListenerRuns runs = new ListenerRuns();
+    private int size;
     private int records;
     private long baseTimestamp;
     private long maxTimestamp;
@@ -50,6 +53,7 @@ final class PendingChunk {
 
     PendingChunk(ByteBufAllocator allocator, int capacity) {
         this.bytes = new UnpooledHeapByteBuf(allocator, capacity, capacity);
+        this.array = bytes.array();
         this.capacity = capacity;
     }
 
@@ -74,7 +78,7 @@ final class PendingChunk {
     }
 
     void begin(long timestamp, long nowNanos) {
-        bytes.writerIndex(Chunk.MIN_BYTES);
+        size = Chunk.MIN_BYTES;
         records = 0;
         baseTimestamp = timestamp;
         maxTimestamp = timestamp;
@@ -84,7 +88,8 @@ final class PendingChunk {
     /** Takes over the records of a smaller chunk. */
     void continueFrom(PendingChunk smaller) {
         begin(smaller.baseTimestamp, smaller.openedNanos);
-        bytes.writeBytes(smaller.bytes, Chunk.MIN_BYTES, smaller.size() - Chunk.MIN_BYTES);
+        System.arraycopy(smaller.array, 0, array, 0, smaller.size);
+        size = smaller.size;
         records = smaller.records;
         maxTimestamp = smaller.maxTimestamp;
         runs.copy(smaller.runs);
@@ -96,7 +101,7 @@ final class PendingChunk {
             Extras extras,
             long timestamp,
             ChunkListener listener) {
-        RecordWriter.write(bytes, records, timestamp - baseTimestamp, key, value, extras.headers());
+        size = RecordWriter.write(array, size, records, timestamp - baseTimestamp, key, value, extras.headers());
         runs.add(listener, records++);
         maxTimestamp = Math.max(maxTimestamp, timestamp);
     }
@@ -104,11 +109,12 @@ final class PendingChunk {
     /** Compresses the records and fills the batch's header, once. */
     void finish(ChunkSealer sealer, Codec codec, long producerId, int baseSequence) {
         sequence = baseSequence;
+        bytes.writerIndex(size);
         // The sealer releases a buffer that it replaces, but this one goes back to the pool.
         ByteBuf finished =
                 sealer.finish(bytes.retain(), records, baseTimestamp, maxTimestamp, codec, producerId, baseSequence);
         if (finished.writerIndex() < size()) {
-            bytes.clear().writeBytes(finished);
+            size = bytes.clear().writeBytes(finished).writerIndex();
         }
         finished.release();
     }
@@ -140,12 +146,13 @@ final class PendingChunk {
         return offset != NO_OFFSET || failure != null;
     }
 
+    /** Once it is finished. */
     ByteBuf bytes() {
         return bytes;
     }
 
     int size() {
-        return bytes.writerIndex();
+        return size;
     }
 
     int capacity() {

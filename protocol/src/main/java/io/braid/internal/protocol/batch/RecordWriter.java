@@ -1,6 +1,5 @@
 package io.braid.internal.protocol.batch;
 
-import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -30,11 +29,12 @@ public final class RecordWriter {
     }
 
     /**
-     * Appends a record to {@code out}, which grows if it must and may not be a composite. The remaining bytes of
-     * {@code key} and {@code value} are read by absolute index, so other threads may read those buffers meanwhile.
+     * Puts a record at {@code start}, and returns where it ends. The remaining bytes of {@code key} and {@code value}
+     * are read by absolute index, so other threads may read those buffers meanwhile.
      */
-    public static void write(
-            ByteBuf out,
+    public static int write(
+            byte[] out,
+            int start,
             int offsetDelta,
             long timestampDelta,
             @Nullable ByteBuffer key,
@@ -42,23 +42,14 @@ public final class RecordWriter {
             List<RecordHeader> headers) {
         int keyLength = key == null ? -1 : key.remaining();
         int valueLength = value == null ? -1 : value.remaining();
-        int bodyBytes = bodyBytes(offsetDelta, timestampDelta, keyLength, valueLength, headers);
-        int size = fieldBytes(bodyBytes);
-        int start = out.ensureWritable(size).writerIndex();
-
-        // One view for the whole record spares a reference count check and a virtual call on every byte.
-        ByteBuffer view = out.internalNioBuffer(start, size);
-        int index = putVarint(view, view.position(), bodyBytes);
-        view.put(index, (byte) 0);
-        index = putVarint(view, index + 1, timestampDelta);
-        index = putVarint(view, index, offsetDelta);
-        index = putField(view, index, key, keyLength);
-        index = putField(view, index, value, valueLength);
-        index = putVarint(view, index, headers.size());
-        if (!headers.isEmpty()) {
-            putHeaders(view, index, headers);
-        }
-        out.writerIndex(start + size);
+        int index = putVarint(out, start, bodyBytes(offsetDelta, timestampDelta, keyLength, valueLength, headers));
+        out[index] = 0;
+        index = putVarint(out, index + 1, timestampDelta);
+        index = putVarint(out, index, offsetDelta);
+        index = putField(out, index, key, keyLength);
+        index = putField(out, index, value, valueLength);
+        index = putVarint(out, index, headers.size());
+        return headers.isEmpty() ? index : putHeaders(out, index, headers);
     }
 
     private static int bodyBytes(
@@ -81,35 +72,36 @@ public final class RecordWriter {
         return bytes;
     }
 
-    private static void putHeaders(ByteBuffer view, int start, List<RecordHeader> headers) {
+    private static int putHeaders(byte[] out, int start, List<RecordHeader> headers) {
         int index = start;
         for (RecordHeader header : headers) {
-            index = putArray(view, index, header.name().getBytes(StandardCharsets.UTF_8));
-            index = putArray(view, index, header.value());
+            index = putArray(out, index, header.name().getBytes(StandardCharsets.UTF_8));
+            index = putArray(out, index, header.value());
         }
+        return index;
     }
 
-    private static int putArray(ByteBuffer view, int index, byte @Nullable [] bytes) {
-        return bytes == null ? putVarint(view, index, -1) : putField(view, index, ByteBuffer.wrap(bytes), bytes.length);
+    private static int putArray(byte[] out, int index, byte @Nullable [] bytes) {
+        return bytes == null ? putVarint(out, index, -1) : putField(out, index, ByteBuffer.wrap(bytes), bytes.length);
     }
 
-    private static int putField(ByteBuffer view, int index, @Nullable ByteBuffer field, int length) {
-        int start = putVarint(view, index, length);
+    private static int putField(byte[] out, int index, @Nullable ByteBuffer field, int length) {
+        int start = putVarint(out, index, length);
         if (field == null) {
             return start;
         }
-        view.put(start, field, field.position(), length);
+        field.get(field.position(), out, start, length);
         return start + length;
     }
 
-    private static int putVarint(ByteBuffer view, int start, long value) {
+    private static int putVarint(byte[] out, int start, long value) {
         int index = start;
         long rest = zigzag(value);
         while ((rest & ~0x7FL) != 0) {
-            view.put(index++, (byte) (rest | 0x80));
+            out[index++] = (byte) (rest | 0x80);
             rest >>>= 7;
         }
-        view.put(index, (byte) rest);
+        out[index] = (byte) rest;
         return index + 1;
     }
 

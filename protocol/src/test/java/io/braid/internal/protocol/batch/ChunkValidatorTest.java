@@ -172,7 +172,8 @@ class ChunkValidatorTest {
     @Test
     void writingAndValidatingAllocateNothing() {
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        ByteBuf out = ByteBufAllocator.DEFAULT.directBuffer(2048);
+        ByteBuf out = Unpooled.buffer(4096);
+        ByteBuf received = ByteBufAllocator.DEFAULT.directBuffer(4096);
         ByteBuffer value = ByteBuffer.allocate(100);
         ChunkSealer sealer = new ChunkSealer();
         long before = 0;
@@ -180,17 +181,17 @@ class ChunkValidatorTest {
         for (int round = 0; round <= 10_000; round++) {
             out.writerIndex(Chunk.MIN_BYTES);
             for (int i = 0; i < 10; i++) {
-                RecordWriter.write(out, i, i, value, value, List.of());
+                out.writerIndex(RecordWriter.write(out.array(), out.writerIndex(), i, i, value, value, List.of()));
             }
             sealer.address(sealer.finish(out, 10, 0, 9, Codec.NONE, 1, 0), 1, 0);
-            accepted += validate(out, 200) == null ? 1 : 0;
+            accepted += validate(received.clear().writeBytes(out, 0, out.writerIndex()), 200) == null ? 1 : 0;
             before = round == 0 ? threads.getCurrentThreadAllocatedBytes() : before;
         }
         long allocatedBytes = threads.getCurrentThreadAllocatedBytes() - before;
 
         assertThat(accepted).isEqualTo(10_001);
         assertThat(allocatedBytes).as("less than one object for each chunk").isLessThan(16 * 10_000);
-        out.release();
+        received.release();
     }
 
     private Failure validate(ByteBuf chunk, int maxRecordBytes) {

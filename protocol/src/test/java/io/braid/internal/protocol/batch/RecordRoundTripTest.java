@@ -47,7 +47,7 @@ class RecordRoundTripTest {
         for (int bits = 0; bits < 64; bits++) {
             for (long delta : new long[] {1L << bits, (1L << bits) - 1, -(1L << bits), -(1L << bits) - 1}) {
                 ByteBuf out = Unpooled.buffer().writeZero(Chunk.MIN_BYTES);
-                RecordWriter.write(out, 0, delta, null, ByteBuffer.allocate(bits), headers);
+                TestChunks.append(out, 0, delta, null, ByteBuffer.allocate(bits), headers);
                 new ChunkSealer().address(new ChunkSealer().finish(out, 1, 0, 0, Codec.NONE, 1, 0), 1, 0);
 
                 assertThat(out.writerIndex() - Chunk.MIN_BYTES)
@@ -67,7 +67,7 @@ class RecordRoundTripTest {
                 .position(2);
         ByteBuf out = Unpooled.buffer(0);
 
-        RecordWriter.write(out, 0, 0, key, value, List.of());
+        TestChunks.append(out, 0, 0, key, value, List.of());
 
         assertThat(ByteBufUtil.hexDump(out)).isEqualTo("12" + "000000" + "040102" + "0203" + "00");
         assertThat(List.of(key.position(), key.limit(), value.position(), value.limit()))
@@ -95,7 +95,7 @@ class RecordRoundTripTest {
     @EnumSource
     void theLargestRecordFitsAndItsScratchSpaceIsNotKept(Codec codec) {
         ByteBuf out = Unpooled.buffer().writeZero(Chunk.MIN_BYTES);
-        RecordWriter.write(out, 0, 0, null, ByteBuffer.allocate(Limits.MAX_RECORD_BYTES), List.of());
+        TestChunks.append(out, 0, 0, null, ByteBuffer.allocate(Limits.MAX_RECORD_BYTES), List.of());
         ChunkSealer sealer = new ChunkSealer();
         ByteBuf large = sealer.finish(out, 1, 0, 0, codec, 1, 0);
         sealer.address(large, 1, 0);

@@ -36,7 +36,7 @@ record Sample(long timestamp, String key, String value, List<RecordHeader> heade
         long base = samples.get(0).timestamp;
         for (int i = 0; i < samples.size(); i++) {
             Sample sample = samples.get(i);
-            RecordWriter.write(out, i, sample.timestamp - base, wrap(sample.key), wrap(sample.value), sample.headers);
+            TestChunks.append(out, i, sample.timestamp - base, wrap(sample.key), wrap(sample.value), sample.headers);
         }
         ChunkSealer sealer = new ChunkSealer();
         ByteBuf chunk = sealer.finish(out, samples.size(), base, highest(samples), codec, PRODUCER_ID, SEQUENCE);

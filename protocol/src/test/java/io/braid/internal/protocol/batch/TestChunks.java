@@ -8,6 +8,7 @@ import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,12 +22,32 @@ public final class TestChunks {
             long laneId, long producerId, int sequence, int lowestUnacknowledged, long timestamp, String... values) {
         ByteBuf chunk = Unpooled.buffer().writeZero(Chunk.MIN_BYTES);
         for (int i = 0; i < values.length; i++) {
-            RecordWriter.write(chunk, i, 0, null, StandardCharsets.UTF_8.encode(values[i]), List.of());
+            append(chunk, i, 0, null, StandardCharsets.UTF_8.encode(values[i]), List.of());
         }
         ChunkSealer sealer = new ChunkSealer();
         sealer.finish(chunk, values.length, timestamp, timestamp, Codec.NONE, producerId, sequence);
         sealer.address(chunk, laneId, lowestUnacknowledged);
         return chunk;
+    }
+
+    /** Adds a record to any kind of buffer, and checks that it has the size that was stated for it. */
+    static void append(
+            ByteBuf out,
+            int offsetDelta,
+            long timestampDelta,
+            ByteBuffer key,
+            ByteBuffer value,
+            List<RecordHeader> headers) {
+        byte[] record = new byte
+                [RecordWriter.sizeOf(
+                        offsetDelta,
+                        timestampDelta,
+                        key == null ? -1 : key.remaining(),
+                        value == null ? -1 : value.remaining(),
+                        headers)];
+        assertThat(RecordWriter.write(record, 0, offsetDelta, timestampDelta, key, value, headers))
+                .isEqualTo(record.length);
+        out.writeBytes(record);
     }
 
     /** A chunk as a broker stores it. {@code timestamp} is also the broker's time and the lane's highest. */
