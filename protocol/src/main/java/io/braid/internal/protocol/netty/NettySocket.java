@@ -4,7 +4,6 @@ import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import io.braid.internal.protocol.runtime.Socket;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A socket on a Netty channel. */
 final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
-    private static final int MAX_READ_BYTES = 512 << 10;
-
     /** A peer that takes nothing for this long is dropped, so that what waits for it does not hold memory for ever. */
     private static final int MAX_UNSENT_MILLIS = 60_000;
 
@@ -48,7 +45,7 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
         channel.config()
                 .setAllocator(loop.allocator())
                 .setWriteBufferWaterMark(UNSENT_BYTES)
-                .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(512, 8192, MAX_READ_BYTES));
+                .setRecvByteBufAllocator(new ReadBuffers(() -> listener == null ? null : listener.room()));
         channel.pipeline().addLast(this);
     }
 

@@ -112,6 +112,11 @@ public final class Connection implements Endpoint {
         }
 
         @Override
+        public @Nullable ByteBuf room() {
+            return reader.room();
+        }
+
+        @Override
         public void onBytes(ByteBuf bytes) {
             try {
                 reader.read(bytes);

@@ -12,6 +12,8 @@ final class FrameReader {
     /** Memory for a frame follows the bytes that have arrived, beyond this much on the word of its length. */
     private static final int TRUSTED_BYTES = 2 << 20;
 
+    private static final int LEAST_ROOM_BYTES = 8 << 10;
+
     /** Receives what the reader finds. */
     interface Handler {
         /** The connection's first eight bytes. */
@@ -33,6 +35,7 @@ final class FrameReader {
     private long prefix;
     private int prefixBytes;
     private @Nullable ByteBuf partial;
+    private @Nullable ByteBuf room;
 
     FrameReader(ByteBufAllocator allocator, Handler handler) {
         this.allocator = allocator;
@@ -52,6 +55,17 @@ final class FrameReader {
         } finally {
             bytes.release();
         }
+    }
+
+    /** The rest of a large frame that has begun, for the socket to fill. Null when a copy is cheaper than a read. */
+    @Nullable
+    ByteBuf room() {
+        room = partial == null || partial.writableBytes() < LEAST_ROOM_BYTES
+                ? null
+                : partial.slice(partial.writerIndex(), partial.writableBytes())
+                        .retain()
+                        .clear();
+        return room;
     }
 
     /** Whether some of a frame has arrived, but not all. */
@@ -96,8 +110,15 @@ final class FrameReader {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // ByteBuf.equals compares contents.
     private void fill(ByteBuf frame, ByteBuf bytes) {
-        frame.writeBytes(bytes, Math.min(bytes.readableBytes(), frame.maxWritableBytes()));
+        if (bytes == room) {
+            room = null;
+            frame.writerIndex(frame.writerIndex() + bytes.readableBytes());
+            bytes.skipBytes(bytes.readableBytes());
+        } else {
+            frame.writeBytes(bytes, Math.min(bytes.readableBytes(), frame.maxWritableBytes()));
+        }
         if (frame.maxWritableBytes() == 0) {
             partial = null;
             try {

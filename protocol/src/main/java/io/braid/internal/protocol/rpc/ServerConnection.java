@@ -59,6 +59,11 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
     }
 
     @Override
+    public @Nullable ByteBuf room() {
+        return reader.room();
+    }
+
+    @Override
     public void onBytes(ByteBuf bytes) {
         try {
             reader.read(bytes);

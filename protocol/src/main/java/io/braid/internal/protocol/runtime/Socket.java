@@ -1,6 +1,7 @@
 package io.braid.internal.protocol.runtime;
 
 import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
 
 /** A stream of bytes in each direction, used only on its loop. */
 public interface Socket {
@@ -19,6 +20,14 @@ public interface Socket {
     interface Listener {
         /** Takes over {@code bytes}. */
         void onBytes(ByteBuf bytes);
+
+        /**
+         * An empty buffer for the next bytes, if the listener has their place ready, which spares them a copy. The
+         * socket takes it over, and passes it to {@link #onBytes} if any come.
+         */
+        default @Nullable ByteBuf room() {
+            return null;
+        }
 
         default void onWritable() {}
 

@@ -139,7 +139,14 @@ final class SimSocket implements Socket {
             if (bytes == END) {
                 lose("the other side closed it", true);
             } else {
-                listener.onBytes(Unpooled.wrappedBuffer(bytes));
+                ByteBuf room = listener.room();
+                if (room != null && room.writableBytes() < bytes.length) {
+                    incoming.addFirst(Arrays.copyOfRange(bytes, room.writableBytes(), bytes.length));
+                }
+                listener.onBytes(
+                        room == null
+                                ? Unpooled.wrappedBuffer(bytes)
+                                : room.writeBytes(bytes, 0, Math.min(bytes.length, room.writableBytes())));
             }
         }
     }
