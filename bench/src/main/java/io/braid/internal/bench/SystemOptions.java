@@ -22,7 +22,7 @@ final class SystemOptions {
     @Option(names = "--kafka-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 4m).")
     private @Nullable Duration kafkaWarmUp;
 
-    @Option(names = "--braid-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 1m).")
+    @Option(names = "--braid-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 2m).")
     private @Nullable Duration braidWarmUp;
 
     @Option(
@@ -52,7 +52,7 @@ final class SystemOptions {
             boolean braid = name.equals(Contender.BRAID);
             String servers = braid ? braidServers : kafkaServers;
             Duration warmUp = braid
-                    ? time("--braid-warmup", braidWarmUp, quick ? 12 : 60)
+                    ? time("--braid-warmup", braidWarmUp, quick ? 12 : 120)
                     : time("--kafka-warmup", kafkaWarmUp, quick ? 24 : 240);
             if (servers != null) {
                 Address.parseList(servers);
