@@ -66,6 +66,11 @@ public final class FileDisk implements Disk {
     }
 
     @Override
+    public void evict(String name) {
+        FileCache.evict(folder.resolve(name));
+    }
+
+    @Override
     public void syncDirectory() throws IOException {
         try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
             channel.force(true);

@@ -21,6 +21,7 @@ final class OpenReplica {
     private final ReplicaSync sync;
     private boolean exists;
     private boolean closed;
+    private boolean spare;
     private @Nullable Failure writeFailure;
 
     /** Whether the coordinator's verdict has fixed the length. */
@@ -72,6 +73,7 @@ final class OpenReplica {
             return storage.space().refusal();
         }
         closed |= write.request().settling();
+        spare = write.request().spare();
         return known == entries.count() ? null : write(write, known);
     }
 
@@ -190,6 +192,11 @@ final class OpenReplica {
                 storage.catalog().clearDamage(replica.id());
             }
             storage.catalog().onSealed(replica);
+            if (spare) {
+                storage.threads()
+                        .repairer()
+                        .execute(() -> storage.disk().evict(replica.id().fileName(true)));
+            }
             onSealed.run();
         });
     }

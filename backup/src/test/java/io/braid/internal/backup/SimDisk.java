@@ -29,6 +29,7 @@ public final class SimDisk implements Disk {
     private final List<Naming> unsyncedNames = new ArrayList<>();
     private final List<SimFile> unreadable = new ArrayList<>();
     private final Map<SimFile, Integer> firstBadBytes = new HashMap<>();
+    private final List<String> evicted = new ArrayList<>();
     private Runnable afterChange = () -> {};
     private long capacityBytes = 100L << 30;
     private boolean full;
@@ -174,6 +175,16 @@ public final class SimDisk implements Disk {
         if (files.containsKey(name)) {
             change(new Naming(name, null, files.get(name)));
         }
+    }
+
+    @Override
+    public void evict(String name) {
+        evicted.add(name);
+    }
+
+    /** The files that have been evicted, in that order. */
+    public List<String> evicted() {
+        return evicted;
     }
 
     @Override

@@ -38,6 +38,16 @@ final class OpenSegment {
         this.maxBytes = maxBytes;
     }
 
+    /** A broker reads history from its own node's copy. Where there is none, it reads from all. */
+    boolean isSpare(int backupId, int brokerId) {
+        for (int replica : segment.replicas()) {
+            if (replica == brokerId) {
+                return backupId != brokerId;
+            }
+        }
+        return false;
+    }
+
     /** An entry that is larger than a whole segment gets one to itself. */
     boolean hasRoom(int entryBytes) {
         return entries <= 1 || (entries < MAX_ENTRIES && sentBytes + entryBytes <= maxBytes);

@@ -212,10 +212,11 @@ public final class VirtualLog {
         OpenSegment.Write write = new OpenSegment.Write(
                 sentReferences, target.sentBytes, replicas.length, core.loop().nanoTime());
         target.writes.add(write);
-        Replicate request =
-                new Replicate(tenure.logId(), tenure.epoch(), target.segment.segmentId(), position, sync, false);
         for (int i = 0; i < replicas.length; i++) {
             int replica = i;
+            boolean spare = target.isSpare(replicas[replica], core.config().nodeId());
+            Replicate request = new Replicate(
+                    tenure.logId(), tenure.epoch(), target.segment.segmentId(), position, sync, false, spare);
             Reply<Done> reply = Reply.of(
                     done -> onConfirmed(target, write, replica),
                     failure -> onFailed(target, new int[] {replicas[replica]}, failure.message()));

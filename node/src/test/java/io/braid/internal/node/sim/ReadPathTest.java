@@ -139,6 +139,21 @@ class ReadPathTest {
     }
 
     @Test
+    void onlyTheCopyThatTheBrokerReadsStaysInTheFileCache() {
+        lane.fill(400);
+        simulator.runFor(Duration.ofSeconds(10));
+
+        for (SimNode node : cluster.nodes) {
+            List<String> spare = node.disk().list().stream()
+                    .filter(name ->
+                            node != lane.broker() && name.startsWith(lane.logId() + "-") && name.endsWith(".sealed"))
+                    .toList();
+            assertThat(node.disk().evicted()).containsExactlyInAnyOrderElementsOf(spare);
+        }
+        assertThat(cluster.nodes).anyMatch(node -> !node.disk().evicted().isEmpty());
+    }
+
+    @Test
     void damagedBytesComeFromAnotherReplicaOrNotAtAll() {
         List<String> values = lane.fill(400);
         simulator.runFor(Duration.ofSeconds(5));

@@ -14,6 +14,12 @@ package io.braid.internal.protocol.message;
  * @param sync whether to sync before confirming
  * @param settling whether a recovery is filling up a short replica, or a draft is written. It may write to a closed
  *     replica, and at a position below its length, where the bytes are the same.
+ * @param spare whether the broker reads another copy, so that this one should leave the file cache once it is sealed
  */
-public record Replicate(int logId, int epoch, long segmentId, int position, boolean sync, boolean settling)
-        implements Request<Done> {}
+public record Replicate(
+        int logId, int epoch, long segmentId, int position, boolean sync, boolean settling, boolean spare)
+        implements Request<Done> {
+    public Replicate(int logId, int epoch, long segmentId, int position, boolean sync, boolean settling) {
+        this(logId, epoch, segmentId, position, sync, settling, false);
+    }
+}

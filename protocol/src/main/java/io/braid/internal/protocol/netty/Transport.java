@@ -1,5 +1,6 @@
 package io.braid.internal.protocol.netty;
 
+import io.braid.internal.protocol.NativeAccess;
 import io.netty.channel.Channel;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
@@ -15,23 +16,9 @@ import io.netty.util.NetUtil;
 
 /** Chooses between Netty's native transport and NIO. */
 final class Transport {
-    private static final int FIRST_JAVA_TO_WARN_OF_NATIVE_CODE = 24;
-
-    static final boolean NATIVE = mayLoadNativeCode() && Epoll.isAvailable();
+    static final boolean NATIVE = NativeAccess.isAllowedFor(NetUtil.class) && Epoll.isAvailable();
 
     private Transport() {}
-
-    /** A program that has not asked for native access gets NIO, rather than a warning from its JVM. */
-    private static boolean mayLoadNativeCode() {
-        if (Runtime.version().feature() < FIRST_JAVA_TO_WARN_OF_NATIVE_CODE) {
-            return true;
-        }
-        try {
-            return (Boolean) Module.class.getMethod("isNativeAccessEnabled").invoke(NetUtil.class.getModule());
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Java 24 and later have Module.isNativeAccessEnabled.", e);
-        }
-    }
 
     static IoHandlerFactory ioHandler() {
         return NATIVE ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
