@@ -3,7 +3,6 @@ package io.braid.internal.jmh;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
-import java.util.function.BooleanSupplier;
 
 /**
  * One reply for many calls, so that waiting for them adds nothing to the allocation that is measured.
@@ -14,7 +13,6 @@ final class Answers<R> implements Reply<R> {
     private final CallerLoop loop;
     private int pending;
     private long payloadBytes;
-    private final BooleanSupplier answered = () -> pending == 0;
 
     Answers(CallerLoop loop) {
         this.loop = loop;
@@ -28,7 +26,7 @@ final class Answers<R> implements Reply<R> {
 
     /** Throws when a call fails. Returns the bytes of all payloads since the last time. */
     long awaitAll() {
-        loop.runUntil(answered);
+        loop.runUntil(() -> pending == 0);
         long bytes = payloadBytes;
         payloadBytes = 0;
         return bytes;

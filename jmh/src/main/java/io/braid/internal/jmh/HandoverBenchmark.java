@@ -25,7 +25,7 @@ public class HandoverBenchmark extends Microbenchmark {
     private final Handover there = new Handover(origin, owner);
     private final Handover back = new Handover(owner, origin);
     private final Runnable answer = this::onAnswer;
-    private final Runnable task = () -> back.execute(answer);
+    private final Runnable task = this::onTask;
 
     // These belong to the origin during an invocation.
     private CompletableFuture<Void> done = new CompletableFuture<>();
@@ -52,6 +52,10 @@ public class HandoverBenchmark extends Microbenchmark {
         for (int end = Math.min(TASKS, sent + Math.max(1, tasksPerTurn)); sent < end; sent++) {
             there.execute(task);
         }
+    }
+
+    private void onTask() {
+        back.execute(answer);
     }
 
     private void onAnswer() {

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** One worker's part of one workload: its clients, and all that it has created. It is thread-safe. */
@@ -27,7 +26,7 @@ public final class Driver implements AutoCloseable {
 
     private final DriverSettings settings;
     private final List<Braid> clients = new ArrayList<>();
-    private final Map<Braid, Producer> sharedProducers = new IdentityHashMap<>();
+    private final IdentityHashMap<Braid, Producer> sharedProducers = new IdentityHashMap<>();
     private final List<Producer> producers = new ArrayList<>();
     private final List<Subscriber> subscribers = new ArrayList<>();
     private final List<List<String>> createdBatches = new ArrayList<>();
