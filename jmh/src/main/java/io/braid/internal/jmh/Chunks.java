@@ -82,7 +82,7 @@ final class Chunks implements AutoCloseable {
         for (int i = 0; i < records; i++) {
             end = RecordWriter.write(chunk.array(), end, i, 0, null, value, List.of());
         }
-        chunk.writerIndex(end);
+        chunk.setIndex(0, end);
         sealer.finish(chunk, records, TIMESTAMP, TIMESTAMP, Codec.NONE, PRODUCER_ID, 0);
         sealer.address(chunk, laneId(0), 0);
         return chunk;
