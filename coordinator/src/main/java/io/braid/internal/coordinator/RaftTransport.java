@@ -162,6 +162,30 @@ final class RaftTransport implements RaftServerRpc {
 
     private byte[] dispatch(int kind, byte[] body) throws IOException {
         switch (kind) {
+            case STATUS -> {
+                requireForThisVoter(RaftRpcRequestProto.parseFrom(body));
+                return RaftStatus.of(peers.self(), server.getDivision(peers.groupId()))
+                        .encode();
+            }
+            case REMOVE_VOTER, ADD_VOTER -> {
+                SetConfigurationRequestProto request = SetConfigurationRequestProto.parseFrom(body);
+                requireForThisVoter(request.getRpcRequest());
+                new RaftMembership(peers).answer(kind, server.getDivision(peers.groupId()), request);
+                return new byte[0];
+            }
+            default -> {
+                return answerInTurn(kind, body);
+            }
+        }
+    }
+
+    /**
+     * Ratis checks an append's term under its lock, but writes the entries after it has let go. A request that came
+     * between would find a log without them. The voter could then elect a candidate that lacks an entry which it goes
+     * on to confirm, or confirm a new leader's entry while it keeps the old leader's in that place.
+     */
+    private synchronized byte[] answerInTurn(int kind, byte[] body) throws IOException {
+        switch (kind) {
             case REQUEST_VOTE -> {
                 RequestVoteRequestProto request = RequestVoteRequestProto.parseFrom(body);
                 requireForThisVoter(request.getServerRequest());
@@ -181,17 +205,6 @@ final class RaftTransport implements RaftServerRpc {
                 StartLeaderElectionRequestProto request = StartLeaderElectionRequestProto.parseFrom(body);
                 requireForThisVoter(request.getServerRequest());
                 return server.startLeaderElection(request).toByteArray();
-            }
-            case STATUS -> {
-                requireForThisVoter(RaftRpcRequestProto.parseFrom(body));
-                return RaftStatus.of(peers.self(), server.getDivision(peers.groupId()))
-                        .encode();
-            }
-            case REMOVE_VOTER, ADD_VOTER -> {
-                SetConfigurationRequestProto request = SetConfigurationRequestProto.parseFrom(body);
-                requireForThisVoter(request.getRpcRequest());
-                new RaftMembership(peers).answer(kind, server.getDivision(peers.groupId()), request);
-                return new byte[0];
             }
             default -> throw new IOException("There is no request of kind " + kind + ".");
         }
