@@ -18,6 +18,9 @@ final class Entries {
 
     private static final int ROW = 6;
 
+    private static final int FIRST_ROWS = 4;
+
+    private final int offeredBytes;
     private long[] rows;
     private int count;
     private int bytes;
@@ -25,8 +28,9 @@ final class Entries {
     private @Nullable SegmentStart start;
     private @Nullable String fault;
 
-    private Entries(int expectedCount) {
-        rows = new long[ROW * expectedCount];
+    private Entries(int offeredBytes) {
+        this.offeredBytes = offeredBytes;
+        rows = new long[ROW * Math.min(offeredBytes / 1024 + 1, FIRST_ROWS)];
     }
 
     /** Verifies the readable entries of {@code buffer}, up to the first that is not intact. */
@@ -39,7 +43,7 @@ final class Entries {
      * costs in proportion to its components, and one over a slice allocates.
      */
     static Entries verify(ByteBuf buffer, ByteBuffer[] parts, EntryChecksum checksum) {
-        Entries entries = new Entries(Math.min(buffer.readableBytes() / 1024 + 1, 64));
+        Entries entries = new Entries(buffer.readableBytes());
         int partStart = 0;
         for (ByteBuffer part : parts) {
             int partBytes = part.remaining();
@@ -123,6 +127,11 @@ final class Entries {
                         >= Pointer.BYTES - Entry.HEADER_BYTES;
     }
 
+    /** As if the entries to come were a little smaller than those so far, and at least a quarter more than those. */
+    private int expectedCount() {
+        return (int) Math.max(count + count / 4, (long) (count - 1) * offeredBytes / bytes * 17 / 16);
+    }
+
     private void add(ByteBuf buffer, int entry, int limit, EntryChecksum checksum) {
         fault = checksum.fault(buffer, entry, limit);
         if (fault != null) {
@@ -130,7 +139,7 @@ final class Entries {
         }
         int row = ROW * count++;
         if (row == rows.length) {
-            rows = Arrays.copyOf(rows, 4 * row);
+            rows = Arrays.copyOf(rows, ROW * expectedCount());
         }
         int length = Entry.length(buffer, entry);
         byte type = Entry.type(buffer, entry);

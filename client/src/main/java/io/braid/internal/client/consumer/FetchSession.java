@@ -179,31 +179,47 @@ final class FetchSession implements BrokerLink.Subject {
         if (!payload.isReadable()) {
             return true;
         }
-        ByteBuf chunks = loop.allocator().heapBuffer(payload.readableBytes());
-        List<Cursor> chunkLanes = new ArrayList<>();
+        // One copy of all, checked where it will be read: each call on the frame's slice would allocate a view.
+        int end = payload.readableBytes();
+        ByteBuf chunks = loop.allocator().heapBuffer(end).writeBytes(payload, payload.readerIndex(), end);
         String fault = null;
-        int entry = payload.readerIndex();
-        while (entry < payload.writerIndex()
-                && (fault = fetcher.checksum().fault(payload, entry, payload.writerIndex())) == null) {
-            int length = Entry.length(payload, entry);
+        int intactBytes = 0;
+        int count = 0;
+        while (intactBytes < end && (fault = fetcher.checksum().fault(chunks, intactBytes, end)) == null) {
+            intactBytes += Entry.length(chunks, intactBytes);
+            count++;
+        }
+        fetcher.deliver(chunks, keepCurrent(sequence, chunks.writerIndex(intactBytes), count));
+        if (fault != null) {
+            onDamage(sequence, payload, payload.readerIndex() + intactBytes, fault);
+        }
+        return fault == null;
+    }
+
+    /** Closes up the entries that no longer count, and returns the lane of each that is left. */
+    private List<Cursor> keepCurrent(int sequence, ByteBuf chunks, int count) {
+        List<Cursor> chunkLanes = new ArrayList<>(count);
+        int keptBytes = 0;
+        for (int entry = 0, length; entry < chunks.writerIndex(); entry += length) {
+            length = Entry.length(chunks, entry);
             FetchLane lane =
-                    Entry.type(payload, entry) == Entry.CHUNK ? current(Chunk.laneId(payload, entry), sequence) : null;
+                    Entry.type(chunks, entry) == Entry.CHUNK ? current(Chunk.laneId(chunks, entry), sequence) : null;
             if (lane != null) {
-                chunks.writeBytes(payload, entry, length);
-                lane.offset = Math.max(lane.offset, Chunk.nextOffset(payload, entry));
+                lane.offset = Math.max(lane.offset, Chunk.nextOffset(chunks, entry));
                 lane.followsStart = false;
                 chunkLanes.add(lane.cursor);
                 if (lane.offset >= lane.cursor.endOffset) {
                     fetcher.stop(lane);
                 }
+                if (keptBytes < entry) {
+                    int base = chunks.arrayOffset();
+                    System.arraycopy(chunks.array(), base + entry, chunks.array(), base + keptBytes, length);
+                }
+                keptBytes += length;
             }
-            entry += length;
         }
-        fetcher.deliver(chunks, chunkLanes);
-        if (fault != null) {
-            onDamage(sequence, payload, entry, fault);
-        }
-        return fault == null;
+        chunks.writerIndex(keptBytes);
+        return chunkLanes;
     }
 
     /** Fails the lane that the chunk names, or every lane when it names none of them. */

@@ -46,6 +46,7 @@ final class BrokerQueue {
     private boolean restEnding;
     private boolean diskRetryDue;
     private int calls;
+    private int lastCallChunks;
     private long roundTripNanos;
 
     BrokerQueue(Loop loop, BrokerLink broker, long lingerNanos, OncePerTurn pump, ClientMeters meters) {
@@ -140,7 +141,7 @@ final class BrokerQueue {
     }
 
     private ProduceCall fill(long lingeredNanos, boolean takeYounger) {
-        ProduceCall call = new ProduceCall(this, meters, loop.nanoTime());
+        ProduceCall call = new ProduceCall(this, meters, loop.nanoTime(), lastCallChunks);
         Lane lane;
         do {
             lane = ready.first();
@@ -156,6 +157,7 @@ final class BrokerQueue {
                 lane = open;
             }
         } while (lane != null && lane.sendInto(call));
+        lastCallChunks = call.chunkCount();
         return call;
     }
 

@@ -38,13 +38,14 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
     private final BrokerQueue queue;
     private final ClientMeters meters;
     private final long sentNanos;
-    private final List<PendingChunk> chunks = new ArrayList<>();
+    private final List<PendingChunk> chunks;
     /** As of the sending: a lane that moves to another log meanwhile says nothing about this broker. */
     private final Map<Integer, String> streamsByLog = new TreeMap<>();
 
     private int bytes;
 
-    ProduceCall(BrokerQueue queue, ClientMeters meters, long sentNanos) {
+    ProduceCall(BrokerQueue queue, ClientMeters meters, long sentNanos, int expectedChunks) {
+        this.chunks = new ArrayList<>(expectedChunks);
         this.meters = meters;
         this.sentNanos = sentNanos;
         this.queue = queue;
@@ -52,6 +53,10 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
 
     boolean hasRoomFor(PendingChunk chunk) {
         return chunks.isEmpty() || bytes + chunk.size() <= MAX_BYTES;
+    }
+
+    int chunkCount() {
+        return chunks.size();
     }
 
     void add(Lane lane, PendingChunk chunk) {

@@ -25,6 +25,10 @@ public final class RecordReader implements AutoCloseable {
     // Parsing goes through a view, which is cheaper by the byte. Its indexes lie below those of records by the shift.
     private ByteBuffer view = NOTHING;
     private int shift;
+
+    /** Of a whole array, so that the next chunk in it needs no view of its own. */
+    private ByteBuffer arrayView = NOTHING;
+
     private int position;
     private int end;
     private int recordEnd;
@@ -49,7 +53,9 @@ public final class RecordReader implements AutoCloseable {
     }
 
     /** @param borrow whether to use the buffer's own view, which is valid only until its next use by anyone else */
+    @SuppressWarnings("ByteBufferBackingArray") // arrayView always wraps a whole array.
     void wrap(ByteBuf buffer, int chunk, boolean borrow) {
+        ByteBuffer lastArray = arrayView;
         close();
         int availableBytes = buffer.capacity() - chunk;
         expect(availableBytes >= Chunk.MIN_BYTES && Entry.length(buffer, chunk) <= availableBytes, "it is cut off");
@@ -68,10 +74,16 @@ public final class RecordReader implements AutoCloseable {
             first = 0;
             records = Unpooled.wrappedBuffer(compression.output(), 0, length);
         }
-        view = borrow && records.nioBufferCount() == 1
-                ? records.internalNioBuffer(first, length)
-                : records.nioBuffer(first, length);
-        recordEnd = view.position();
+        if (records.hasArray()) {
+            arrayView = lastArray.array() == records.array() ? lastArray : ByteBuffer.wrap(records.array());
+            view = arrayView;
+            recordEnd = records.arrayOffset() + first;
+        } else {
+            view = borrow && records.nioBufferCount() == 1
+                    ? records.internalNioBuffer(first, length)
+                    : records.nioBuffer(first, length);
+            recordEnd = view.position();
+        }
         shift = first - recordEnd;
         end = recordEnd + length;
         baseOffset = Batch.baseOffset(buffer, batch);
@@ -167,6 +179,7 @@ public final class RecordReader implements AutoCloseable {
     public void close() {
         records = Unpooled.EMPTY_BUFFER;
         view = NOTHING;
+        arrayView = NOTHING;
         recordsLeft = 0;
         headerCount = 0;
         recordEnd = end;

@@ -2,6 +2,7 @@ package io.braid.internal.protocol.entry;
 
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,10 @@ public final class EntryChecksum {
     /** The CRC32C of a range of {@code buffer}. */
     public int of(ByteBuf buffer, int index, int length) {
         crc.reset();
-        if (buffer.isContiguous()) {
+        if (buffer.hasArray()) {
+            Objects.checkFromIndexSize(index, length, buffer.capacity());
+            crc.update(buffer.array(), buffer.arrayOffset() + index, length);
+        } else if (buffer.isContiguous()) {
             crc.update(buffer.internalNioBuffer(index, length));
         } else {
             for (ByteBuffer part : buffer.nioBuffers(index, length)) {
