@@ -12,7 +12,7 @@ import org.openjdk.jmh.annotations.TearDown;
 public class BackupBenchmark extends Microbenchmark {
     private static final int LANES = 16;
 
-    @Param({"1024", "16384"})
+    @Param({"1024", "65536"})
     public int chunkBytes;
 
     @Param({"16384", "1048576"})

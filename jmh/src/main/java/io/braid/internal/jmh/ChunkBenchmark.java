@@ -19,7 +19,7 @@ import org.openjdk.jmh.infra.Blackhole;
 /** The chunk format, as a producer, a broker and a consumer each use it. An operation is a record. */
 @OperationsPerInvocation(Chunks.RECORDS)
 public class ChunkBenchmark extends Microbenchmark {
-    @Param({"1024", "16384"})
+    @Param({"1024", "65536"})
     public int chunkBytes;
 
     private final ChunkValidator validator = new ChunkValidator();

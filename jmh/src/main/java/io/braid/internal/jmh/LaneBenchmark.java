@@ -20,7 +20,7 @@ import org.openjdk.jmh.annotations.TearDown;
 public class LaneBenchmark extends Microbenchmark {
     private static final int LANES = 16;
 
-    @Param({"1024", "16384"})
+    @Param({"1024", "65536"})
     public int chunkBytes;
 
     private final Core core = InstantPeers.newCore(new CallerLoop());

@@ -22,7 +22,7 @@ import org.openjdk.jmh.annotations.Warmup;
 public class RecordViewBenchmark extends Microbenchmark {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-    @Param({"1024", "16384"})
+    @Param({"1024", "65536"})
     public int chunkBytes;
 
     /** The consumer seeks back after this many, at a cost that is part of the result. */

@@ -13,7 +13,7 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Appends to a real node as fast as it takes the records. An operation is a record. */
 @Warmup(iterations = 5, time = 1)
 public class StreamWriterBenchmark extends Microbenchmark {
-    @Param({"1024", "16384"})
+    @Param({"1024", "65536"})
     public int chunkBytes;
 
     /** Whether the node is in this process, so that its allocation counts too. */
