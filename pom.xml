@@ -276,6 +276,7 @@
             <argLine>-Xmx512m -XX:MaxDirectMemorySize=2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
             <groups>${tests.tagged}</groups>
             <systemPropertyVariables>
+              <junit.jupiter.tempdir.cleanup.mode.default>on_success</junit.jupiter.tempdir.cleanup.mode.default>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
           </configuration>
