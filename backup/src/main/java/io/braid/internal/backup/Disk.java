@@ -27,8 +27,8 @@ public interface Disk {
     /** Deletes a file, if it exists. Open handles stay valid. */
     void delete(String name) throws IOException;
 
-    /** Advises that a file will not be read soon, so that its synced bytes need no memory. It may not exist. */
-    void evict(String name);
+    /** Advises that a file's first bytes, which are synced, will not be read soon and need no memory. It may be gone. */
+    void evict(String name, long bytes);
 
     /** Makes the creations, renames and deletions so far survive a loss of power. */
     void syncDirectory() throws IOException;

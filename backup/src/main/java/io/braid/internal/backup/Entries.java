@@ -20,6 +20,9 @@ final class Entries {
 
     private static final int FIRST_ROWS = 4;
 
+    /** A few tiny entries may come before a huge one. */
+    private static final int MOST_GUESSED_ROWS = 2048;
+
     private final int offeredBytes;
     private long[] rows;
     private int count;
@@ -129,7 +132,8 @@ final class Entries {
 
     /** As if the entries to come were a little smaller than those so far, and at least a quarter more than those. */
     private int expectedCount() {
-        return (int) Math.max(count + count / 4, (long) (count - 1) * offeredBytes / bytes * 17 / 16);
+        long alike = (long) (count - 1) * offeredBytes / bytes * 17 / 16;
+        return (int) Math.max(count + count / 4, Math.min(alike, count + MOST_GUESSED_ROWS));
     }
 
     private void add(ByteBuf buffer, int entry, int limit, EntryChecksum checksum) {

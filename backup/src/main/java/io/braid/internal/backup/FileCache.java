@@ -16,12 +16,15 @@ final class FileCache {
 
     private FileCache() {}
 
-    /** Frees the pages of a file that are on disk already. Being advice, it reports no failure. */
-    static void evict(Path file) {
-        if (LIBRARY != null) {
+    /**
+     * Frees the pages that lie wholly within a file's first bytes and are on disk already. So the page that an append
+     * goes on in stays. Being advice, it reports no failure.
+     */
+    static void evict(Path file, long bytes) {
+        if (LIBRARY != null && bytes > 0) {
             int descriptor = call(LIBRARY, "open", file.toString(), O_RDONLY);
             if (descriptor >= 0) {
-                call(LIBRARY, "posix_fadvise", descriptor, 0L, 0L, POSIX_FADV_DONTNEED);
+                call(LIBRARY, "posix_fadvise", descriptor, 0L, bytes, POSIX_FADV_DONTNEED);
                 call(LIBRARY, "close", descriptor);
             }
         }

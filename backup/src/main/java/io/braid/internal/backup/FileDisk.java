@@ -66,8 +66,8 @@ public final class FileDisk implements Disk {
     }
 
     @Override
-    public void evict(String name) {
-        FileCache.evict(folder.resolve(name));
+    public void evict(String name, long bytes) {
+        FileCache.evict(folder.resolve(name), bytes);
     }
 
     @Override

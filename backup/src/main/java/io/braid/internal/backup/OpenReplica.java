@@ -21,7 +21,6 @@ final class OpenReplica {
     private final ReplicaSync sync;
     private boolean exists;
     private boolean closed;
-    private boolean spare;
     private @Nullable Failure writeFailure;
 
     /** Whether the coordinator's verdict has fixed the length. */
@@ -73,7 +72,7 @@ final class OpenReplica {
             return storage.space().refusal();
         }
         closed |= write.request().settling();
-        spare = write.request().spare();
+        sync.setSpare(write.request().spare());
         return known == entries.count() ? null : write(write, known);
     }
 
@@ -192,11 +191,7 @@ final class OpenReplica {
                 storage.catalog().clearDamage(replica.id());
             }
             storage.catalog().onSealed(replica);
-            if (spare) {
-                storage.threads()
-                        .repairer()
-                        .execute(() -> storage.disk().evict(replica.id().fileName(true)));
-            }
+            sync.onSealed(trailer.fileBytes());
             onSealed.run();
         });
     }

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * everything written before it starts. Unless a method says otherwise, it belongs to the log's writer.
  */
 final class ReplicaSync {
+    /** Spares a replica that is synced at every write an eviction for each. */
+    private static final int LEAST_EVICTED_BYTES = 1 << 20;
+
     private record Waiter(int length, boolean urgent, Runnable then) {}
 
     private final Storage storage;
@@ -23,6 +26,8 @@ final class ReplicaSync {
     private Loop.@Nullable Timer timer;
     private int syncedLength;
     private int unsyncedBytes;
+    private int evictedLength;
+    private boolean spare;
     private boolean running;
     private boolean due;
 
@@ -59,6 +64,15 @@ final class ReplicaSync {
         setUnsyncedBytes(unsyncedBytes + bytes);
     }
 
+    /** What has been synced of a spare replica leaves the file cache, since its broker reads another. */
+    void setSpare(boolean spare) {
+        this.spare = spare;
+    }
+
+    void onSealed(long fileBytes) {
+        evict(true, fileBytes);
+    }
+
     /** Makes sure of a sync within the window. */
     void soon() {
         if (timer == null) {
@@ -93,6 +107,10 @@ final class ReplicaSync {
                 boolean synced = sync();
                 writer.execute(() -> {
                     running = false;
+                    if (synced && length - evictedLength >= LEAST_EVICTED_BYTES) {
+                        evictedLength = length;
+                        evict(false, length);
+                    }
                     update(synced ? length : 0);
                 });
             });
@@ -150,6 +168,13 @@ final class ReplicaSync {
         if (unsyncedBytes > 0 || running) {
             sync();
             setUnsyncedBytes(0);
+        }
+    }
+
+    private void evict(boolean sealed, long bytes) {
+        if (spare) {
+            String name = replica.id().fileName(sealed);
+            storage.threads().repairer().execute(() -> storage.disk().evict(name, bytes));
         }
     }
 

@@ -27,8 +27,8 @@ class FileCacheTest {
             file.sync();
         }
 
-        disk.evict("absent");
-        disk.evict("spare");
+        disk.evict("absent", 1);
+        disk.evict("spare", bytes.length);
 
         try (FileChannel file = FileChannel.open(folder.resolve("spare"))) {
             assertThat(file.map(FileChannel.MapMode.READ_ONLY, 0, bytes.length).isLoaded())

@@ -178,7 +178,7 @@ public final class SimDisk implements Disk {
     }
 
     @Override
-    public void evict(String name) {
+    public void evict(String name, long bytes) {
         evicted.add(name);
     }
 

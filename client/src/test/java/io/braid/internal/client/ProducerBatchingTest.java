@@ -215,6 +215,33 @@ class ProducerBatchingTest {
     }
 
     @Test
+    void recordsThatComeFurtherApartThanTheLingerDoNotWaitUntilTheyComeCloser() {
+        cluster.create("s", 1);
+        BraidProducer producer =
+                world.client.producer().linger(Duration.ofSeconds(1)).build();
+        CompletableFuture<Position> first = producer.send("s", HUNDRED_BYTES);
+        world.runMillis(900);
+        assertThat(first).isNotDone();
+        world.runMillis(200);
+
+        CompletableFuture<Position> lone = producer.send("s", HUNDRED_BYTES);
+        world.runMillis(10);
+        assertThat(lone).isCompleted();
+
+        CompletableFuture<Position> close = producer.send("s", HUNDRED_BYTES);
+        world.runMillis(500);
+        producer.send("s", HUNDRED_BYTES);
+        world.runMillis(400);
+        assertThat(close).isNotDone();
+        world.runMillis(2000);
+
+        CompletableFuture<Position> afterThePair = producer.send("s", HUNDRED_BYTES);
+        world.runMillis(900);
+        assertThat(afterThePair).isNotDone();
+        assertThat(cluster.requests(Produce.class)).hasSize(3);
+    }
+
+    @Test
     void aWriterHearsOfEachRunOfItsRecordsEvenIfItThrows() {
         cluster.create("s", 1);
         BraidProducer producer = world.client.producer().build();

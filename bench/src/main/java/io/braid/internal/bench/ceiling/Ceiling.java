@@ -80,7 +80,7 @@ public final class Ceiling implements AutoCloseable {
 
     private List<Integer> launchRelays(Set<Cost> costs) throws IOException, InterruptedException {
         List<String> command = ProcessGroup.java(
-                List.of("-Xmx64m", "-XX:MaxDirectMemorySize=256m"),
+                List.of("-Xmx64m", "-XX:MaxDirectMemorySize=256m", "--enable-native-access=ALL-UNNAMED"),
                 System.getProperty("java.class.path"),
                 Relay.class.getName(),
                 group.dataFolder().toString());

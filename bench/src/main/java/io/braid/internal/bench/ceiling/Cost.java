@@ -15,9 +15,11 @@ public enum Cost {
     FILE,
     /** It syncs its files every second, in the background. */
     SYNC,
+    /** It drops synced copies, but not originals, from the file cache, as a backup does with spare replicas. */
+    EVICTION,
     /** It sends each original to a reader, which verifies it. */
     CONSUMER;
 
     /** What any store must do that keeps three checked copies. */
-    public static final Set<Cost> CEILING = Set.of(FRAMING, CHECKSUM, REPLICATION, FILE, SYNC);
+    public static final Set<Cost> CEILING = Set.of(FRAMING, CHECKSUM, REPLICATION, FILE, SYNC, EVICTION);
 }

@@ -1,4 +1,5 @@
 package io.braid.internal.bench.ceiling;
+import io.braid.internal.backup.FileDisk;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -40,7 +41,9 @@ public final class Relay {
     private final Set<Cost> costs;
     private final int[] peerPorts;
     private final CompletableFuture<SocketChannel> reader = new CompletableFuture<>();
-    private final List<FileChannel> files = new CopyOnWriteArrayList<>();
+    private final List<Output> files = new CopyOnWriteArrayList<>();
+
+    private record Output(String name, FileChannel channel, boolean spare) {}
 
     private Relay(Path folder, Set<Cost> costs, int[] peerPorts) {
         this.costs = costs;
@@ -93,8 +96,9 @@ public final class Relay {
         }
         List<WritableByteChannel> targets = new ArrayList<>();
         if (costs.contains(Cost.FILE)) {
-            FileChannel file = FileChannel.open(Files.createTempFile(folder, "frames-", ""), StandardOpenOption.WRITE);
-            files.add(file);
+            Path path = Files.createTempFile(folder, "frames-", "");
+            FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
+            files.add(new Output(path.getFileName().toString(), file, !original));
             targets.add(file);
         }
         targets.addAll(peers);
@@ -145,10 +149,15 @@ public final class Relay {
     }
 
     private void syncForEver() throws IOException, InterruptedException {
+        FileDisk disk = new FileDisk(folder);
         while (true) {
             long startMillis = System.currentTimeMillis();
-            for (FileChannel file : files) {
-                file.force(false);
+            for (Output file : files) {
+                long bytes = file.channel.size();
+                file.channel.force(false);
+                if (file.spare && costs.contains(Cost.EVICTION)) {
+                    disk.evict(file.name, bytes);
+                }
             }
             Thread.sleep(Math.max(0, startMillis + SYNC_INTERVAL_MILLIS - System.currentTimeMillis()));
         }

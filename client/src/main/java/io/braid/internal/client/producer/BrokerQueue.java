@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A chunk stays open until the moment that it can leave, and a chunk that is not full can start a request only while
  * the broker has little to do. So under load chunks fill up rather than multiply. Records that are spread over
  * thousands of lanes could keep a broker busy with one chunk each, so there the linger grows with the open chunks.
+ * Records that come further apart than the linger would each wait alone, so they do not wait.
  */
 final class BrokerQueue {
     private static final int MAX_CALLS = 4;
@@ -48,6 +49,11 @@ final class BrokerQueue {
     private int calls;
     private int lastCallChunks;
     private long roundTripNanos;
+
+    /** Whether the last request had one record only, and when the producer took that. */
+    private boolean lastCallWasLone;
+
+    private long loneRecordNanos;
 
     BrokerQueue(Loop loop, BrokerLink broker, long lingerNanos, OncePerTurn pump, ClientMeters meters) {
         this.meters = meters;
@@ -111,7 +117,7 @@ final class BrokerQueue {
         while (calls < MAX_CALLS) {
             Lane open = calls < MAX_CALLS_FOR_OPEN_CHUNKS ? lingering.first() : null;
             boolean noneReady = ready.first() == null;
-            if (noneReady && (open == null || !hasLingered(open, lingeredNanos))) {
+            if (noneReady && (open == null || !(hasLingered(open, lingeredNanos) || wouldLingerAlone(open)))) {
                 return open == null ? Long.MAX_VALUE : open.waitingSinceNanos() - lingeredNanos;
             }
             // A request that leaves for one lingered chunk takes the younger ones too, and saves each its own.
@@ -158,7 +164,14 @@ final class BrokerQueue {
             }
         } while (lane != null && lane.sendInto(call));
         lastCallChunks = call.chunkCount();
+        lastCallWasLone = call.hasOneRecord();
+        loneRecordNanos = lastCallWasLone ? call.firstOpenedNanos() : 0;
         return call;
+    }
+
+    /** A chunk that leaves for this reason is a linger younger than the last, so requests come no more often. */
+    private boolean wouldLingerAlone(Lane lane) {
+        return lastCallWasLone && lingering.size() == 1 && lane.waitingSinceNanos() - loneRecordNanos > lingerNanos;
     }
 
     private static boolean hasLingered(Lane lane, long lingeredNanos) {

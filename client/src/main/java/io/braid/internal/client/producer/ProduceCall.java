@@ -59,6 +59,14 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
         return chunks.size();
     }
 
+    boolean hasOneRecord() {
+        return chunks.size() == 1 && chunks.get(0).records() == 1;
+    }
+
+    long firstOpenedNanos() {
+        return chunks.get(0).openedNanos();
+    }
+
     void add(Lane lane, PendingChunk chunk) {
         chunk.lane = lane;
         chunks.add(chunk);
