@@ -7,8 +7,8 @@ import java.time.Duration;
 
 /** The disk under the benchmark's work folder. */
 record Disk(Path folder) {
-    /** Three copies at full rate on two cores, with a margin. */
-    private static final long BYTES_PER_SECOND = 500_000_000;
+    /** Three copies at the ceiling's rate on two cores. */
+    private static final long BYTES_PER_SECOND = 1_500_000_000;
 
     private static final long RESERVE_BYTES = 3_000_000_000L;
 

@@ -68,13 +68,14 @@ final class SweepCommand implements Callable<Integer> {
                         .anyMatch(setting -> setting.strip().startsWith("virtual-logs"))) {
             throw new IllegalArgumentException("A sweep chooses virtual-logs, and so starts its own clusters.");
         }
-        List<String> chosen = systems.contenders(projectRoot, List.of(), false).stream()
+        List<String> chosen = systems.contenders(projectRoot, common.braidSettings, false).stream()
                 .map(Contender::name)
                 .toList();
         Path folder = Files.createDirectories(results != null ? results : projectRoot.resolve("bench/results/sweep"));
         SweepBook book = new SweepBook(
                 folder.resolve("points.json"),
-                "runs of " + plan.duration().toMillis() + " ms and the settings " + common.braidSettings);
+                "runs of %d ms, %s and the settings %s"
+                        .formatted(plan.duration().toMillis(), systems.warmUps(), common.braidSettings));
         Map<Integer, List<Point>> byCluster = figures.stream()
                 .flatMap(Figure::points)
                 .distinct()
@@ -98,7 +99,9 @@ final class SweepCommand implements Callable<Integer> {
     /** The points are all of one cluster. */
     private void measure(List<Point> points, Plan plan, SweepBook book) throws IOException, InterruptedException {
         List<String> settings = new ArrayList<>(common.braidSettings);
-        settings.add("virtual-logs=" + points.get(0).logs());
+        if (points.get(0).logs() != Point.KAFKA) {
+            settings.add("virtual-logs=" + points.get(0).logs());
+        }
         Contender contender = systems.contenders(projectRoot, settings, false).stream()
                 .filter(each -> each.name().equals(points.get(0).system()))
                 .findFirst()

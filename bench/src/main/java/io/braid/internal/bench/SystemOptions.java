@@ -22,7 +22,7 @@ final class SystemOptions {
     @Option(names = "--kafka-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 4m).")
     private @Nullable Duration kafkaWarmUp;
 
-    @Option(names = "--braid-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 2m).")
+    @Option(names = "--braid-warmup", paramLabel = "TIME", description = "Least for a new cluster (default: 4m).")
     private @Nullable Duration braidWarmUp;
 
     @Option(
@@ -47,13 +47,14 @@ final class SystemOptions {
         if (areRemote() && !braidSettings.isEmpty()) {
             throw new IllegalArgumentException("--set cannot change a cluster that is running already.");
         }
+        if (Contender.KAFKA.equals(only) && !braidSettings.isEmpty()) {
+            throw new IllegalArgumentException("--set is for Braid's nodes, and --only kafka starts none.");
+        }
         List<Contender> chosen = new ArrayList<>();
         for (String name : Contender.chosen(only)) {
             boolean braid = name.equals(Contender.BRAID);
             String servers = braid ? braidServers : kafkaServers;
-            Duration warmUp = braid
-                    ? time("--braid-warmup", braidWarmUp, quick ? 12 : 120)
-                    : time("--kafka-warmup", kafkaWarmUp, quick ? 24 : 240);
+            Duration warmUp = warmUp(braid, quick);
             if (servers != null) {
                 Address.parseList(servers);
                 chosen.add(new Contender(
@@ -79,6 +80,15 @@ final class SystemOptions {
                     "--only names " + only + ", but only the other system's servers are given.");
         }
         return chosen;
+    }
+
+    String warmUps() {
+        return "warm-ups of %d s for Braid and %d s for Kafka"
+                .formatted(warmUp(true, false).toSeconds(), warmUp(false, false).toSeconds());
+    }
+
+    private Duration warmUp(boolean braid, boolean quick) {
+        return time(braid ? "--braid-warmup" : "--kafka-warmup", braid ? braidWarmUp : kafkaWarmUp, quick ? 24 : 240);
     }
 
     static Duration time(String option, @Nullable Duration given, int otherwiseSeconds) {

@@ -21,6 +21,12 @@ public final class Limits {
     /** A frame holds the largest entry with room to spare for its message. */
     public static final int MAX_FRAME_BYTES = 36 << 20;
 
+    /**
+     * How many bytes of chunks are gathered for one frame. With its header that stays within 1 MiB, the largest buffer
+     * that Netty pools. A larger one is mapped and zeroed anew each time.
+     */
+    public static final int GATHERED_BYTES = 960 << 10;
+
     /** The most that a read may ask for. It gets more only when its first entry alone is larger. */
     public static final int MAX_READ_BYTES = 16 << 20;
 

@@ -41,6 +41,9 @@ final class KafkaSender implements LoadTarget.Sender {
                 workload.linger().toMillis(),
                 ProducerConfig.BUFFER_MEMORY_CONFIG,
                 workload.bufferBytes(),
+                // At the default, a request would hold only three of the largest batches.
+                ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                Math.max(1 << 20, 16 * workload.chunkBytes()),
                 // The first send to each topic waits this long for metadata: at the default, a minute for 512 topics.
                 ProducerConfig.RETRY_BACKOFF_MS_CONFIG,
                 2);

@@ -1,4 +1,5 @@
 package io.braid.internal.broker.log;
+import io.braid.internal.protocol.Limits;
 
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Gather;
@@ -36,7 +37,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class VirtualLog {
     private static final Logger LOG = LoggerFactory.getLogger(VirtualLog.class);
-    private static final int MAX_WRITE_BYTES = 1 << 20;
     private static final int MAX_WRITES_IN_FLIGHT = 8;
     private static final int MAX_UNCONFIRMED_BYTES = 16 << 20;
 
@@ -230,9 +230,10 @@ public final class VirtualLog {
     private ByteBuf nextPayload(OpenSegment target) {
         ByteBuf start = Unpooled.EMPTY_BUFFER;
         int chunks = 0;
-        while (sentReferences < references.end() && gather.bytes() < MAX_WRITE_BYTES) {
+        while (sentReferences < references.end()) {
             References.Reference reference = references.get(sentReferences);
-            if (!target.hasRoom(reference.length)) {
+            boolean gathered = gather.bytes() > 0 && gather.bytes() + reference.length > Limits.GATHERED_BYTES;
+            if (gathered || !target.hasRoom(reference.length)) {
                 break;
             }
             if (reference.length > 0) {

@@ -1,4 +1,5 @@
 package io.braid.internal.client.consumer;
+import io.braid.internal.protocol.Limits;
 
 import static java.util.Objects.requireNonNull;
 
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A consumer's work on the loop: it keeps each wanted lane in the session of its log, through any failure. */
 final class Fetcher {
-    private static final int MAX_FETCH_BYTES = 1 << 20;
+    private static final int MAX_FETCH_BYTES = Limits.GATHERED_BYTES;
     private static final int MIN_FETCH_BYTES = 512;
 
     private final Cluster cluster;

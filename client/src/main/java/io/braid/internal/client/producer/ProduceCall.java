@@ -1,4 +1,5 @@
 package io.braid.internal.client.producer;
+import io.braid.internal.protocol.Limits;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,8 +23,6 @@ import java.util.TreeMap;
 
 /** One request to a broker: gathers chunks, copies them into one buffer log by log, and hands out the answers. */
 final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
-    private static final int MAX_BYTES = 1 << 20;
-
     /** The refusals of a chunk which say that this attempt did not store it. */
     private static final Set<ErrorCode> NOT_STORED = EnumSet.of(
             ErrorCode.OUT_OF_ORDER,
@@ -52,7 +51,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
     }
 
     boolean hasRoomFor(PendingChunk chunk) {
-        return chunks.isEmpty() || bytes + chunk.size() <= MAX_BYTES;
+        return chunks.isEmpty() || bytes + chunk.size() <= Limits.GATHERED_BYTES;
     }
 
     int chunkCount() {
