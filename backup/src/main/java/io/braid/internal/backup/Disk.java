@@ -27,7 +27,9 @@ public interface Disk {
     /** Deletes a file, if it exists. Open handles stay valid. */
     void delete(String name) throws IOException;
 
-    /** Advises that a file's first bytes, which are synced, will not be read soon and need no memory. It may be gone. */
+    /**
+     * Advises that a file's first bytes, which are synced, will not be read soon and need no memory. It may be gone.
+     */
     void evict(String name, long bytes);
 
     /** Makes the creations, renames and deletions so far survive a loss of power. */

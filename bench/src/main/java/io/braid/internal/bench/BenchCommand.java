@@ -114,15 +114,23 @@ public final class BenchCommand implements Callable<Integer> {
                 throw new IllegalArgumentException(scenario.name() + " runs only on Braid.");
             }
         }
+        if (scenarios.isEmpty() && !common.braidSettings.isEmpty()) {
+            throw new IllegalArgumentException("The ceiling runs no Braid node, so it takes no --set.");
+        }
         Plan plan = plan();
         Disk disk = new Disk(Files.createDirectories(common.workFolder(projectRoot)));
         if (!systems.areRemote()) {
-            disk.requireRoomFor(plan.loadPerRun());
+            (ceiling ? disk.forRelays() : disk).requireRoomFor(plan.loadPerRun());
         }
 
         Report report = new Report(quick, plan, common.braidSettings);
         try {
             for (Contender contender : contenders) {
+                // A host's speed drifts, so the ceiling comes right after Braid, with which it is compared.
+                if (ceiling && contender.name().equals(Contender.KAFKA)) {
+                    report.add(CeilingTrial.measure(plan, disk));
+                    ceiling = false;
+                }
                 try (Trial trial = new Trial(contender, plan, disk)) {
                     for (Scenario scenario : scenarios) {
                         if (scenario.runsOn(contender.name())) {

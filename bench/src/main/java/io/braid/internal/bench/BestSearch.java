@@ -22,7 +22,7 @@ final class BestSearch {
 
     private static final List<Axis> AXES = List.of(
             new Axis(
-                    List.of(16 << 10, 64 << 10, 256 << 10),
+                    List.of(16 << 10, 64 << 10, 128 << 10, 256 << 10),
                     (load, bytes) -> with(load, bytes, load.linger(), load.producers())),
             new Axis(
                     List.of(1, 10, 100, 1000),

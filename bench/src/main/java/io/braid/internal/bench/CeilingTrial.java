@@ -25,7 +25,7 @@ final class CeilingTrial {
         List<Run> runs = new ArrayList<>();
         String load = "chunks of " + Units.formatBytes(chunkBytes);
         while (runs.size() < plan.runs()) {
-            disk.requireRoomFor(plan.loadPerRun());
+            disk.forRelays().requireRoomFor(plan.loadPerRun());
             disk.awaitIdle();
             try (ProcessGroup group = new ProcessGroup(Scenario.CEILING, disk.folder());
                     Ceiling ceiling = Ceiling.start(group, costs, chunkBytes)) {
@@ -35,6 +35,6 @@ final class CeilingTrial {
                 Progress.rate(RELAY, name, load + ", run " + runs.size(), run.ackedPerS());
             }
         }
-        return new Result(name, RELAY, load, true, runs);
+        return new Result(name, RELAY, load, Ceiling.BYTES_PER_RECORD, true, runs);
     }
 }

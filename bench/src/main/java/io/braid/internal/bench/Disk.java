@@ -5,12 +5,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/** The disk under the benchmark's work folder. */
-record Disk(Path folder) {
-    /** Three copies at the ceiling's rate on two cores. */
-    private static final long BYTES_PER_SECOND = 1_500_000_000;
+/** The disk under the benchmark's work folder, and how fast a load may fill it. */
+record Disk(Path folder, long bytesPerSecond) {
+    /** Three copies at full rate on two cores, with a margin. */
+    private static final long STORE_BYTES_PER_SECOND = 750_000_000;
 
     private static final long RESERVE_BYTES = 3_000_000_000L;
+
+    Disk(Path folder) {
+        this(folder, STORE_BYTES_PER_SECOND);
+    }
+
+    Disk forRelays() {
+        return new Disk(folder, 2 * STORE_BYTES_PER_SECOND);
+    }
 
     boolean hasRoomFor(Duration load) throws IOException {
         return freeBytes() >= neededBytes(load);
@@ -43,7 +51,7 @@ record Disk(Path folder) {
         return Files.getFileStore(folder).getUsableSpace();
     }
 
-    private static long neededBytes(Duration load) {
-        return RESERVE_BYTES + load.toSeconds() * BYTES_PER_SECOND;
+    private long neededBytes(Duration load) {
+        return RESERVE_BYTES + load.toSeconds() * bytesPerSecond;
     }
 }

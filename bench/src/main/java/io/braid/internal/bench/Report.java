@@ -50,8 +50,8 @@ final class Report {
                 "scenario", "system", "records/s", "range", "read/s", "server us/rec", "client us/rec", "RSS MiB"));
         byScenario.forEach((scenario, bySystem) -> {
             percentOfCeiling(scenario)
-                    .ifPresent(percent ->
-                            notes.add("braid in %s has %s%% of the ceiling.".formatted(scenario, whole(percent))));
+                    .ifPresent(percent -> notes.add(
+                            "braid in %s has %s%% of the ceiling's bytes.".formatted(scenario, whole(percent))));
             for (Result result : bySystem.values()) {
                 table.append(row(result));
                 addNotes(result, notes);
@@ -147,9 +147,7 @@ final class Report {
                         || isPaced(scenario)
                         || Scenario.named(List.of(scenario)).get(0).workload().fsync()
                 ? OptionalDouble.empty()
-                : OptionalDouble.of(100
-                        * own.spread(Run::ackedPerS).median()
-                        / ceiling.spread(Run::ackedPerS).median());
+                : OptionalDouble.of(100 * own.bytesPerSecond() / ceiling.bytesPerSecond());
     }
 
     private static boolean isPaced(String scenario) {
@@ -192,7 +190,7 @@ final class Report {
             notes.add("%s is at its best with %s.".formatted(result.system(), result.load()));
         }
         if (result.scenario().equals(Scenario.CEILING)) {
-            double megabytes = result.spread(Run::ackedPerS).median() * Ceiling.BYTES_PER_RECORD / 1e6;
+            double megabytes = result.bytesPerSecond() / 1e6;
             notes.add("The ceiling is %s MB/s, counted as %d bytes a record."
                     .formatted(whole(megabytes), Ceiling.BYTES_PER_RECORD));
         }

@@ -2,9 +2,11 @@ package io.braid.internal.bench;
 
 import io.braid.internal.bench.cluster.Cluster;
 import io.braid.internal.bench.cluster.ProcessGroup;
+import io.braid.internal.cli.perf.InterruptOnExit;
 import io.braid.internal.cli.perf.Load;
 import io.braid.internal.cli.perf.LoadTarget;
 import io.braid.internal.cli.perf.Workload;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class Trial implements AutoCloseable {
     /** A cluster whose JIT has had its time still meets new paths in a new scenario. */
     private static final Duration SCENARIO_WARM_UP = Duration.ofSeconds(24);
+
+    private interface Step<T> {
+        T run(Load load) throws IOException, InterruptedException;
+    }
 
     private final Contender contender;
     private final Plan plan;
@@ -36,7 +42,7 @@ final class Trial implements AutoCloseable {
         }
         Cluster cluster = running != null ? running : start(scenario);
         Scenario tuned = scenario.name().equals(Scenario.BEST)
-                ? new Scenario(scenario.name(), BestSearch.run(scenario.workload(), load -> probe(cluster, load)))
+                ? new Scenario(scenario.name(), BestSearch.run(scenario.workload(), each -> probe(cluster, each)))
                 : scenario;
         List<Run> runs = new ArrayList<>();
         while (runs.size() < plan.runs()) {
@@ -44,7 +50,9 @@ final class Trial implements AutoCloseable {
             runs.add(run);
             Progress.rate(contender.name(), scenario.name(), "run " + runs.size(), run.ackedPerS());
         }
-        return new Result(scenario.name(), contender.name(), BestSearch.describe(tuned.workload()), warm, runs);
+        Workload load = tuned.workload();
+        return new Result(
+                scenario.name(), contender.name(), BestSearch.describe(load), load.storedBytesPerRecord(), warm, runs);
     }
 
     /** One run, with no warm-up but that of a new cluster. */
@@ -68,20 +76,29 @@ final class Trial implements AutoCloseable {
         return cluster;
     }
 
+    /**
+     * Goes on with new streams whenever the disk runs short. A disk that cannot be seen gets new ones for each slice.
+     */
     private void warmUp(Cluster cluster, Scenario scenario, Duration least) throws IOException, InterruptedException {
         WarmUp warmUp = new WarmUp(least);
-        try (LoadTarget target = cluster.connect();
-                Load load = new Load(target, scenario.warmUpLoad())) {
-            load.start();
-            while (!warmUp.isOver()
-                    && (!contender.local() || disk.hasRoomFor(plan.loadPerRun().plus(warmUp.slice())))) {
-                double rate = load.measure(warmUp.slice()).acknowledgedPerSecond();
-                warmUp.add(rate);
-                Progress.rate(contender.name(), scenario.name(), "warming up", rate);
+        while (!warmUp.isOver()) {
+            if (contender.local()) {
+                disk.requireRoomFor(warmUp.slice());
             }
-            discard(cluster, target, load);
+            withLoad(cluster, scenario.warmUpLoad(), load -> {
+                load.start();
+                do {
+                    double rate = load.measure(warmUp.slice()).acknowledgedPerSecond();
+                    warmUp.add(rate);
+                    Progress.rate(contender.name(), scenario.name(), "warming up", rate);
+                } while (!warmUp.isOver() && contender.local() && disk.hasRoomFor(warmUp.slice()));
+                return warmUp;
+            });
         }
-        warm &= warmUp.isFlat();
+        if (!warmUp.isFlat()) {
+            warm = false;
+            Progress.say(contender.name(), scenario.name(), "the warm-up ended before the rate was flat");
+        }
     }
 
     private double probe(Cluster cluster, Workload load) throws IOException, InterruptedException {
@@ -100,24 +117,34 @@ final class Trial implements AutoCloseable {
             disk.requireRoomFor(plan.loadPerRun());
             disk.awaitIdle();
         }
-        try (LoadTarget target = cluster.connect();
-                Load load = new Load(target, scenario.workload())) {
+        return withLoad(cluster, scenario.workload(), load -> {
             load.start();
             Progress.say(contender.name(), scenario.name(), "measuring");
             load.measure(plan.leadIn());
             Run run = Run.measure(cluster.servers(), () -> load.measure(duration));
             Progress.say(contender.name(), scenario.name(), "reading back");
             load.finish().requireComplete();
-            discard(cluster, target, load);
             return run;
-        }
+        });
     }
 
-    private static void discard(Cluster cluster, LoadTarget target, Load load)
-            throws IOException, InterruptedException {
-        load.close();
-        target.deleteStreams(load.lanes());
-        cluster.awaitDeletion(load.lanes());
+    /** Deletes the streams afterwards. After a failure or Ctrl-C, a local cluster's go with the cluster. */
+    private <T> T withLoad(Cluster cluster, Workload workload, Step<T> step) throws IOException, InterruptedException {
+        try (LoadTarget target = cluster.connect();
+                Load load = new Load(target, workload)) {
+            T result;
+            if (contender.local()) {
+                result = step.run(load);
+                load.discard();
+            } else {
+                try (InterruptOnExit exit = new InterruptOnExit();
+                        Closeable streams = load::discard) {
+                    result = step.run(load);
+                }
+            }
+            cluster.awaitDeletion(load.lanes());
+            return result;
+        }
     }
 
     private static Duration min(Duration a, Duration b) {

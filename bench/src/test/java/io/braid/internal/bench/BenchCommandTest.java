@@ -1,6 +1,7 @@
 package io.braid.internal.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -71,6 +72,8 @@ class BenchCommandTest {
                     sweep 7                     | Choose from 8, 9, 10
                     sweep --set virtual-logs=2  | chooses virtual-logs
                     ladder --set a=b            | takes no --set
+                    ceiling --set a=b           | takes no --set
+                    all --only kafka --set a=b  | starts none
                     ceiling --braid-servers a:1 | of this machine
                     latency --kafka-servers a   | not an address
                     object --size 1TB           | --size must be from 0 to 20GB
@@ -96,13 +99,10 @@ class BenchCommandTest {
 
     @Test
     void givesEveryProducerTwentyChunksOfBufferPerLaneOrSixWhenLanesAreVeryMany() {
-        assertThat(Scenario.ALL)
-                .filteredOn(scenario -> !scenario.name().equals(Scenario.BEST))
-                .extracting(Scenario::workload)
-                .allSatisfy(workload -> {
-                    long chunks = workload.lanes() < 100_000 ? 20 : 6;
-                    assertThat(workload.bufferBytes()).isEqualTo(chunks * workload.lanes() * workload.chunkBytes());
-                });
+        assertThat(Scenario.ALL).extracting(Scenario::workload).allSatisfy(workload -> {
+            long chunks = workload.lanes() < 100_000 ? 20 : 6;
+            assertThat(workload.bufferBytes()).isEqualTo(chunks * workload.lanes() * workload.chunkBytes());
+        });
     }
 
     @Test
@@ -116,6 +116,23 @@ class BenchCommandTest {
 
             assertThat(output.toString()).contains("p99 ms").doesNotContain("kafka ");
             assertThat(root.resolve("bench/results").toFile().list()).anyMatch(name -> name.endsWith("-latency.svg"));
+            assertThat(braid.admin().listStreams("")).isEmpty();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void anInterruptedLoadLeavesNoStreamOnAClusterThatWasRunningAlready() throws InterruptedException {
+        try (EmbeddedCluster cluster = EmbeddedCluster.start(3);
+                Braid braid = Braid.connect(cluster.servers())) {
+            Thread bench = new Thread(() -> run("latency-200 --braid-servers " + cluster.servers()));
+            bench.start();
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> braid.admin().listStreams("").size() == 128);
+
+            bench.interrupt();
+            bench.join();
+
             assertThat(braid.admin().listStreams("")).isEmpty();
         }
     }

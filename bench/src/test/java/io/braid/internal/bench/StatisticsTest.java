@@ -61,6 +61,19 @@ class StatisticsTest {
     }
 
     @Test
+    void theShareOfTheCeilingCountsBytes() {
+        Report report = new Report(false, new Plan(1, Duration.ZERO, Duration.ofSeconds(20)), List.of());
+        Result braid = result(Contender.BRAID, 1000);
+        report.add(braid);
+        report.add(new Result(Scenario.CEILING, CeilingTrial.RELAY, "", 128, true, braid.runs()));
+
+        assertThat(report.table()).contains("75% of the ceiling");
+        assertThat(Scenario.named(List.of("many-small", "few-large")))
+                .extracting(scenario -> Math.round(scenario.workload().storedBytesPerRecord()))
+                .containsExactly(124L, 110L);
+    }
+
+    @Test
     void aSweepGoesOnFromItsFileUnlessItsTermsDiffer(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("points.json");
         Figure figure = Figure.named("8");
@@ -90,6 +103,6 @@ class StatisticsTest {
         List<Run> runs = Arrays.stream(rates)
                 .mapToObj(rate -> new Run(rate, 0, 1, 1, 100, null, null))
                 .toList();
-        return new Result("many-small", system, "", true, runs);
+        return new Result("many-small", system, "", 96, true, runs);
     }
 }

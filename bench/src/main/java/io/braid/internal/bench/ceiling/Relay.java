@@ -1,6 +1,6 @@
 package io.braid.internal.bench.ceiling;
-import io.braid.internal.backup.FileDisk;
 
+import io.braid.internal.backup.FileDisk;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -1,10 +1,10 @@
 package io.braid.internal.broker.log;
-import io.braid.internal.protocol.Limits;
 
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Gather;
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.lane.Segment;
+import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.entry.SegmentStart;
 import io.braid.internal.protocol.message.AdvanceLog;

@@ -4,14 +4,14 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** Until it is closed, Ctrl-C interrupts the thread that made it, and gives that thread time to clean up. */
-final class InterruptOnExit implements AutoCloseable {
+public final class InterruptOnExit implements AutoCloseable {
     private static final int CLEANUP_SECONDS = 10;
 
     private final Thread owner = Thread.currentThread();
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Thread hook = new Thread(this::interruptAndWait, "perf-exit");
 
-    InterruptOnExit() {
+    public InterruptOnExit() {
         Runtime.getRuntime().addShutdownHook(hook);
     }
 

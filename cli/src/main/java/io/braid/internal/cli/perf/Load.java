@@ -124,6 +124,19 @@ public final class Load implements AutoCloseable {
         }
     }
 
+    /** Ends the load and deletes its streams, also on a thread that Ctrl-C has interrupted. */
+    public void discard() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            close();
+            target.deleteStreams(lanes);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
     private long[] readBack(long[] expected) throws InterruptedException {
         watchForCrash(Duration.ZERO);
         if (consumers.isEmpty()) {

@@ -94,7 +94,7 @@ public final class PerfCommand implements Callable<Integer> {
         try (InterruptOnExit exit = new InterruptOnExit();
                 LoadTarget target = new BraidTarget(servers.servers())) {
             Load load = new Load(target, workload);
-            try (Cleanup cleanup = () -> cleanUp(target, load)) {
+            try (Cleanup cleanup = keep ? load::close : load::discard) {
                 measure(load, workload);
             }
             return 0;
@@ -118,13 +118,6 @@ public final class PerfCommand implements Callable<Integer> {
         out.print(json ? report.json() + System.lineSeparator() : report.text());
         out.flush();
         totals.requireComplete();
-    }
-
-    private void cleanUp(LoadTarget target, Load load) {
-        load.close();
-        if (!keep) {
-            target.deleteStreams(load.lanes());
-        }
     }
 
     private Workload workload() {

@@ -3,6 +3,7 @@ package io.braid.internal.cli.perf;
 import io.braid.client.Durability;
 import io.braid.client.StreamConfig;
 import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.entry.Chunk;
 import java.time.Duration;
 
 /**
@@ -37,7 +38,9 @@ public record Workload(
 
     private static final int OUTSTANDING_CHUNKS_PER_LANE = 8;
     private static final long MIN_BUFFER_BYTES = 8L << 20;
-    private static final long AMPLE_BUFFER_BYTES = 256L << 20;
+
+    /** For all producers together. */
+    private static final long AMPLE_BUFFER_BYTES = 1280L << 20;
 
     /** With very many lanes, a buffer grows past the ample size so that one chunk can fill while another is sent. */
     private static final int FEWEST_CHUNKS_PER_LANE = 6;
@@ -72,20 +75,28 @@ public record Workload(
         long roundBytes = (long) lanes() * fullChunkBytes();
         long wanted = Math.max(
                 FEWEST_CHUNKS_PER_LANE * roundBytes,
-                Math.min(BUFFERED_CHUNKS_PER_LANE * roundBytes, AMPLE_BUFFER_BYTES));
+                Math.min(BUFFERED_CHUNKS_PER_LANE * roundBytes, AMPLE_BUFFER_BYTES / producers));
         return Math.max(MIN_BUFFER_BYTES, Math.min(wanted, MAX_BUFFER_BYTES));
+    }
+
+    /** A record's share of a full chunk, to within a byte. */
+    public double storedBytesPerRecord() {
+        return recordBytes + RECORD_FRAMING_BYTES + (double) Chunk.MIN_BYTES / recordsPerChunk();
     }
 
     /** How many unacknowledged records one producer may have in one lane. */
     int windowRecords() {
-        int recordsPerChunk = (fullChunkBytes() - BATCH_HEADER_BYTES) / (recordBytes + RECORD_FRAMING_BYTES);
         long laneBytes = bufferBytes() / lanes() * OUTSTANDING_CHUNKS_PER_LANE / BUFFERED_CHUNKS_PER_LANE;
-        return (int) Math.max(1, laneBytes * recordsPerChunk / fullChunkBytes());
+        return (int) Math.max(1, laneBytes * recordsPerChunk() / fullChunkBytes());
     }
 
     /** One record in this many is timed: at full rate, reading the clock for each would show in the result. */
     int samplingStride() {
         return recordsPerSecond == FULL_RATE ? 64 : 1;
+    }
+
+    private int recordsPerChunk() {
+        return (fullChunkBytes() - BATCH_HEADER_BYTES) / (recordBytes + RECORD_FRAMING_BYTES);
     }
 
     private int fullChunkBytes() {

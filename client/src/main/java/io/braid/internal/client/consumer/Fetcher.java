@@ -1,5 +1,4 @@
 package io.braid.internal.client.consumer;
-import io.braid.internal.protocol.Limits;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +14,7 @@ import io.braid.internal.client.cluster.Errors;
 import io.braid.internal.client.cluster.Pacing;
 import io.braid.internal.client.cluster.PositionSearch;
 import io.braid.internal.client.cluster.Route;
+import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;

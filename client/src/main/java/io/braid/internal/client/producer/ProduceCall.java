@@ -1,10 +1,10 @@
 package io.braid.internal.client.producer;
-import io.braid.internal.protocol.Limits;
 
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.client.cluster.BrokerLink;
 import io.braid.internal.client.cluster.ClientMeters;
+import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Produce;
