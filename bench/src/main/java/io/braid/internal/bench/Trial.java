@@ -3,6 +3,7 @@ package io.braid.internal.bench;
 import io.braid.internal.bench.cluster.Cluster;
 import io.braid.internal.bench.cluster.ProcessGroup;
 import io.braid.internal.cli.perf.InterruptOnExit;
+import io.braid.internal.cli.perf.Lanes;
 import io.braid.internal.cli.perf.Load;
 import io.braid.internal.cli.perf.LoadTarget;
 import io.braid.internal.cli.perf.Workload;
@@ -27,6 +28,7 @@ final class Trial implements AutoCloseable {
     private final Disk disk;
     private @Nullable ProcessGroup group;
     private @Nullable Cluster running;
+    private @Nullable Lanes deleted;
     private boolean warm;
 
     Trial(Contender contender, Plan plan, Disk disk) {
@@ -83,6 +85,7 @@ final class Trial implements AutoCloseable {
         WarmUp warmUp = new WarmUp(least);
         while (!warmUp.isOver()) {
             if (contender.local()) {
+                awaitDeletion(cluster);
                 disk.requireRoomFor(warmUp.slice());
             }
             withLoad(cluster, scenario.warmUpLoad(), load -> {
@@ -112,6 +115,7 @@ final class Trial implements AutoCloseable {
     }
 
     private Run run(Cluster cluster, Scenario scenario, Duration duration) throws IOException, InterruptedException {
+        awaitDeletion(cluster);
         Progress.say(contender.name(), scenario.name(), "creating streams");
         if (contender.local()) {
             disk.requireRoomFor(plan.loadPerRun());
@@ -142,8 +146,15 @@ final class Trial implements AutoCloseable {
                     result = step.run(load);
                 }
             }
-            cluster.awaitDeletion(load.lanes());
+            deleted = load.lanes();
             return result;
+        }
+    }
+
+    private void awaitDeletion(Cluster cluster) throws IOException, InterruptedException {
+        if (deleted != null) {
+            cluster.awaitDeletion(deleted);
+            deleted = null;
         }
     }
 
