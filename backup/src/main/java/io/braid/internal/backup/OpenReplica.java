@@ -18,6 +18,7 @@ final class OpenReplica {
     private final Storage storage;
     private final Loop writer;
     private final Replica replica;
+    private final Eviction eviction;
     private final ReplicaSync sync;
     private boolean exists;
     private boolean closed;
@@ -36,7 +37,8 @@ final class OpenReplica {
         this.storage = storage;
         this.writer = writer;
         this.replica = replica;
-        this.sync = new ReplicaSync(storage, writer, replica);
+        this.eviction = new Eviction(storage, replica.id());
+        this.sync = new ReplicaSync(storage, writer, replica, eviction);
         this.exists = found;
         this.closed = found;
     }
@@ -72,7 +74,7 @@ final class OpenReplica {
             return storage.space().refusal();
         }
         closed |= write.request().settling();
-        sync.setSpare(write.request().spare());
+        eviction.setSpare(write.request().spare());
         return known == entries.count() ? null : write(write, known);
     }
 
@@ -191,7 +193,7 @@ final class OpenReplica {
                 storage.catalog().clearDamage(replica.id());
             }
             storage.catalog().onSealed(replica);
-            sync.onSealed(trailer.fileBytes());
+            eviction.onSealed(trailer.fileBytes());
             onSealed.run();
         });
     }

@@ -13,21 +13,17 @@ import org.jspecify.annotations.Nullable;
  * everything written before it starts. Unless a method says otherwise, it belongs to the log's writer.
  */
 final class ReplicaSync {
-    /** Spares a replica that is synced at every write an eviction for each. */
-    private static final int LEAST_EVICTED_BYTES = 1 << 20;
-
     private record Waiter(int length, boolean urgent, Runnable then) {}
 
     private final Storage storage;
     private final Loop writer;
     private final Replica replica;
+    private final Eviction eviction;
     private List<Waiter> waiters = new ArrayList<>();
     private ReplicaFile.@Nullable Lease lease;
     private Loop.@Nullable Timer timer;
     private int syncedLength;
     private int unsyncedBytes;
-    private int evictedLength;
-    private boolean spare;
     private boolean running;
     private boolean due;
 
@@ -35,10 +31,11 @@ final class ReplicaSync {
     private boolean directorySynced;
     private volatile @Nullable Failure failure;
 
-    ReplicaSync(Storage storage, Loop writer, Replica replica) {
+    ReplicaSync(Storage storage, Loop writer, Replica replica, Eviction eviction) {
         this.storage = storage;
         this.writer = writer;
         this.replica = replica;
+        this.eviction = eviction;
     }
 
     /** Once a sync has failed, nothing more is known to be on disk, and none is tried again. */
@@ -62,15 +59,6 @@ final class ReplicaSync {
     /** The caller follows this with {@link #soon} or {@link #await}. */
     void onWritten(int bytes) {
         setUnsyncedBytes(unsyncedBytes + bytes);
-    }
-
-    /** What has been synced of a spare replica leaves the file cache, since its broker reads another. */
-    void setSpare(boolean spare) {
-        this.spare = spare;
-    }
-
-    void onSealed(long fileBytes) {
-        evict(true, fileBytes);
     }
 
     /** Makes sure of a sync within the window. */
@@ -107,9 +95,8 @@ final class ReplicaSync {
                 boolean synced = sync();
                 writer.execute(() -> {
                     running = false;
-                    if (synced && length - evictedLength >= LEAST_EVICTED_BYTES) {
-                        evictedLength = length;
-                        evict(false, length);
+                    if (synced) {
+                        eviction.onSynced(length);
                     }
                     update(synced ? length : 0);
                 });
@@ -168,13 +155,6 @@ final class ReplicaSync {
         if (unsyncedBytes > 0 || running) {
             sync();
             setUnsyncedBytes(0);
-        }
-    }
-
-    private void evict(boolean sealed, long bytes) {
-        if (spare) {
-            String name = replica.id().fileName(sealed);
-            storage.threads().repairer().execute(() -> storage.disk().evict(name, bytes));
         }
     }
 

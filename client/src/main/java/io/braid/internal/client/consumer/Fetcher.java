@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A consumer's work on the loop: it keeps each wanted lane in the session of its log, through any failure. */
 final class Fetcher {
-    private static final int MAX_FETCH_BYTES = Limits.GATHERED_BYTES;
     private static final int MIN_FETCH_BYTES = 512;
 
     private final Cluster cluster;
@@ -210,7 +209,7 @@ final class Fetcher {
     private void pump() {
         long halfBytes = settings.bufferBytes() / 2;
         int logs = Math.max(1, sessions.size());
-        int fetchBytes = (int) Math.max(MIN_FETCH_BYTES, Math.min(MAX_FETCH_BYTES, halfBytes / logs));
+        int fetchBytes = (int) Math.max(MIN_FETCH_BYTES, Math.min(Limits.GATHERED_BYTES, halfBytes / logs));
         boolean hasRoom = deliveries.hasRoom(settings.bufferBytes() - Math.min(halfBytes, (long) logs * fetchBytes));
         for (FetchSession session : List.copyOf(due)) {
             if (session.isEmpty()) {
