@@ -8,7 +8,9 @@ import io.braid.internal.bench.scale.Million;
 import io.braid.internal.bench.scale.Retention;
 import io.braid.internal.bench.scale.Soak;
 import io.braid.internal.cli.options.Converters;
+import io.braid.internal.cli.terminal.CommandException;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -91,10 +93,28 @@ public final class BenchCommand implements Callable<Integer> {
                 .addSubcommand(new SweepCommand(root))
                 .addSubcommand(new LadderCommand(root))
                 .registerConverter(Duration.class, new Converters.Time())
+                .setExecutionStrategy(BenchCommand::execute)
                 .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
-                    commandLine.getErr().println(failure.getMessage() == null ? failure : failure.getMessage());
+                    commandLine.getErr().println(describe(failure));
                     return failure instanceof IllegalArgumentException ? 2 : 1;
                 });
+    }
+
+    private static int execute(CommandLine.ParseResult parsed) {
+        if (parsed.hasSubcommand() && !parsed.matchedArgs().isEmpty() && !parsed.isUsageHelpRequested()) {
+            CommandSpec command = parsed.subcommand().commandSpec();
+            throw new ParameterException(
+                    command.commandLine(), "Put " + command.name() + " first, and its options after it.");
+        }
+        return new CommandLine.RunLast().execute(parsed);
+    }
+
+    private static String describe(Exception failure) {
+        if (failure instanceof FileSystemException file) {
+            return String.valueOf(
+                    CommandException.of("use " + file.getFile(), file).getMessage());
+        }
+        return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
     }
 
     @Override
@@ -121,9 +141,13 @@ public final class BenchCommand implements Callable<Integer> {
         Disk disk = new Disk(Files.createDirectories(common.workFolder(projectRoot)));
         if (!systems.areRemote()) {
             (ceiling ? disk.forRelays() : disk).requireRoomFor(plan.loadPerRun());
+            for (Contender contender : contenders) {
+                disk.requireRoomFor(new WarmUp(contender.warmUp()).slice());
+            }
         }
 
         Report report = new Report(quick, plan, common.braidSettings);
+        contenders.forEach(report::noteWarmUp);
         try {
             for (Contender contender : contenders) {
                 // A host's speed drifts, so the ceiling comes right after Braid, with which it is compared.

@@ -27,7 +27,7 @@ record Disk(Path folder, long bytesPerSecond) {
     void requireRoomFor(Duration load) throws IOException {
         if (!hasRoomFor(load)) {
             throw new IOException(("%d s of load may need %d GB, and %s has %d GB free. Make room, choose another"
-                            + " --dir, or shorten --duration.")
+                            + " --dir, or shorten --duration or the warm-up.")
                     .formatted(
                             load.toSeconds(), neededBytes(load) / 1_000_000_000, folder, freeBytes() / 1_000_000_000));
         }

@@ -40,9 +40,6 @@ abstract class FaultCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (!spec.parent().commandLine().getParseResult().matchedArgs().isEmpty()) {
-            throw new IllegalArgumentException("Put " + spec.name() + " first, and its options after it.");
-        }
         List<String> violations = run();
         violations.forEach(violation -> print("VIOLATION " + violation));
         print((violations.isEmpty() ? "Passed. The logs are in " : "FAILED. The logs, and any data kept, are in ")

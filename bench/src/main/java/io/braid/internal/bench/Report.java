@@ -26,6 +26,7 @@ final class Report {
     private final Plan plan;
     private final List<String> braidSettings;
     private final Map<String, Map<String, Result>> byScenario = new LinkedHashMap<>();
+    private final Map<String, Long> warmUpSeconds = new TreeMap<>();
 
     Report(boolean quick, Plan plan, List<String> braidSettings) {
         this.quick = quick;
@@ -37,6 +38,10 @@ final class Report {
         byScenario
                 .computeIfAbsent(result.scenario(), name -> new LinkedHashMap<>())
                 .put(result.system(), result);
+    }
+
+    void noteWarmUp(Contender contender) {
+        warmUpSeconds.put(contender.name(), contender.warmUp().toSeconds());
     }
 
     boolean isEmpty() {
@@ -72,6 +77,8 @@ final class Report {
         }
         if (quick) {
             notes.add("QUICK MODE: the warm-up was short, which understates Kafka. Do not quote these figures.");
+        } else if (warmUpSeconds.values().stream().anyMatch(seconds -> seconds < WarmUp.USUAL_SECONDS)) {
+            notes.add("A warm-up was shortened, which may understate that system. Do not quote these figures.");
         }
         return table + "\n" + String.join("\n", notes);
     }
@@ -83,6 +90,7 @@ final class Report {
                 .put("duration_s", plan.duration().toMillis() / 1e3)
                 .put("cores", cores())
                 .put("java", Runtime.version().toString())
+                .putPOJO("warm_up_s", warmUpSeconds)
                 .putPOJO("braid_settings", braidSettings);
         ObjectNode scenarios = root.putObject("scenarios");
         byScenario.forEach((scenario, bySystem) -> {

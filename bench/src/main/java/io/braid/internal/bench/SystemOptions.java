@@ -88,7 +88,10 @@ final class SystemOptions {
     }
 
     private Duration warmUp(boolean braid, boolean quick) {
-        return time(braid ? "--braid-warmup" : "--kafka-warmup", braid ? braidWarmUp : kafkaWarmUp, quick ? 24 : 240);
+        return time(
+                braid ? "--braid-warmup" : "--kafka-warmup",
+                braid ? braidWarmUp : kafkaWarmUp,
+                quick ? 24 : WarmUp.USUAL_SECONDS);
     }
 
     static Duration time(String option, @Nullable Duration given, int otherwiseSeconds) {

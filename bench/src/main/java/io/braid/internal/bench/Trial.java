@@ -70,7 +70,7 @@ final class Trial implements AutoCloseable {
     }
 
     private Cluster start(Scenario scenario) throws IOException, InterruptedException {
-        Progress.say(contender.name(), scenario.name(), "starting a cluster");
+        Progress.say(contender.name(), scenario.name(), contender.local() ? "starting a cluster" : "connecting");
         group = new ProcessGroup(contender.name(), disk.folder());
         Cluster cluster = contender.launcher().start(group);
         running = cluster;

@@ -6,6 +6,8 @@ import java.util.List;
 
 /** Decides when a system is warm: after a least time, once its rate has stopped rising, or at half as long again. */
 final class WarmUp {
+    static final int USUAL_SECONDS = 240;
+
     private static final int LEAST_SLICES = 8;
     private static final int MOST_SLICES = 12;
     private static final double TOLERATED_RISE = 1.05;

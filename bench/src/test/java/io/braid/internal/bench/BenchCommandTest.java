@@ -57,6 +57,7 @@ class BenchCommandTest {
                     few-large --duration 10ms   | --duration must be at least 1s
                     --quick                     | Name a scenario or a command
                     ceiling chaos               | Put chaos first
+                    --dir x ladder               | Put ladder first
                     chaos --rate 0              | --rate must be from 100
                     chaos --duration 30d        | --duration must be from 1s
                     chaos --faults kill,melt    | not 'melt'

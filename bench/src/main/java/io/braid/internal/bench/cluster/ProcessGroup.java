@@ -159,13 +159,26 @@ public final class ProcessGroup implements AutoCloseable {
     }
 
     public synchronized void requireNoFailure() throws IOException {
+        if (destroyed) {
+            throw new IOException("The benchmark is stopping.");
+        }
         for (Map.Entry<String, Process> member : watched.entrySet()) {
             Process process = member.getValue();
             if (!process.isAlive() && process.exitValue() != 0) {
-                throw new IOException("%s %s exited with status %d; see %s."
-                        .formatted(name, member.getKey(), process.exitValue(), log(member.getKey())));
+                throw new IOException("%s %s exited with status %d; see %s.%s"
+                        .formatted(
+                                name,
+                                member.getKey(),
+                                process.exitValue(),
+                                log(member.getKey()),
+                                errorOf(member.getKey())));
             }
         }
+    }
+
+    /** The {@code braid} command's own words for its failure. */
+    private String errorOf(String member) throws IOException {
+        return findLine(member, "Error: ").map(line -> " " + line).orElse("");
     }
 
     private static void signal(String signal, ProcessHandle member) throws IOException {
