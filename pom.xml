@@ -24,9 +24,11 @@
     <module>coordinator</module>
     <module>backup</module>
     <module>broker</module>
+    <module>kafka</module>
     <module>node</module>
     <module>cli</module>
     <module>bench</module>
+    <module>compat</module>
     <module>jmh</module>
     <module>flink</module>
     <module>openmessaging</module>
@@ -56,7 +58,9 @@
     <netty.version>4.2.21.Final</netty.version>
     <picocli.version>4.7.7</picocli.version>
     <ratis.version>3.3.0</ratis.version>
+    <re2j.version>1.8</re2j.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <snappy.version>1.1.10.7</snappy.version>
     <testcontainers.version>2.0.5</testcontainers.version>
     <zstd.version>1.5.7-28</zstd.version>
   </properties>
@@ -86,6 +90,11 @@
       <dependency>
         <groupId>io.braid</groupId>
         <artifactId>braid-broker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.braid</groupId>
+        <artifactId>braid-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -147,6 +156,16 @@
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>${zstd.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>${snappy.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.re2j</groupId>
+        <artifactId>re2j</artifactId>
+        <version>${re2j.version}</version>
       </dependency>
       <dependency>
         <groupId>org.agrona</groupId>

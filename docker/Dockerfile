@@ -18,7 +18,7 @@ USER 10001:0
 WORKDIR /var/lib/braid
 VOLUME /var/lib/braid
 # Clients and nodes, HTTP, and Raft.
-EXPOSE 7400 7480 7500
+EXPOSE 7400 7480 7500 9092
 HEALTHCHECK --interval=3s --timeout=3s --start-period=2m --retries=5 CMD ["braid-healthcheck"]
 
 # The launcher becomes the JVM, so the SIGTERM of `docker stop` makes the node hand its logs over.

@@ -3,7 +3,8 @@
 #
 #   docker compose -f docker/compose-paper.yaml [--profile monitoring] up
 #
-# Clients on the host use 127.0.0.1:7400, and containers broker-0:7400. A service's name ends in its node's id.
+# Clients on the host use 127.0.0.1:7400, and containers broker-0:7400, or with Kafka's protocol port 9092.
+# A service's name ends in its node's id.
 name: braid-paper
 
 x-settings: &settings
@@ -34,7 +35,9 @@ services:
       BRAID_NODE_ROLES: broker
       BRAID_ADVERTISE: broker-0:7400
       BRAID_EXTERNAL_ADVERTISE: 127.0.0.1:7400
-    ports: ["127.0.0.1:7400:7410", "127.0.0.1:7480:7480"]
+      BRAID_KAFKA_EXTERNAL_LISTEN: 0.0.0.0:9102
+      BRAID_KAFKA_EXTERNAL_ADVERTISE: 127.0.0.1:9092
+    ports: ["127.0.0.1:7400:7410", "127.0.0.1:9092:9102", "127.0.0.1:7480:7480"]
     volumes: ["broker-0:/var/lib/braid"]
 
   broker-1:
@@ -45,7 +48,9 @@ services:
       BRAID_NODE_ROLES: broker
       BRAID_ADVERTISE: broker-1:7400
       BRAID_EXTERNAL_ADVERTISE: 127.0.0.1:7401
-    ports: ["127.0.0.1:7401:7410", "127.0.0.1:7481:7480"]
+      BRAID_KAFKA_EXTERNAL_LISTEN: 0.0.0.0:9102
+      BRAID_KAFKA_EXTERNAL_ADVERTISE: 127.0.0.1:9093
+    ports: ["127.0.0.1:7401:7410", "127.0.0.1:9093:9102", "127.0.0.1:7481:7480"]
     volumes: ["broker-1:/var/lib/braid"]
 
   broker-2:
@@ -56,7 +61,9 @@ services:
       BRAID_NODE_ROLES: broker
       BRAID_ADVERTISE: broker-2:7400
       BRAID_EXTERNAL_ADVERTISE: 127.0.0.1:7402
-    ports: ["127.0.0.1:7402:7410", "127.0.0.1:7482:7480"]
+      BRAID_KAFKA_EXTERNAL_LISTEN: 0.0.0.0:9102
+      BRAID_KAFKA_EXTERNAL_ADVERTISE: 127.0.0.1:9094
+    ports: ["127.0.0.1:7402:7410", "127.0.0.1:9094:9102", "127.0.0.1:7482:7480"]
     volumes: ["broker-2:/var/lib/braid"]
 
   broker-3:
@@ -67,7 +74,9 @@ services:
       BRAID_NODE_ROLES: broker
       BRAID_ADVERTISE: broker-3:7400
       BRAID_EXTERNAL_ADVERTISE: 127.0.0.1:7403
-    ports: ["127.0.0.1:7403:7410", "127.0.0.1:7483:7480"]
+      BRAID_KAFKA_EXTERNAL_LISTEN: 0.0.0.0:9102
+      BRAID_KAFKA_EXTERNAL_ADVERTISE: 127.0.0.1:9095
+    ports: ["127.0.0.1:7403:7410", "127.0.0.1:9095:9102", "127.0.0.1:7483:7480"]
     volumes: ["broker-3:/var/lib/braid"]
 
   backup-4:

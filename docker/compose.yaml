@@ -2,7 +2,8 @@
 #
 #   docker compose -f docker/compose.yaml [--profile monitoring] up
 #
-# Clients on the host use 127.0.0.1:7400, and containers node-0:7400. The console is at http://127.0.0.1:7480.
+# Clients on the host use 127.0.0.1:7400, and containers node-0:7400, or with Kafka's protocol port 9092.
+# The console is at http://127.0.0.1:7480.
 name: braid
 
 x-settings: &settings
@@ -32,7 +33,9 @@ services:
       BRAID_NODE_ID: 0
       BRAID_ADVERTISE: node-0:7400
       BRAID_EXTERNAL_ADVERTISE: 127.0.0.1:7400
-    ports: ["127.0.0.1:7400:7410", "127.0.0.1:7480:7480"]
+      BRAID_KAFKA_EXTERNAL_LISTEN: 0.0.0.0:9102
+      BRAID_KAFKA_EXTERNAL_ADVERTISE: 127.0.0.1:9092
+    ports: ["127.0.0.1:7400:7410", "127.0.0.1:9092:9102", "127.0.0.1:7480:7480"]
     volumes: ["node-0:/var/lib/braid"]
 
   node-1:
@@ -42,7 +45,9 @@ services:
       BRAID_NODE_ID: 1
       BRAID_ADVERTISE: node-1:7400
       BRAID_EXTERNAL_ADVERTISE: 127.0.0.1:7401
-    ports: ["127.0.0.1:7401:7410", "127.0.0.1:7481:7480"]
+      BRAID_KAFKA_EXTERNAL_LISTEN: 0.0.0.0:9102
+      BRAID_KAFKA_EXTERNAL_ADVERTISE: 127.0.0.1:9093
+    ports: ["127.0.0.1:7401:7410", "127.0.0.1:9093:9102", "127.0.0.1:7481:7480"]
     volumes: ["node-1:/var/lib/braid"]
 
   node-2:
@@ -52,7 +57,9 @@ services:
       BRAID_NODE_ID: 2
       BRAID_ADVERTISE: node-2:7400
       BRAID_EXTERNAL_ADVERTISE: 127.0.0.1:7402
-    ports: ["127.0.0.1:7402:7410", "127.0.0.1:7482:7480"]
+      BRAID_KAFKA_EXTERNAL_LISTEN: 0.0.0.0:9102
+      BRAID_KAFKA_EXTERNAL_ADVERTISE: 127.0.0.1:9094
+    ports: ["127.0.0.1:7402:7410", "127.0.0.1:9094:9102", "127.0.0.1:7482:7480"]
     volumes: ["node-2:/var/lib/braid"]
 
   prometheus:

@@ -124,6 +124,8 @@
               <artifactSet>
                 <excludes>
                   <exclude>org.jspecify:*</exclude>
+                  <!-- Flink has it. -->
+                  <exclude>org.xerial.snappy:*</exclude>
                 </excludes>
               </artifactSet>
               <filters>

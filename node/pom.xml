@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>io.braid</groupId>
+      <artifactId>braid-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.braid</groupId>
       <artifactId>braid-client</artifactId>
     </dependency>
     <dependency>

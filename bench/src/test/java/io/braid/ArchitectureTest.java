@@ -30,6 +30,7 @@ class ArchitectureTest {
     private static final String COORDINATOR = "io.braid.internal.coordinator..";
     private static final String BACKUP = "io.braid.internal.backup..";
     private static final String BROKER = "io.braid.internal.broker..";
+    private static final String KAFKA = "io.braid.internal.kafka..";
     private static final String NODE_API = "io.braid.node..";
     private static final String BENCH = "io.braid.internal.bench..";
 
@@ -39,13 +40,15 @@ class ArchitectureTest {
         layers = layers.layer("protocol").definedBy(PROTOCOL);
         layers = layers.layer("client").definedBy(CLIENT_API, CLIENT);
         layers = layers.layer("roles").definedBy(COORDINATOR, BACKUP, BROKER);
+        layers = layers.layer("kafka").definedBy(KAFKA);
         layers = layers.layer("node").definedBy(NODE_API, "io.braid.internal.node..");
         layers = layers.layer("cli").definedBy("io.braid.internal.cli..");
         layers = layers.layer("bench").definedBy(BENCH);
         layers = layers.whereLayer("protocol").mayNotAccessAnyLayer();
         layers = layers.whereLayer("client").mayOnlyAccessLayers("protocol");
         layers = layers.whereLayer("roles").mayOnlyAccessLayers("protocol");
-        layers = layers.whereLayer("node").mayOnlyAccessLayers("protocol", "roles", "client");
+        layers = layers.whereLayer("kafka").mayOnlyAccessLayers("protocol", "roles");
+        layers = layers.whereLayer("node").mayOnlyAccessLayers("protocol", "roles", "kafka", "client");
         layers = layers.whereLayer("cli").mayOnlyAccessLayers("protocol", "client", "node");
         // `braid inspect` prints what the backup's own readers find.
         layers = layers.ignoreDependency(
@@ -57,7 +60,8 @@ class ArchitectureTest {
                 .should()
                 .notDependOnEachOther()
                 .check(BRAID);
-        slices().matching("io.braid.internal.broker.(**)")
+        forbid(List.of(KAFKA), COORDINATOR, BACKUP);
+        slices().matching("io.braid.internal.(broker|kafka).(**)")
                 .should()
                 .beFreeOfCycles()
                 .check(BRAID);
@@ -70,7 +74,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void ratisStaysInTheCoordinatorAndKafkaInTheBenchmarks() {
+    void ratisStaysInTheCoordinatorAndKafkaInItsListenerAndTheBenchmarks() {
         noClasses()
                 .that()
                 .resideOutsideOfPackage(COORDINATOR)
@@ -80,7 +84,7 @@ class ArchitectureTest {
                 .check(BRAID);
         noClasses()
                 .that()
-                .resideOutsideOfPackage(BENCH)
+                .resideOutsideOfPackages(KAFKA, BENCH)
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.kafka..")
@@ -94,10 +98,10 @@ class ArchitectureTest {
 
     @Test
     void theRolesAreHandedTheirClockRandomnessAndNetwork() {
-        forbid(List.of(BROKER, BACKUP, COORDINATOR), "io.netty.channel..", "io.braid.internal.protocol.netty..");
+        forbid(List.of(BROKER, BACKUP, COORDINATOR, KAFKA), "io.netty.channel..", "io.braid.internal.protocol.netty..");
         noClasses()
                 .that()
-                .resideInAnyPackage(BROKER, BACKUP)
+                .resideInAnyPackage(BROKER, BACKUP, KAFKA)
                 .should()
                 .callMethod(System.class, "nanoTime")
                 .orShould()
@@ -110,11 +114,11 @@ class ArchitectureTest {
 
     @Test
     void theBrokerTakesNoLockAndTouchesNoFile() {
-        forbid(List.of(BROKER), "java.util.concurrent.locks..", "java.nio.file..", "java.nio.channels..");
+        forbid(List.of(BROKER, KAFKA), "java.util.concurrent.locks..", "java.nio.file..", "java.nio.channels..");
         noMethods()
                 .that()
                 .areDeclaredInClassesThat()
-                .resideInAPackage(BROKER)
+                .resideInAnyPackage(BROKER, KAFKA)
                 .should()
                 .haveModifier(JavaModifier.SYNCHRONIZED)
                 .check(BRAID);

@@ -64,7 +64,7 @@ class ArchiveIT {
         Command node = installation
                 .braid(
                         "node --set listen=" + address + " --set coordinators=0@" + address + ":" + ports.get(1)
-                                + " --set http.listen=127.0.0.1:" + ports.get(2) + " --config",
+                                + " --set kafka.listen=none --set http.listen=127.0.0.1:" + ports.get(2) + " --config",
                         installation.home().resolve("config/node.properties"))
                 .ready();
         node.interrupt();

@@ -75,6 +75,7 @@ public final class NodeProcesses implements AutoCloseable {
                         "node.id=" + id,
                         "node.cores=1",
                         "http.listen=none",
+                        "kafka.listen=none",
                         "segment.memory=64MiB",
                         "data.dir=" + directory.resolve("node-" + id),
                         "listen=" + address(id),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.braid.internal.node.FreePorts;
 import io.braid.internal.node.Node;
 import io.braid.internal.node.NodeException;
+import io.braid.internal.node.settings.Listener;
 import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.node.settings.SettingsException;
 import java.io.IOException;
@@ -38,8 +39,17 @@ import java.util.stream.Stream;
 public final class EmbeddedCluster implements AutoCloseable {
     private static final int MAX_NODES = 16;
     private static final int READY_SECONDS = 120;
-    private static final Map<String, String> DEFAULTS =
-            Map.of("node.cores", "1", "memory", "4GiB", "segment.memory", "32MiB", "http.listen", "none");
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "node.cores",
+            "1",
+            "memory",
+            "4GiB",
+            "segment.memory",
+            "32MiB",
+            "http.listen",
+            "none",
+            "kafka.rebalance-delay",
+            "0s");
     private static final Set<String> OWN_SETTINGS = Set.of(
             "node.id",
             "node.roles",
@@ -48,6 +58,10 @@ public final class EmbeddedCluster implements AutoCloseable {
             "advertise",
             "external.listen",
             "external.advertise",
+            "kafka.listen",
+            "kafka.advertise",
+            "kafka.external.listen",
+            "kafka.external.advertise",
             "coordinators");
 
     private final Path directory;
@@ -69,7 +83,8 @@ public final class EmbeddedCluster implements AutoCloseable {
 
     /**
      * Starts a cluster whose nodes all have {@code settings}, and returns when it is ready. Unless those say otherwise,
-     * each node has one core, 32 MiB of segment memory and no console.
+     * each node has one core, 32 MiB of segment memory and no console, and a new consumer group of Kafka's does not
+     * wait for more members.
      *
      * @param nodes from 1 to 16
      * @throws IllegalArgumentException when a setting is wrong, or is one that the cluster chooses itself
@@ -106,6 +121,15 @@ public final class EmbeddedCluster implements AutoCloseable {
         return layout.stream().map(node -> node.advertise().toString()).collect(Collectors.joining(","));
     }
 
+    /** The nodes' addresses for Kafka's clients, as their {@code bootstrap.servers}. */
+    public String kafkaServers() {
+        return layout.stream()
+                .flatMap(node -> node.listeners().stream())
+                .filter(Listener::speaksKafka)
+                .map(listener -> listener.advertised().toString())
+                .collect(Collectors.joining(","));
+    }
+
     /** Stops every node, and starts them again with the same data and addresses. */
     public synchronized void restart() {
         stopNodes();
@@ -130,7 +154,7 @@ public final class EmbeddedCluster implements AutoCloseable {
 
     private void plan(int count, Map<String, String> settings) {
         int voters = count < 3 ? 1 : 3;
-        List<Integer> ports = FreePorts.pick(count + voters);
+        List<Integer> ports = FreePorts.pick(2 * count + voters);
         String coordinators = IntStream.range(0, voters)
                 .mapToObj(id -> id + "@127.0.0.1:" + ports.get(id) + ":" + ports.get(count + id))
                 .collect(Collectors.joining(","));
@@ -140,6 +164,7 @@ public final class EmbeddedCluster implements AutoCloseable {
             values.put("node.id", Integer.toString(id));
             values.put("data.dir", directory.resolve("node-" + id).toString());
             values.put("listen", "127.0.0.1:" + ports.get(id));
+            values.put("kafka.listen", "127.0.0.1:" + ports.get(count + voters + id));
             values.put("coordinators", coordinators);
             if (id > 0) {
                 values.put("http.listen", "none");

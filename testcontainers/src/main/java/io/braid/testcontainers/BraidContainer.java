@@ -25,24 +25,31 @@ import org.testcontainers.utility.DockerImageName;
  * }
  * }</pre>
  *
- * <p>Other containers on the same {@linkplain #withNetwork network} reach it at port 7400 of any of its aliases.
+ * <p>Other containers on the same {@linkplain #withNetwork network} reach it at port 7400 of any of its aliases, or
+ * with Kafka's protocol at 9092.
  */
 public final class BraidContainer extends GenericContainer<BraidContainer> {
     private static final int PORT = 7400;
     private static final int EXTERNAL_PORT = 7410;
     private static final int HTTP_PORT = 7480;
+    private static final int EXTERNAL_KAFKA_PORT = 9102;
     private static final Set<String> ADDRESS_VARIABLES = Set.of(
             "BRAID_LISTEN",
             "BRAID_ADVERTISE",
             "BRAID_EXTERNAL_LISTEN",
             "BRAID_EXTERNAL_ADVERTISE",
             "BRAID_HTTP_LISTEN",
+            "BRAID_KAFKA_LISTEN",
+            "BRAID_KAFKA_ADVERTISE",
+            "BRAID_KAFKA_EXTERNAL_LISTEN",
+            "BRAID_KAFKA_EXTERNAL_ADVERTISE",
             "BRAID_COORDINATORS");
     private static final String ADDRESSES_FILE = "/tmp/braid-addresses";
+    private static final String ADVERTISED = "BRAID_ADVERTISE BRAID_EXTERNAL_ADVERTISE BRAID_KAFKA_EXTERNAL_ADVERTISE";
 
     /** The mapped port is known only once the container runs. A half-copied line has no newline, and fails the read. */
-    private static final String ENTRYPOINT = "until read -r BRAID_ADVERTISE BRAID_EXTERNAL_ADVERTISE <" + ADDRESSES_FILE
-            + "; do sleep 0.1; done 2>/dev/null; export BRAID_ADVERTISE BRAID_EXTERNAL_ADVERTISE; exec braid \"$@\"";
+    private static final String ENTRYPOINT = "until read -r " + ADVERTISED + " <" + ADDRESSES_FILE
+            + "; do sleep 0.1; done 2>/dev/null; export " + ADVERTISED + "; exec braid \"$@\"";
 
     /** @param image one built from Braid's Dockerfile, such as {@code braid:local} */
     public BraidContainer(String image) {
@@ -52,8 +59,9 @@ public final class BraidContainer extends GenericContainer<BraidContainer> {
     /** @param image one built from Braid's Dockerfile */
     public BraidContainer(DockerImageName image) {
         super(image);
-        withExposedPorts(EXTERNAL_PORT, HTTP_PORT);
+        withExposedPorts(EXTERNAL_PORT, EXTERNAL_KAFKA_PORT, HTTP_PORT);
         withEnv("BRAID_EXTERNAL_LISTEN", "0.0.0.0:" + EXTERNAL_PORT);
+        withEnv("BRAID_KAFKA_EXTERNAL_LISTEN", "0.0.0.0:" + EXTERNAL_KAFKA_PORT);
         withCreateContainerCmdModifier(create -> create.withEntrypoint("sh", "-c", ENTRYPOINT, "sh"));
         withCreateContainerCmdModifier(this::publishOnLoopback);
         withCommand("node", "--config", "/etc/braid/node.properties");
@@ -81,6 +89,11 @@ public final class BraidContainer extends GenericContainer<BraidContainer> {
         return mapped(EXTERNAL_PORT);
     }
 
+    /** The {@code bootstrap.servers} for Kafka's clients, once the container has started. */
+    public String kafkaServers() {
+        return mapped(EXTERNAL_KAFKA_PORT);
+    }
+
     /** The console's address, once the container has started. The metrics are at {@code /metrics} there. */
     public URI consoleUrl() {
         return URI.create("http://" + mapped(HTTP_PORT) + "/");
@@ -89,7 +102,7 @@ public final class BraidContainer extends GenericContainer<BraidContainer> {
     @Override
     protected void containerIsStarting(InspectContainerResponse container) {
         String inside = container.getConfig().getHostName() + ":" + PORT;
-        copyFileToContainer(Transferable.of(inside + " " + servers() + "\n"), ADDRESSES_FILE);
+        copyFileToContainer(Transferable.of(inside + " " + servers() + " " + kafkaServers() + "\n"), ADDRESSES_FILE);
     }
 
     @Override
@@ -103,7 +116,7 @@ public final class BraidContainer extends GenericContainer<BraidContainer> {
     private void publishOnLoopback(CreateContainerCmd create) {
         if (Set.of("localhost", "127.0.0.1").contains(getHost())) {
             Ports ports = create.getHostConfig().getPortBindings();
-            for (int port : new int[] {EXTERNAL_PORT, HTTP_PORT}) {
+            for (int port : new int[] {EXTERNAL_PORT, EXTERNAL_KAFKA_PORT, HTTP_PORT}) {
                 ports.getBindings().put(ExposedPort.tcp(port), new Ports.Binding[] {Ports.Binding.bindIp("127.0.0.1")});
             }
         }

@@ -7,6 +7,7 @@ import io.braid.internal.bench.scale.LongHistory;
 import io.braid.internal.bench.scale.Million;
 import io.braid.internal.bench.scale.Retention;
 import io.braid.internal.bench.scale.Soak;
+import io.braid.internal.bench.scale.WidePattern;
 import io.braid.internal.cli.options.Converters;
 import io.braid.internal.cli.terminal.CommandException;
 import java.io.IOException;
@@ -89,9 +90,11 @@ public final class BenchCommand implements Callable<Integer> {
                 .addSubcommand(new ScaleCommand(root, new Elastic()))
                 .addSubcommand(new ScaleCommand(root, new LargeObject()))
                 .addSubcommand(new ScaleCommand(root, new Churn()))
+                .addSubcommand(new ScaleCommand(root, new WidePattern()))
                 .addSubcommand(new ScaleCommand(root, new Soak()))
                 .addSubcommand(new SweepCommand(root))
                 .addSubcommand(new LadderCommand(root))
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Duration.class, new Converters.Time())
                 .setExecutionStrategy(BenchCommand::execute)
                 .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
@@ -146,7 +149,7 @@ public final class BenchCommand implements Callable<Integer> {
             }
         }
 
-        Report report = new Report(quick, plan, common.braidSettings);
+        Report report = new Report(quick, plan, common.braidSettings, systems.haveKafkaClients());
         contenders.forEach(report::noteWarmUp);
         try {
             for (Contender contender : contenders) {

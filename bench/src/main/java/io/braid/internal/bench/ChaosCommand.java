@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -39,6 +40,9 @@ final class ChaosCommand extends FaultCommand {
     @Option(names = "--faults", split = ",", paramLabel = "FAULT", description = "Only these kinds (default: all).")
     private List<String> faults = new ArrayList<>();
 
+    @Mixin
+    private ClientOption clients = new ClientOption();
+
     ChaosCommand(Path projectRoot) {
         super(projectRoot);
     }
@@ -58,7 +62,8 @@ final class ChaosCommand extends FaultCommand {
                 Integer.MAX_VALUE,
                 named("--faults", faults, Fault.values()),
                 rate,
-                common.braidSettings);
+                common.braidSettings,
+                clients.kafka);
         Path folder = prepareFolder(duration.toSeconds() * rate * DISK_BYTES_PER_RECORD);
         print("Seed " + seed + ", in " + folder);
         Chaos.Outcome outcome = Chaos.run(script, folder, this::print);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -34,6 +35,9 @@ final class FailoverCommand extends FaultCommand {
 
     @Option(names = "--only", paramLabel = "kafka|braid", description = "Measure only this system.")
     private @Nullable String only;
+
+    @Mixin
+    private ClientOption clients = new ClientOption();
 
     FailoverCommand(Path projectRoot) {
         super(projectRoot);
@@ -70,7 +74,7 @@ final class FailoverCommand extends FaultCommand {
     private void measure(String system, ProcessGroup group, List<Failover.Case> cases)
             throws IOException, InterruptedException {
         if (system.equals(Contender.BRAID)) {
-            Failover.onBraid(group, common.braidSettings, preloadBytes, cases, this::add);
+            Failover.onBraid(group, common.braidSettings, clients.kafka, preloadBytes, cases, this::add);
         } else {
             Failover.onKafka(
                     KafkaCluster.start(group, projectRoot.resolve("bench/target/kafka")), preloadBytes, this::add);

@@ -23,12 +23,14 @@ final class Report {
     private static final String LATENCY_ROW = "%-17s %-6s %11s %11s %23s%n";
 
     private final boolean quick;
+    private final boolean kafkaClients;
     private final Plan plan;
     private final List<String> braidSettings;
     private final Map<String, Map<String, Result>> byScenario = new LinkedHashMap<>();
     private final Map<String, Long> warmUpSeconds = new TreeMap<>();
 
-    Report(boolean quick, Plan plan, List<String> braidSettings) {
+    Report(boolean quick, Plan plan, List<String> braidSettings, boolean kafkaClients) {
+        this.kafkaClients = kafkaClients;
         this.quick = quick;
         this.plan = plan;
         this.braidSettings = braidSettings;
@@ -75,6 +77,9 @@ final class Report {
         if (!braidSettings.isEmpty()) {
             notes.add("Braid's settings: " + String.join(" ", braidSettings));
         }
+        if (kafkaClients) {
+            notes.add("Both systems had Apache Kafka's clients.");
+        }
         if (quick) {
             notes.add("QUICK MODE: the warm-up was short, which understates Kafka. Do not quote these figures.");
         } else if (warmUpSeconds.values().stream().anyMatch(seconds -> seconds < WarmUp.USUAL_SECONDS)) {
@@ -87,6 +92,7 @@ final class Report {
         ObjectMapper mapper = new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
         ObjectNode root = mapper.createObjectNode()
                 .put("quick", quick)
+                .put("kafka_clients", kafkaClients)
                 .put("duration_s", plan.duration().toMillis() / 1e3)
                 .put("cores", cores())
                 .put("java", Runtime.version().toString())

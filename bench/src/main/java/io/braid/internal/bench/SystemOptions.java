@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which systems are measured, and where, as a picocli mixin. */
@@ -37,6 +38,13 @@ final class SystemOptions {
             description = "Load this Braid cluster, and start none.")
     private @Nullable String braidServers;
 
+    @Mixin
+    private ClientOption clients = new ClientOption();
+
+    boolean haveKafkaClients() {
+        return clients.kafka;
+    }
+
     /** A system on this machine is never compared with one elsewhere. */
     boolean areRemote() {
         return kafkaServers != null || braidServers != null;
@@ -50,6 +58,9 @@ final class SystemOptions {
         if (Contender.KAFKA.equals(only) && !braidSettings.isEmpty()) {
             throw new IllegalArgumentException("--set is for Braid's nodes, and --only kafka starts none.");
         }
+        if (Contender.KAFKA.equals(only) && clients.kafka) {
+            throw new IllegalArgumentException("--kafka-clients is for Braid, and --only kafka leaves that out.");
+        }
         List<Contender> chosen = new ArrayList<>();
         for (String name : Contender.chosen(only)) {
             boolean braid = name.equals(Contender.BRAID);
@@ -61,7 +72,8 @@ final class SystemOptions {
                         name,
                         false,
                         warmUp,
-                        group -> braid ? RemoteCluster.braid(servers) : RemoteCluster.kafka(servers)));
+                        group ->
+                                braid && !clients.kafka ? RemoteCluster.braid(servers) : RemoteCluster.kafka(servers)));
             } else if (!areRemote()) {
                 chosen.add(new Contender(
                         name,
@@ -69,9 +81,12 @@ final class SystemOptions {
                         warmUp,
                         group -> braid
                                 ? BraidCluster.start(
-                                        group,
-                                        List.of(projectRoot.resolve("braid").toString()),
-                                        braidSettings)
+                                                group,
+                                                List.of(projectRoot
+                                                        .resolve("braid")
+                                                        .toString()),
+                                                braidSettings)
+                                        .withKafkaClients(clients.kafka)
                                 : KafkaCluster.start(group, projectRoot.resolve("bench/target/kafka"))));
             }
         }
@@ -83,8 +98,11 @@ final class SystemOptions {
     }
 
     String warmUps() {
-        return "warm-ups of %d s for Braid and %d s for Kafka"
-                .formatted(warmUp(true, false).toSeconds(), warmUp(false, false).toSeconds());
+        return "warm-ups of %d s for Braid and %d s for Kafka%s"
+                .formatted(
+                        warmUp(true, false).toSeconds(),
+                        warmUp(false, false).toSeconds(),
+                        clients.kafka ? ", with Kafka's clients on both" : "");
     }
 
     private Duration warmUp(boolean braid, boolean quick) {

@@ -24,7 +24,7 @@ class StatisticsTest {
 
     @Test
     void ratioDividesBraidsMedianByKafkas() {
-        Report report = new Report(false, new Plan(3, Duration.ZERO, Duration.ofSeconds(20)), List.of());
+        Report report = new Report(false, new Plan(3, Duration.ZERO, Duration.ofSeconds(20)), List.of(), false);
         report.add(result(Contender.BRAID, 900, 100, 500));
         assertThat(report.table()).doesNotContain("ratio");
 
@@ -62,7 +62,7 @@ class StatisticsTest {
 
     @Test
     void theShareOfTheCeilingCountsBytes() {
-        Report report = new Report(false, new Plan(1, Duration.ZERO, Duration.ofSeconds(20)), List.of());
+        Report report = new Report(false, new Plan(1, Duration.ZERO, Duration.ofSeconds(20)), List.of(), false);
         Result braid = result(Contender.BRAID, 1000);
         report.add(braid);
         report.add(new Result(Scenario.CEILING, CeilingTrial.RELAY, "", 128, true, braid.runs()));

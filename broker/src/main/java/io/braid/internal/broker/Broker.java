@@ -1,5 +1,6 @@
 package io.braid.internal.broker;
 
+import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.broker.core.BrokerConfig;
 import io.braid.internal.broker.core.BrokerMeters;
 import io.braid.internal.broker.core.Core;
@@ -34,11 +35,16 @@ public final class Broker {
 
     /** Each of {@code loops} becomes a core, and reaches the cluster through the matching one of {@code peers}. */
     public Broker(
-            BrokerConfig config, List<? extends Loop> loops, List<? extends Peers> peers, MeterRegistry registry) {
+            BrokerConfig config,
+            List<? extends Loop> loops,
+            List<? extends Peers> peers,
+            MeterRegistry registry,
+            Guests.Factory guests) {
         this.config = config;
         BrokerMeters meters = new BrokerMeters(registry);
         this.cores = new Cores(IntStream.range(0, loops.size())
-                .mapToObj(i -> new CoreLogs(Core.of(loops.get(i), config, peers.get(i), meters, loops.size()), serving))
+                .mapToObj(i -> new CoreLogs(
+                        Core.of(loops.get(i), config, peers.get(i), meters, loops.size()), serving, guests))
                 .toList());
         this.backoff = new Backoff(loops.get(WATCHING_CORE), 10, 250);
         gauge(

@@ -1,5 +1,6 @@
 package io.braid.internal.broker;
 
+import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.log.VirtualLog;
@@ -17,11 +18,13 @@ import org.jspecify.annotations.Nullable;
 /** The logs of one core. Everything here runs on that core's loop. */
 final class CoreLogs {
     private final Core core;
+    private final Guests.Factory guests;
     private final Map<Integer, VirtualLog> serving;
     private final Map<Integer, OwnedLog> logs = new TreeMap<>();
 
     /** {@code serving} is shared by all cores, and is touched only when a log starts or stops serving. */
-    CoreLogs(Core core, Map<Integer, VirtualLog> serving) {
+    CoreLogs(Core core, Map<Integer, VirtualLog> serving, Guests.Factory guests) {
+        this.guests = guests;
         this.core = core;
         this.serving = serving;
     }
@@ -45,7 +48,7 @@ final class CoreLogs {
             int logId = assignment.logId();
             OwnedLog log = logs.get(logId);
             if (log == null) {
-                log = new OwnedLog(core, assignment);
+                log = new OwnedLog(core, assignment, guests);
                 logs.put(logId, log);
                 log.tenure().onEnd(() -> serving.remove(logId));
                 log.recover(served -> serving.put(logId, served));

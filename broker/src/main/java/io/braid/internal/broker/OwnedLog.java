@@ -5,6 +5,7 @@ import io.braid.internal.broker.clean.Cleaner;
 import io.braid.internal.broker.clean.Expirer;
 import io.braid.internal.broker.clean.Tallies;
 import io.braid.internal.broker.consumergroup.ConsumerGroups;
+import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Tenure;
 import io.braid.internal.broker.index.Index;
@@ -23,6 +24,7 @@ import io.braid.internal.broker.read.History;
 import io.braid.internal.broker.read.OffsetFinder;
 import io.braid.internal.broker.recovery.Recovery;
 import io.braid.internal.broker.upkeep.LaneDescriber;
+import io.braid.internal.broker.upkeep.ProducerDescriber;
 import io.braid.internal.broker.upkeep.Shedder;
 import io.braid.internal.broker.upkeep.Trims;
 import io.braid.internal.protocol.message.WatchLogs;
@@ -40,18 +42,21 @@ final class OwnedLog {
             OffsetFinder finder,
             GroupLister groups,
             LaneDescriber describer,
+            ProducerDescriber producers,
             Trims trims,
             Shedder shedder,
             ConsumerGroups consumerGroups) {}
 
     private final Tenure tenure;
+    private final Guests.Factory guests;
     private final Lanes lanes;
     private final GroupStore groupStore;
     private final LaneFollower follower;
     private @Nullable Services services;
     private WatchLogs.Assignment assignment;
 
-    OwnedLog(Core core, WatchLogs.Assignment assignment) {
+    OwnedLog(Core core, WatchLogs.Assignment assignment, Guests.Factory guests) {
+        this.guests = guests;
         this.assignment = assignment;
         tenure = new Tenure(core, assignment.logId(), assignment.epoch());
         lanes = new Lanes(
@@ -100,7 +105,7 @@ final class OwnedLog {
         DecisionFollower decisions = new DecisionFollower(tenure, lanes.transactions(), log);
         Enlistments enlistments = new Enlistments(tenure, lanes, decisions);
         ConsumerGroups consumerGroups =
-                new ConsumerGroups(tenure, log, groupStore, lanes.transactions(), enlistments, decisions);
+                new ConsumerGroups(tenure, log, groupStore, lanes.transactions(), enlistments, decisions, guests);
         services = new Services(
                 log,
                 new Appender(tenure, lanes, log, enlistments),
@@ -108,6 +113,7 @@ final class OwnedLog {
                 new OffsetFinder(history, lanes, log, decisions),
                 new GroupLister(history, lanes, log),
                 new LaneDescriber(lanes, log),
+                new ProducerDescriber(lanes),
                 new Trims(tenure, lanes, log, follower, checkpointer),
                 new Shedder(tenure, lanes, log, follower),
                 consumerGroups);

@@ -21,6 +21,7 @@ final class ProduceCall {
     private final int origin;
     private final Reply<Produce.Result> reply;
     private final List<Refusal> refusals = new ArrayList<>();
+    private final List<Produce.Stamp> stamps = new ArrayList<>();
     private final long[] offsets;
     private final Core core;
     private final long startNanos;
@@ -78,6 +79,9 @@ final class ProduceCall {
                     for (Refusal refusal : result.refusals()) {
                         refusals.add(new Refusal(firstChunk + refusal.index(), refusal.count(), refusal.failure()));
                     }
+                    for (Produce.Stamp stamp : result.stamps()) {
+                        stamps.add(new Produce.Stamp(firstChunk + stamp.index(), stamp.timestamp()));
+                    }
                     answered();
                 },
                 failure -> {
@@ -92,7 +96,7 @@ final class ProduceCall {
             refusals.sort(Comparator.comparingInt(Refusal::index));
             core.meters().produceTime.record(core.loop().nanoTime() - startNanos, TimeUnit.NANOSECONDS);
             refusals.forEach(refusal -> core.meters().refusedChunks.increment(refusal.count()));
-            reply.ok(new Produce.Result(offsets, refusals));
+            reply.ok(new Produce.Result(offsets, refusals, stamps));
         }
     }
 }

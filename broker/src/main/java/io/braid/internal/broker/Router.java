@@ -5,7 +5,9 @@ import io.braid.internal.protocol.message.DescribeLanes;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.FindOffsets;
+import io.braid.internal.protocol.message.FindTransaction;
 import io.braid.internal.protocol.message.ListGroups;
+import io.braid.internal.protocol.message.ListProducers;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Request;
@@ -47,6 +49,10 @@ final class Router implements Endpoint {
                     describe.logId(),
                     reply.to(describe),
                     (log, answer) -> log.describer().describe(describe, answer));
+        } else if (request instanceof FindTransaction find) {
+            route(find.logId(), reply.to(find), (log, answer) -> log.producers().find(find, answer));
+        } else if (request instanceof ListProducers list) {
+            route(list.logId(), reply.to(list), (log, answer) -> log.producers().list(list, answer));
         } else if (request instanceof TrimLanes trim) {
             route(trim.logId(), reply.to(trim), (log, answer) -> log.trims().trim(trim, answer));
         } else if (request instanceof ShedLanes shed) {

@@ -75,8 +75,8 @@ final class DamagedCluster implements Endpoint, AutoCloseable {
                     .ok(new LookupStreams.Result(
                             "damaged",
                             1,
-                            List.of(new LookupStreams.StreamRoute(STREAM, new int[] {1}, List.of())),
-                            List.of(new LookupStreams.LogRoute(1, 0)),
+                            List.of(new LookupStreams.StreamRoute(STREAM, new int[] {1}, List.of(), new int[0])),
+                            List.of(new LookupStreams.LogRoute(1, 0, 1)),
                             List.of(new NodeAddress(0, address())),
                             0));
         } else if (request instanceof FindOffsets find) {

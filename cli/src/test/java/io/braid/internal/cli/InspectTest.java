@@ -51,6 +51,8 @@ class InspectTest {
                 original.toString(),
                 "http.listen",
                 "none",
+                "kafka.listen",
+                "none",
                 "listen",
                 address,
                 "coordinators",

@@ -152,13 +152,14 @@ final class ScriptedCluster implements Endpoint {
                         IntStream.range(0, streams.get(name).spec().lanes())
                                 .map(index -> logOf(laneId(name, index)))
                                 .toArray(),
-                        List.of()))
+                        List.of(),
+                        new int[0]))
                 .toList();
         return new LookupStreams.Result(
                 "cluster",
                 page.size(),
                 routes,
-                List.of(new LookupStreams.LogRoute(1, brokerId), new LookupStreams.LogRoute(2, brokerId)),
+                List.of(new LookupStreams.LogRoute(1, brokerId, 1), new LookupStreams.LogRoute(2, brokerId, 1)),
                 IntStream.range(0, BROKERS.size())
                         .mapToObj(id -> new NodeAddress(id, BROKERS.get(id)))
                         .toList(),

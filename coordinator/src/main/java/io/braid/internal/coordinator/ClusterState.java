@@ -16,6 +16,7 @@ final class ClusterState {
     final WriteOffs writeOffs;
     final Transactors transactors;
     final Transactions transactions;
+    final KafkaTransactions kafkaTransactions;
     final RecentRequests recentRequests = new RecentRequests();
 
     private final Membership membership;
@@ -46,6 +47,7 @@ final class ClusterState {
         this.transactors = new Transactors(counters);
         this.transactions = new Transactions(logs);
         this.transactionChanges = new TransactionChanges(counters, logs, transactors, transactions);
+        this.kafkaTransactions = new KafkaTransactions(counters, transactors, transactions, transactionChanges);
     }
 
     /** Returns the response to the command's request, or a {@link io.braid.internal.protocol.message.Failure}. */
@@ -109,6 +111,8 @@ final class ClusterState {
             return drafts.dropRuns(drop);
         } else if (command instanceof Command.OfTransactions change) {
             return transactionChanges.apply(change);
+        } else if (command instanceof Command.OfKafkaProducers change) {
+            return kafkaTransactions.apply(change);
         }
         return writeOffs.apply((Command.WriteOff) command);
     }

@@ -12,8 +12,11 @@ import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DecidePrepared;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.DropSpans;
+import io.braid.internal.protocol.message.EndKafkaTransaction;
 import io.braid.internal.protocol.message.EndTransaction;
 import io.braid.internal.protocol.message.EnlistLog;
+import io.braid.internal.protocol.message.InitKafkaProducer;
+import io.braid.internal.protocol.message.JoinKafkaTransaction;
 import io.braid.internal.protocol.message.NewDraft;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.ReleaseLanes;
@@ -119,6 +122,15 @@ sealed interface Command {
 
     /** Times these producers' transactions out, or forgets idle ones, where that is due. */
     record Expire(long[] producerIds, long nowMillis) implements OfTransactions {}
+
+    /** Those that {@link KafkaTransactions} applies. */
+    sealed interface OfKafkaProducers extends Command {}
+
+    record InitKafka(InitKafkaProducer request, long nowMillis) implements OfKafkaProducers {}
+
+    record JoinKafka(JoinKafkaTransaction request, long nowMillis) implements OfKafkaProducers {}
+
+    record EndKafka(EndKafkaTransaction request, long nowMillis) implements OfKafkaProducers {}
 
     /** Accepts a loss. */
     record WriteOff(List<Cut> cuts, List<Abandonment> abandonments) implements Command {}

@@ -1,5 +1,6 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.wire.MalformedException;
 import io.braid.internal.protocol.wire.Sections;
 import io.braid.internal.protocol.wire.Wire;
 import io.netty.buffer.ByteBuf;
@@ -50,7 +51,10 @@ record CommandBatch(long token, List<Command> commands) {
             Command.Decide.class,
             Command.Confirm.class,
             Command.AbortAll.class,
-            Command.Expire.class);
+            Command.Expire.class,
+            Command.InitKafka.class,
+            Command.JoinKafka.class,
+            Command.EndKafka.class);
 
     private static final int[] TAGS =
             IntStream.rangeClosed(HEADER, TYPES.size()).toArray();

@@ -4,6 +4,7 @@ import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Heartbeat;
 import io.braid.internal.protocol.message.ListLogs;
 import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -88,7 +89,7 @@ final class Health {
         long removed = state.nodes.removed().stream()
                 .filter(node -> node.registration.roles().contains(Role.BACKUP))
                 .count();
-        if (backups > 0 && backups + removed < Math.min(expected, Leader.DEFAULT_REPLICAS)) {
+        if (backups > 0 && backups + removed < Math.min(expected, StreamSpec.DEFAULT_REPLICAS)) {
             missing.add("Only " + backups + " of " + expected + " backups have registered. Start the others.");
         }
         return missing;

@@ -23,6 +23,7 @@ import io.braid.internal.protocol.message.ListReplicas;
 import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.LocateSegment;
 import io.braid.internal.protocol.message.LookupStreams;
+import io.braid.internal.protocol.message.LookupTopics;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.NewDraft;
 import io.braid.internal.protocol.message.NewProducer;
@@ -50,10 +51,6 @@ import java.util.function.Consumer;
 
 /** Answers requests for one term of leadership. What it knows beyond the replicated state ends with that term. */
 final class Leader {
-    static final int DEFAULT_REPLICAS = 3;
-
-    private static final int DEFAULT_MIN_REPLICAS = 2;
-
     private final CoordinatorConfig config;
     private final Loop loop;
     private final ClusterState state;
@@ -185,6 +182,8 @@ final class Leader {
         } else if (request instanceof WatchLogs watch) {
             watches.watch(watch, reply.to(watch));
         } else if (request instanceof LookupStreams lookup) {
+            proposals.read(() -> queries.lookup(lookup), reply.to(lookup));
+        } else if (request instanceof LookupTopics lookup) {
             proposals.read(() -> queries.lookup(lookup), reply.to(lookup));
         } else if (request instanceof ListStreams list) {
             proposals.read(() -> queries.list(list), reply.to(list));
@@ -324,16 +323,7 @@ final class Leader {
         }
         // The new lanes are placed as a stream of their own would be.
         StreamSpec spec = StreamChanges.specAfter(stream, request);
-        StreamSpec added = new StreamSpec(
-                spec.streamlets() - stream.spec.streamlets(),
-                1,
-                spec.replicas(),
-                spec.durability(),
-                0,
-                spec.maxRecordBytes(),
-                spec.minReplicas(),
-                spec.retentionMillis(),
-                spec.retentionBytes());
+        StreamSpec added = spec.withStreamlets(spec.streamlets() - stream.spec.streamlets());
         Command.AddStreams plan = lanePlacement.plan(new CreateStreams(0, List.of(stream.name), added), 1);
         proposals.write(new Command.Alter(request, plan.brokerIds(), plan.slots()), lanePlacement.reserve(plan, reply));
     }
@@ -341,19 +331,13 @@ final class Leader {
     private StreamSpec withDefaults(StreamSpec spec) {
         int replicas = spec.replicas() > 0
                 ? spec.replicas()
-                : Math.min(DEFAULT_REPLICAS, state.nodes.staying(Role.BACKUP).size());
-        int minReplicas = spec.minReplicas() > 0 ? spec.minReplicas() : Math.min(DEFAULT_MIN_REPLICAS, replicas);
+                : Math.min(
+                        StreamSpec.DEFAULT_REPLICAS,
+                        state.nodes.staying(Role.BACKUP).size());
+        int minReplicas =
+                spec.minReplicas() > 0 ? spec.minReplicas() : Math.min(StreamSpec.DEFAULT_MIN_REPLICAS, replicas);
         RequestChecks.checkMinReplicas(minReplicas, replicas);
-        return new StreamSpec(
-                spec.streamlets(),
-                spec.activeGroups(),
-                replicas,
-                spec.durability(),
-                spec.virtualLogs(),
-                spec.maxRecordBytes(),
-                minReplicas,
-                spec.retentionMillis(),
-                spec.retentionBytes());
+        return spec.withReplicas(replicas, minReplicas);
     }
 
     private void advance(AdvanceLog request, Reply<AdvanceLog.Result> reply) {

@@ -35,6 +35,12 @@ final class LogDecisions {
         return row == null ? null : row.decision();
     }
 
+    /** That of the decision, or 0 when the log has none to confirm. */
+    long versionOf(TransactionId transaction) {
+        Row row = byTransaction.get(transaction);
+        return row == null ? 0 : row.version();
+    }
+
     Collection<Row> rows() {
         return byVersion.values();
     }

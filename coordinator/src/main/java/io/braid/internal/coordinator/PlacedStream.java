@@ -42,8 +42,13 @@ final class PlacedStream implements LaneChanges.Change {
     }
 
     ListLanes.Terms terms() {
-        long share = (spec.retentionBytes() + spec.lanes() - 1) / spec.lanes();
-        return new ListLanes.Terms(spec.maxRecordBytes(), spec.retentionMillis(), share, sealed);
+        return new ListLanes.Terms(
+                spec.maxRecordBytes(),
+                spec.retentionMillis(),
+                spec.laneRetentionBytes(),
+                sealed,
+                spec.traits().appendTime(),
+                spec.traits().compacted());
     }
 
     /** The log in which a lane goes on, or {@link #NO_LOG} when there is no such lane. */
@@ -59,6 +64,15 @@ final class PlacedStream implements LaneChanges.Change {
         return lastSpans == null
                 ? firstLogIds
                 : IntStream.range(0, spec.lanes()).map(this::logOf).toArray();
+    }
+
+    /** By lane index, or empty when no lane has a span. */
+    int[] epochShifts() {
+        return lastSpans == null
+                ? new int[0]
+                : Arrays.stream(lastSpans)
+                        .mapToInt(span -> span == null ? 0 : span.epochShift)
+                        .toArray();
     }
 
     @Nullable

@@ -8,7 +8,9 @@ import io.braid.internal.protocol.message.ListReplicas;
 import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.LocateSegment;
 import io.braid.internal.protocol.message.LookupStreams;
+import io.braid.internal.protocol.message.LookupTopics;
 import io.braid.internal.protocol.message.ResolveReplicas;
+import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The answers that are read from the replicated state. */
 final class Queries {
@@ -46,15 +49,15 @@ final class Queries {
                         .map(span -> new LookupStreams.EarlierSpan(span.index, span.log.id, span.endOffset))
                         .toList();
                 int[] current = stream.logIds();
-                routes.add(new LookupStreams.StreamRoute(stream.entry(), current, earlier));
+                routes.add(new LookupStreams.StreamRoute(stream.entry(), current, earlier, stream.epochShifts()));
                 Arrays.stream(current).forEach(logIds::add);
                 earlier.forEach(span -> logIds.add(span.logId()));
                 lanes += current.length + earlier.size();
             }
         }
         List<LookupStreams.LogRoute> logs = logIds.stream()
-                .map(logId -> new LookupStreams.LogRoute(
-                        logId, state.logs.get(logId).broker.id()))
+                .map(state.logs::get)
+                .map(log -> new LookupStreams.LogRoute(log.id, log.broker.id(), log.epoch))
                 .toList();
         return new LookupStreams.Result(
                 clusterId,
@@ -63,6 +66,26 @@ final class Queries {
                 logs,
                 state.nodes.addresses(request.listener()),
                 state.counters.lastLanesVersion);
+    }
+
+    LookupTopics.Result lookup(LookupTopics request) {
+        Stream<String> names = request.listing()
+                ? state.streams.byName().tailMap(request.after(), false).values().stream()
+                        .filter(stream -> !ConsumerGroupHome.is(stream))
+                        .map(stream -> stream.name)
+                : Stream.concat(
+                        request.names().stream(),
+                        Arrays.stream(request.streamIds())
+                                .mapToObj(state.streams::find)
+                                .map(stream -> stream == null || ConsumerGroupHome.is(stream) ? "" : stream.name));
+        return new LookupTopics.Result(
+                lookup(new LookupStreams(
+                        names.limit(Limits.MAX_NAMES_PER_REQUEST).toList())),
+                state.nodes.withRole(Role.BROKER).stream()
+                        .map(node -> new LookupTopics.BrokerRow(
+                                node.id(), node.registration.rack(), !node.down, node.registration.listeners()))
+                        .toList(),
+                state.nodes.staying(Role.BACKUP).size());
     }
 
     ListStreams.Result list(ListStreams request) {

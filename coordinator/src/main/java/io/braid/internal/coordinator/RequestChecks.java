@@ -17,13 +17,13 @@ import io.braid.internal.protocol.message.ReleaseLanes;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.message.SwapSegments;
+import io.braid.internal.protocol.message.TopicTraits;
 import io.braid.internal.protocol.message.WatchStreams;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 
 /** The checks on requests that need no state. Each throws {@link Refused}. */
 final class RequestChecks {
@@ -34,8 +34,6 @@ final class RequestChecks {
     private static final int MAX_LISTENERS = 16;
     private static final int MAX_METRICS = 4096;
     private static final int MAX_TEXT_LENGTH = 255;
-    private static final long MAX_RETENTION_MILLIS = TimeUnit.DAYS.toMillis(36_500);
-    private static final long MAX_RETENTION_BYTES = 1L << 60;
 
     private RequestChecks() {}
 
@@ -56,6 +54,7 @@ final class RequestChecks {
         requireSetting("record limit in bytes", spec.maxRecordBytes(), 1, Limits.MAX_RECORD_BYTES);
         requireAtMost("new lanes", request.names().size() * spec.lanes(), Limits.MAX_LANES_PER_REQUEST);
         checkRetention(spec.retentionMillis(), spec.retentionBytes());
+        check(spec.traits());
     }
 
     static void check(AlterStream request) {
@@ -66,6 +65,19 @@ final class RequestChecks {
         checkRetention(
                 request.retentionMillis() == AlterStream.KEEP ? 0 : request.retentionMillis(),
                 request.retentionBytes() == AlterStream.KEEP ? 0 : request.retentionBytes());
+        requireAtMost("change of a topic", request.topic().size(), 1);
+        for (AlterStream.TopicChange change : request.topic()) {
+            requireSetting("record limit in bytes", change.maxRecordBytes(), 1, Limits.MAX_RECORD_BYTES);
+            check(change.traits());
+        }
+    }
+
+    private static void check(TopicTraits traits) {
+        long length = traits.configs().stream()
+                .mapToLong(
+                        config -> 1L + config.name().length() + config.value().length())
+                .sum();
+        requireSetting("length of a topic's configs", length, 0, TopicTraits.MAX_CONFIGS_LENGTH);
     }
 
     static void check(WatchStreams request) {
@@ -181,8 +193,8 @@ final class RequestChecks {
     }
 
     private static void checkRetention(long millis, long bytes) {
-        requireSetting("retention in milliseconds (0 is for ever)", millis, 0, MAX_RETENTION_MILLIS);
-        requireSetting("retention in bytes (0 is no limit)", bytes, 0, MAX_RETENTION_BYTES);
+        requireSetting("retention in milliseconds (0 is for ever)", millis, 0, Limits.MAX_RETENTION_MILLIS);
+        requireSetting("retention in bytes (0 is no limit)", bytes, 0, Limits.MAX_RETENTION_BYTES);
     }
 
     private static void require(boolean holds, String otherwise) {

@@ -20,6 +20,9 @@ final class Span implements LaneChanges.Change {
 
     long endOffset = ListLanes.Span.OPEN;
 
+    /** See {@link ListLanes.Span#epochShift}. */
+    int epochShift;
+
     /** That of its latest change. */
     long version;
 
@@ -59,6 +62,6 @@ final class Span implements LaneChanges.Change {
         int[] earlierLogIds = earlier == null
                 ? new int[0]
                 : earlier.withEarlier().stream().mapToInt(span -> span.log.id).toArray();
-        return new ListLanes.Span(laneId(), firstOffset, endOffset, earlierLogIds, priorLosses);
+        return new ListLanes.Span(laneId(), firstOffset, endOffset, earlierLogIds, priorLosses, epochShift);
     }
 }

@@ -15,7 +15,8 @@ record SpanRow(
         int priorLosses,
         long firstVersion,
         long version,
-        List<LaneHandover> arrival) {
+        List<LaneHandover> arrival,
+        int epochShift) {
     static SpanRow of(Span span) {
         return new SpanRow(
                 span.laneId(),
@@ -25,7 +26,8 @@ record SpanRow(
                 span.priorLosses,
                 span.firstVersion,
                 span.version,
-                span.arrival == null ? List.of() : List.of(span.arrival));
+                span.arrival == null ? List.of() : List.of(span.arrival),
+                span.epochShift);
     }
 
     Span toSpan(ClusterState state) {
@@ -33,6 +35,7 @@ record SpanRow(
         Span span =
                 new Span(stream, LaneId.index(laneId), state.logs.get(logId), firstOffset, priorLosses, firstVersion);
         span.version = version;
+        span.epochShift = epochShift;
         span.endOffset = endOffset;
         span.arrival = arrival.isEmpty() ? null : arrival.get(0);
         return span;

@@ -71,6 +71,7 @@ final class Spans {
         Span next = new Span(
                 stream, index, target, handover.nextOffset(), target.losses.count(), ++counters.lastLanesVersion);
         next.arrival = handover;
+        next.epochShift = source.epoch + ending.epochShift + 1 - target.epoch;
         streams.append(next);
         target.highestArrival = Math.max(target.highestArrival, handover.nextOffset());
         target.broker.watchVersion++;

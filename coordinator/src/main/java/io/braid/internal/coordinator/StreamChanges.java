@@ -120,16 +120,28 @@ final class StreamChanges {
                     subject + "shares its retention size equally among its lanes, so more of them would make each"
                             + " keep less. Give it a new retention size as well.");
         }
-        return new StreamSpec(
-                streamlets,
-                spec.activeGroups(),
-                spec.replicas(),
-                spec.durability(),
-                spec.virtualLogs(),
-                spec.maxRecordBytes(),
-                spec.minReplicas(),
-                request.retentionMillis() == AlterStream.KEEP ? spec.retentionMillis() : request.retentionMillis(),
-                request.retentionBytes() == AlterStream.KEEP ? spec.retentionBytes() : request.retentionBytes());
+        StreamSpec altered = spec.withStreamlets(streamlets)
+                .withRetention(
+                        request.retentionMillis() == AlterStream.KEEP
+                                ? spec.retentionMillis()
+                                : request.retentionMillis(),
+                        request.retentionBytes() == AlterStream.KEEP
+                                ? spec.retentionBytes()
+                                : request.retentionBytes());
+        for (AlterStream.TopicChange change : request.topic()) {
+            altered = altered.withTraits(change.traits(), change.maxRecordBytes());
+            if (!spec.equals(change.seen()) && !spec.equals(altered)) {
+                throw new Refused(ErrorCode.STREAM_CHANGED, subject + "has just been altered by someone else.");
+            }
+        }
+        if (request.topic().isEmpty()
+                && spec.traits().compacted()
+                && (request.retentionMillis() > 0 || request.retentionBytes() > 0)) {
+            throw new Refused(
+                    ErrorCode.INVALID_CONFIG,
+                    subject + "has Kafka's cleanup.policy=compact. Change its retention through Kafka's protocol.");
+        }
+        return altered;
     }
 
     private static Log gaining(Log log) {

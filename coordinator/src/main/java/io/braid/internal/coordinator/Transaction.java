@@ -11,12 +11,22 @@ final class Transaction {
     final long beganMillis;
     final Set<Integer> logIds = new TreeSet<>();
 
+    /** Those that a Kafka producer has added. */
+    final Set<Long> laneIds = new TreeSet<>();
+
     /** Above 0 once it is prepared. */
     long serial;
 
     String note = "";
 
-    record Row(TransactionId id, String transactionalId, long beganMillis, int[] logIds, long serial, String note) {}
+    record Row(
+            TransactionId id,
+            String transactionalId,
+            long beganMillis,
+            int[] logIds,
+            long serial,
+            String note,
+            long[] laneIds) {}
 
     Transaction(TransactionId id, String transactionalId, long beganMillis) {
         this.id = id;
@@ -35,6 +45,7 @@ final class Transaction {
                 beganMillis,
                 logIds.stream().mapToInt(Integer::intValue).toArray(),
                 serial,
-                note);
+                note,
+                laneIds.stream().mapToLong(Long::longValue).toArray());
     }
 }

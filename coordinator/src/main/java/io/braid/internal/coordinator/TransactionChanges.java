@@ -69,12 +69,8 @@ final class TransactionChanges {
         }
         if (holder != null) {
             fence(holder);
-        } else if (transactors.isFull()) {
-            throw new Refused(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "A cluster may have " + Transactors.MAX_TRANSACTORS + " transactional producers. Use ids again,"
-                            + " close producers, or abort a prefix that is no longer in use.");
         }
+        transactors.makeRoom();
         transactors.add(new Transactor(request, nowMillis));
         return Done.DONE;
     }
@@ -167,6 +163,9 @@ final class TransactionChanges {
                     transactors.forget(producer);
                 } else {
                     close(producer, Outcome.TIMED_OUT);
+                    if (producer.isKafka()) {
+                        transactors.raiseEpoch(producer, true, true);
+                    }
                 }
             }
         }
@@ -181,7 +180,7 @@ final class TransactionChanges {
     }
 
     /** {@code id} has not ended. A producer has one open transaction, so the start of a later one aborts it. */
-    private Transaction open(Transactor producer, TransactionId id, long nowMillis) {
+    Transaction open(Transactor producer, TransactionId id, long nowMillis) {
         if (producer.open != null && !producer.open.id.equals(id)) {
             close(producer, Outcome.ABORTED);
         }
@@ -196,7 +195,7 @@ final class TransactionChanges {
         return producer.open;
     }
 
-    private void close(Transactor producer, Outcome outcome) {
+    void close(Transactor producer, Outcome outcome) {
         Transaction transaction = requireNonNull(producer.open);
         producer.open = null;
         producer.endedNumber = transaction.id.number();
@@ -207,7 +206,7 @@ final class TransactionChanges {
         }
     }
 
-    private void fence(Transactor producer) {
+    void fence(Transactor producer) {
         transactors.markFenced(producer);
         if (producer.open != null) {
             close(producer, Outcome.FENCED);

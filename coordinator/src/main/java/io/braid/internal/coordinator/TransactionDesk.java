@@ -7,10 +7,14 @@ import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.ConfirmDecisions;
 import io.braid.internal.protocol.message.DecidePrepared;
 import io.braid.internal.protocol.message.DescribeCluster;
+import io.braid.internal.protocol.message.EndKafkaTransaction;
 import io.braid.internal.protocol.message.EndTransaction;
 import io.braid.internal.protocol.message.EnlistLog;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.InitKafkaProducer;
+import io.braid.internal.protocol.message.JoinKafkaTransaction;
+import io.braid.internal.protocol.message.ListKafkaProducers;
 import io.braid.internal.protocol.message.ListTransactions;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.WatchDecisions;
@@ -36,6 +40,7 @@ final class TransactionDesk {
     private final ClusterState state;
     private final Proposals proposals;
     private final DecisionWatches watches;
+    private final Hearings hearings;
     private final AtomicLong oldestMillis;
     private long idleCheckNanos;
     private boolean expiring;
@@ -46,6 +51,7 @@ final class TransactionDesk {
         this.state = state;
         this.proposals = proposals;
         this.watches = new DecisionWatches(loop, state);
+        this.hearings = new Hearings(loop, state);
         this.idleCheckNanos = loop.nanoTime();
     }
 
@@ -53,11 +59,7 @@ final class TransactionDesk {
     boolean answer(Request<?> request, Reply<?> reply) {
         long nowMillis = loop.currentTimeMillis();
         if (request instanceof ClaimTransactionalId claim) {
-            require(ClaimTransactionalId.idFault(claim.transactionalId()));
-            require(
-                    claim.timeoutMillis() >= ClaimTransactionalId.SHORTEST_TIMEOUT.toMillis()
-                            && claim.timeoutMillis() <= ClaimTransactionalId.LONGEST_TIMEOUT.toMillis(),
-                    "A transaction's time-out must be from 100 ms to 24 hours.");
+            requireSound(claim.transactionalId(), claim.timeoutMillis());
             proposals.write(new Command.Claim(claim, nowMillis), reply);
         } else if (request instanceof EndTransaction end) {
             require(EndTransaction.noteFault(end.note()));
@@ -76,6 +78,25 @@ final class TransactionDesk {
             proposals.read(() -> list(list), reply.to(list));
         } else if (request instanceof WatchDecisions watch) {
             watches.watch(watch, reply.to(watch));
+            hearings.onHeard(watch.logId(), watch.version());
+        } else {
+            return answerKafka(request, reply, nowMillis);
+        }
+        return true;
+    }
+
+    private boolean answerKafka(Request<?> request, Reply<?> reply, long nowMillis) {
+        if (request instanceof InitKafkaProducer init) {
+            requireSound(init.producer().transactionalId(), init.timeoutMillis());
+            proposals.write(new Command.InitKafka(init, nowMillis), hearings.after(init.producer(), reply.to(init)));
+        } else if (request instanceof EndKafkaTransaction end) {
+            proposals.write(new Command.EndKafka(end, nowMillis), hearings.after(end.producer(), reply.to(end)));
+        } else if (request instanceof JoinKafkaTransaction join && join.add()) {
+            proposals.write(new Command.JoinKafka(join, nowMillis), reply);
+        } else if (request instanceof JoinKafkaTransaction join) {
+            proposals.read(() -> state.kafkaTransactions.verify(join), reply.to(join));
+        } else if (request instanceof ListKafkaProducers list) {
+            proposals.read(() -> KafkaProducerListing.of(state, list), reply.to(list));
         } else {
             return false;
         }
@@ -84,11 +105,13 @@ final class TransactionDesk {
 
     void onApplied() {
         watches.wakeChanged();
+        hearings.review();
     }
 
     void resign(Failure notLeader) {
         oldestMillis.set(0);
         watches.failAll(notLeader);
+        hearings.failAll();
     }
 
     void tick() {
@@ -155,6 +178,14 @@ final class TransactionDesk {
                 transaction.ageMillis(nowMillis),
                 transaction.serial,
                 transaction.note);
+    }
+
+    private static void requireSound(String transactionalId, long timeoutMillis) {
+        require(ClaimTransactionalId.idFault(transactionalId));
+        require(
+                timeoutMillis >= ClaimTransactionalId.SHORTEST_TIMEOUT.toMillis()
+                        && timeoutMillis <= ClaimTransactionalId.LONGEST_TIMEOUT.toMillis(),
+                "A transaction's time-out must be from 100 ms to 24 hours.");
     }
 
     private static void require(@Nullable String fault) {

@@ -25,6 +25,9 @@ final class Transactions {
     static final int MAX_PREPARED = 100_000;
     static final int REMEMBERED_ABORTS = 100_000;
 
+    /** That Kafka producers have added to all open transactions together. */
+    static final int MAX_LANES = 1_000_000;
+
     private final Logs logs;
     private final NavigableMap<TransactionId, Transaction> undecided =
             new TreeMap<>(Comparator.comparingLong(TransactionId::producerId).thenComparingLong(TransactionId::number));
@@ -32,6 +35,7 @@ final class Transactions {
     private final NavigableSet<Long> abortedSerials = new TreeSet<>();
     private long lastSerial;
     private long lastVersion;
+    private int lanes;
 
     /** Aborts up to this serial may have been forgotten. */
     private long forgottenSerial;
@@ -64,6 +68,20 @@ final class Transactions {
         }
     }
 
+    void requireRoomForLanes(long count) {
+        if (lanes + count > MAX_LANES) {
+            throw new Refused(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "Open transactions may have " + MAX_LANES + " partitions in all. Commit sooner.");
+        }
+    }
+
+    void addLanes(Transaction transaction, long[] laneIds) {
+        lanes -= transaction.laneIds.size();
+        Arrays.stream(laneIds).forEach(transaction.laneIds::add);
+        lanes += transaction.laneIds.size();
+    }
+
     void requireRoomToPrepare() {
         if (prepared.size() >= MAX_PREPARED) {
             throw new Refused(
@@ -80,6 +98,7 @@ final class Transactions {
 
     void decide(Transaction transaction, Decision.Outcome outcome) {
         undecided.remove(transaction.id);
+        lanes -= transaction.laneIds.size();
         if (prepared.remove(transaction.serial) != null && outcome != Decision.Outcome.COMMITTED) {
             abortedSerials.add(transaction.serial);
             if (abortedSerials.size() > REMEMBERED_ABORTS) {
@@ -138,6 +157,7 @@ final class Transactions {
         Transaction transaction = open(row.id(), row.transactionalId(), row.beganMillis());
         transaction.serial = row.serial();
         transaction.note = row.note();
+        addLanes(transaction, row.laneIds());
         if (row.serial() > 0) {
             prepared.put(row.serial(), transaction);
         }

@@ -2,11 +2,15 @@ package io.braid.internal.coordinator;
 
 import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.Decision;
+import io.braid.internal.protocol.message.KafkaProducerId;
 import org.jspecify.annotations.Nullable;
 
 /** A producer that has, or had, a transactional id, and how its last transaction ended. */
 final class Transactor {
-    final ClaimTransactionalId claim;
+    /** Only its time-out changes, and only that of a Kafka producer. */
+    ClaimTransactionalId claim;
+
+    KafkaEpoch kafka = KafkaEpoch.NONE;
 
     /** It has lost or given up the id. It is remembered so that its late requests get true answers. */
     boolean fenced;
@@ -30,7 +34,8 @@ final class Transactor {
             long lastUsedMillis,
             long endedNumber,
             Decision.Outcome outcome,
-            long serial) {}
+            long serial,
+            KafkaEpoch kafka) {}
 
     Transactor(ClaimTransactionalId claim, long nowMillis) {
         this.claim = claim;
@@ -43,9 +48,18 @@ final class Transactor {
         endedNumber = row.endedNumber();
         outcome = row.outcome();
         serial = row.serial();
+        kafka = row.kafka();
+    }
+
+    boolean isKafka() {
+        return !kafka.equals(KafkaEpoch.NONE);
+    }
+
+    KafkaProducerId kafkaId() {
+        return new KafkaProducerId(claim.transactionalId(), claim.producerId(), kafka.number());
     }
 
     Row toRow() {
-        return new Row(claim, fenced, lastUsedMillis, endedNumber, outcome, serial);
+        return new Row(claim, fenced, lastUsedMillis, endedNumber, outcome, serial, kafka);
     }
 }

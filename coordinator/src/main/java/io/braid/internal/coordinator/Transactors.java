@@ -1,5 +1,7 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.ClaimTransactionalId;
+import io.braid.internal.protocol.message.ErrorCode;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -50,8 +52,48 @@ final class Transactors {
                 .toList();
     }
 
-    boolean isFull() {
-        return byName.size() >= MAX_TRANSACTORS;
+    /** Those after {@code transactionalId}, in order. */
+    Collection<Transactor> holdersAfter(String transactionalId) {
+        return byName.tailMap(transactionalId, false).values();
+    }
+
+    /**
+     * Throws {@link Refused} unless another id can be given out. Kafka's producers never give theirs up, and some take
+     * a new one for each transaction, so the one of those that has been idle longest makes room.
+     */
+    void makeRoom() {
+        if (byName.size() >= MAX_TRANSACTORS) {
+            forget(byName.values().stream()
+                    .filter(holder -> holder.isKafka() && holder.open == null)
+                    .min(Comparator.comparingLong(holder -> holder.lastUsedMillis))
+                    .orElseThrow(() -> new Refused(
+                            ErrorCode.LIMIT_EXCEEDED,
+                            "A cluster may have " + MAX_TRANSACTORS + " transactional producers. Use ids again,"
+                                    + " close producers, or abort a prefix that is no longer in use.")));
+        }
+    }
+
+    /**
+     * Moves a Kafka producer without an open transaction to its next epoch, or after the last one to a new producer id.
+     *
+     * @param repeatable whether the former epoch may still ask for what has just happened
+     * @param ended see {@link KafkaEpoch#ended}
+     */
+    Transactor raiseEpoch(Transactor producer, boolean repeatable, boolean ended) {
+        ClaimTransactionalId claim = producer.claim;
+        int epoch = producer.kafka.number();
+        Transactor next = producer;
+        if (epoch == KafkaEpoch.LAST) {
+            markFenced(producer);
+            next = new Transactor(
+                    new ClaimTransactionalId(claim.transactionalId(), ++counters.lastProducerId, claim.timeoutMillis()),
+                    producer.lastUsedMillis);
+            next.outcome = producer.outcome;
+            add(next);
+        }
+        next.kafka = new KafkaEpoch(
+                epoch == KafkaEpoch.LAST ? 0 : epoch + 1, repeatable ? claim.producerId() : 0, epoch, ended);
+        return next;
     }
 
     /** If need be, the fenced producer that has been quiet longest makes room: it is the least likely to ask again. */

@@ -36,7 +36,9 @@ class AlterStreamTest {
         assertThat(group.logsOf("by-age")).doesNotContain(group.logsOf("for-ever"));
         assertThat(lanesOf(group.logsOf("by-age")[0]).listed())
                 .extracting(ListLanes.Listed::terms)
-                .containsExactly(new ListLanes.Terms(100, 60_000, 0, false), new ListLanes.Terms(100, 0, 34, false));
+                .containsExactly(
+                        new ListLanes.Terms(100, 60_000, 0, false, false, false),
+                        new ListLanes.Terms(100, 0, 34, false, false, false));
     }
 
     @Test
@@ -77,7 +79,7 @@ class AlterStreamTest {
         assertThat(lanesOf(3).spans())
                 .singleElement()
                 .usingRecursiveComparison()
-                .isEqualTo(new ListLanes.Span(LaneId.of(1, 2), 0, ListLanes.Span.OPEN, new int[0], 0));
+                .isEqualTo(new ListLanes.Span(LaneId.of(1, 2), 0, ListLanes.Span.OPEN, new int[0], 0, 0));
     }
 
     @Test
@@ -104,7 +106,7 @@ class AlterStreamTest {
         for (int logId : group.logsOf("s")) {
             assertThat(group.ask(new ListLanes(logId, 1, version)).listed())
                     .extracting(ListLanes.Listed::terms)
-                    .containsExactly(new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 5, 5, true));
+                    .containsExactly(new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 5, 5, true, false, false));
         }
         assertThat(group.ask(new AlterStream("s", 1, KEEP, 0, KEEP, false)).sealed())
                 .isTrue();
@@ -144,6 +146,6 @@ class AlterStreamTest {
     }
 
     private static StreamSpec kept(int lanes, long millis, long bytes) {
-        return new StreamSpec(lanes, 1, 0, Durability.REPLICATED, 0, 100, 0, millis, bytes);
+        return new StreamSpec(lanes, 1, 0, Durability.REPLICATED, 0, 100, 0).withRetention(millis, bytes);
     }
 }

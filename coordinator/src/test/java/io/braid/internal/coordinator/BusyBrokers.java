@@ -141,7 +141,7 @@ final class BusyBrokers {
             long own = weight.applyAsLong(lane);
             if (!wasThere && (own == 0 ? quiet-- > 0 : own < 2 * wanted)) {
                 wanted -= own;
-                chosen.add(new LaneHandover(LaneId.of(route.stream().streamId(), lane), 0, 0, 0, 0, List.of()));
+                chosen.add(new LaneHandover(LaneId.of(route.stream().streamId(), lane), 0, 0, 0, 0, List.of(), false));
             }
         }
         if (!chosen.isEmpty()) {

@@ -20,6 +20,7 @@ import io.braid.internal.protocol.message.ReleaseLanes;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.message.SwapSegments;
+import io.braid.internal.protocol.message.TopicTraits;
 import java.util.List;
 import java.util.Random;
 
@@ -103,7 +104,8 @@ final class RandomCommands {
                 1000,
                 1 + replicas / 3,
                 rarely() ? 5 : 0,
-                0);
+                0,
+                TopicTraits.NONE);
         int places = names.size() * (spec.virtualLogs() == 0 ? spec.lanes() : spec.virtualLogs());
         return new Command.AddStreams(
                 new CreateStreams(random.nextInt(30), names, spec, rarely()),
@@ -142,8 +144,9 @@ final class RandomCommands {
         }
         List<Log> fit =
                 logs.stream().filter(other -> other.slot.tradesWith(log.slot)).toList();
-        ProducerRow producer = new ProducerRow(laneId, 1, 2, 3, new long[] {0, 4});
-        LaneHandover handover = new LaneHandover(laneId, state.counters.lastLanesVersion, 5, 6, 7, List.of(producer));
+        ProducerRow producer = new ProducerRow(laneId, 1, 2, 3, new long[] {0, 4}, 0);
+        LaneHandover handover =
+                new LaneHandover(laneId, state.counters.lastLanesVersion, 5, 6, 7, List.of(producer), false);
         return new Command.Release(new ReleaseLanes(
                 log.id,
                 log.epoch,

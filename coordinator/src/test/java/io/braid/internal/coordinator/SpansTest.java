@@ -153,8 +153,8 @@ class SpansTest {
 
     @Test
     void aReleaseThatNoEntryCouldHoldIsRefused() {
-        ProducerRow huge = new ProducerRow(LANE, 1, 0, 0, new long[Consensus.MAX_ENTRY_BYTES / Long.BYTES]);
-        LaneHandover handover = new LaneHandover(LANE, 0, 0, 0, 0, List.of(huge));
+        ProducerRow huge = new ProducerRow(LANE, 1, 0, 0, new long[Consensus.MAX_ENTRY_BYTES / Long.BYTES], 0);
+        LaneHandover handover = new LaneHandover(LANE, 0, 0, 0, 0, List.of(huge), false);
 
         group.refusal(new ReleaseLanes(1, 1, 1, 2, List.of(handover)), ErrorCode.LIMIT_EXCEEDED);
         group.refusal(new ReleaseLanes(1, 1, 1, 2, List.of(handover(-1))), ErrorCode.INVALID_REQUEST);
@@ -189,13 +189,13 @@ class SpansTest {
     }
 
     private static LaneHandover handover(long offset) {
-        return new LaneHandover(LANE, offset, 5, 6, 7, List.of());
+        return new LaneHandover(LANE, offset, 5, 6, 7, List.of(), false);
     }
 
     private static void assertSpan(ListLanes.Result page, long first, long end, int... earlierLogIds) {
         assertThat(page.spans())
                 .singleElement()
                 .usingRecursiveComparison()
-                .isEqualTo(new ListLanes.Span(LANE, first, end, earlierLogIds, 0));
+                .isEqualTo(new ListLanes.Span(LANE, first, end, earlierLogIds, 0, earlierLogIds.length));
     }
 }

@@ -139,7 +139,8 @@ final class Chunks implements AutoCloseable {
         long[] ids = LongStream.range(0, nextOffsets.length)
                 .map(lane -> laneId((int) lane))
                 .toArray();
-        var listed = new ListLanes.Listed(new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 0, 0, false), ids);
+        var listed = new ListLanes.Listed(
+                new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 0, 0, false, false, false), ids);
         lanes.follow(new ListLanes.Result(1, false, new long[0], List.of(listed), List.of(), List.of(), false));
         return lanes;
     }

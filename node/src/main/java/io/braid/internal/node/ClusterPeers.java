@@ -21,7 +21,11 @@ final class ClusterPeers implements Peers {
     private static final Duration COORDINATOR_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration BACKUP_TIMEOUT = Duration.ofSeconds(10);
 
-    private record Backup(Connection writes, Connection reads) {}
+    private record Links(Connection writes, Connection reads, Connection fetches) {
+        List<Connection> all() {
+            return List.of(writes, reads, fetches);
+        }
+    }
 
     private final Station station;
     private final int nodeId;
@@ -29,7 +33,7 @@ final class ClusterPeers implements Peers {
     private final List<Integer> voterIds;
     private final CoordinatorLink coordinator;
     private final @Nullable Endpoint localBackup;
-    private final Int2ObjectHashMap<Backup> backups = new Int2ObjectHashMap<>();
+    private final Int2ObjectHashMap<Links> links = new Int2ObjectHashMap<>();
     private Set<Integer> down = Set.of();
 
     ClusterPeers(
@@ -68,12 +72,16 @@ final class ClusterPeers implements Peers {
     @Override
     public void learn(List<NodeAddress> nodes) {
         for (NodeAddress node : nodes) {
-            Backup known = backups.get(node.nodeId());
+            Links known = links.get(node.nodeId());
             if (known == null || !known.writes.address().equals(node.address())) {
-                backups.put(node.nodeId(), new Backup(connect(node, BACKUP_TIMEOUT), connect(node, BACKUP_TIMEOUT)));
+                links.put(
+                        node.nodeId(),
+                        new Links(
+                                connect(node, BACKUP_TIMEOUT),
+                                connect(node, BACKUP_TIMEOUT),
+                                connect(node, BACKUP_TIMEOUT)));
                 if (known != null) {
-                    known.writes.close();
-                    known.reads.close();
+                    known.all().forEach(Connection::close);
                 }
             }
         }
@@ -84,10 +92,9 @@ final class ClusterPeers implements Peers {
         Set<Integer> before = down;
         down = IntStream.of(nodeIds).filter(id -> id != nodeId).boxed().collect(Collectors.toSet());
         for (int id : nodeIds) {
-            Backup backup = backups.get(id);
-            if (backup != null && !before.contains(id)) {
-                backup.writes.giveUp("Node " + id + " is down.");
-                backup.reads.giveUp("Node " + id + " is down.");
+            Links node = links.get(id);
+            if (node != null && !before.contains(id)) {
+                node.all().forEach(connection -> connection.giveUp("Node " + id + " is down."));
             }
         }
     }
@@ -97,6 +104,14 @@ final class ClusterPeers implements Peers {
         return down.contains(id);
     }
 
+    /** Another node's broker, which has the earlier spans of lanes that Kafka's clients read here. */
+    Endpoint broker(NodeAddress node) {
+        if (!links.containsKey(node.nodeId())) {
+            learn(List.of(node));
+        }
+        return remote(node.nodeId()).fetches;
+    }
+
     /** Any thread may tell it that a voter leads. */
     void followLeader(int voterId) {
         if (voterIds.contains(voterId)) {
@@ -104,8 +119,8 @@ final class ClusterPeers implements Peers {
         }
     }
 
-    private Backup remote(int backupId) {
-        return requireNonNull(backups.get(backupId), "the coordinator names every backup's address with its segments");
+    private Links remote(int backupId) {
+        return requireNonNull(links.get(backupId), "the coordinator names every backup's address with its segments");
     }
 
     private Connection connect(NodeAddress node, Duration timeout) {

@@ -3,6 +3,7 @@ package io.braid.internal.node;
 import io.braid.internal.backup.Backup;
 import io.braid.internal.backup.FileDisk;
 import io.braid.internal.node.metrics.NodeRegistry;
+import io.braid.internal.node.settings.Listener;
 import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.netty.NettyListener;
@@ -122,12 +123,12 @@ public final class Node implements AutoCloseable {
 
     private void listen() {
         List<NettyLoop> cores = threads.coreLoops();
-        listen("listen", settings.listen(), address -> new NettyListener(address, cores, reception::accept));
-        settings.externalListen()
-                .ifPresent(external -> listen(
-                        "external.listen",
-                        external,
-                        address -> new NettyListener(address, cores, reception::acceptExternal)));
+        for (Listener listener : settings.listeners()) {
+            NettyListener.Acceptor acceptor = listener.speaksKafka()
+                    ? (core, socket) -> reception.acceptKafka(core, socket, listener.name())
+                    : (core, socket) -> reception.accept(core, socket, listener.name());
+            listen(listener.key(), listener.bound(), address -> new NettyListener(address, cores, acceptor));
+        }
         settings.httpListen()
                 .ifPresent(http -> listen(
                         "http.listen", http, address -> new Web(settings, address, meters, cores, new Vitals())));

@@ -2,6 +2,7 @@ package io.braid.internal.node;
 
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
+import io.braid.internal.kafka.cluster.KafkaConfig;
 import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.message.NodeAddress;
@@ -25,17 +26,20 @@ public record NodePlan(
         int expectedBackups,
         long heapBytes,
         BrokerConfig broker,
-        BackupConfig backup) {
+        BackupConfig backup,
+        KafkaConfig kafka) {
+    /** About ten times what a remembered route takes. */
+    private static final int HEAP_BYTES_PER_ROUTE = 4096;
+
     public static NodePlan of(NodeSettings settings) {
         return new NodePlan(
                 settings.nodeId(),
                 settings.roles(),
                 settings.rack(),
                 settings.advertise(),
-                settings
-                        .externalAdvertise()
-                        .map(address -> new ListenerAddress(ListenerAddress.EXTERNAL, address))
-                        .stream()
+                settings.listeners().stream()
+                        .skip(1)
+                        .map(listener -> new ListenerAddress(listener.name(), listener.advertised()))
                         .toList(),
                 settings.coordinators().stream()
                         .map(voter -> new NodeAddress(voter.nodeId(), voter.address()))
@@ -64,7 +68,10 @@ public record NodePlan(
                         settings.scrubInterval(),
                         settings.virtualSegmentBytes(),
                         settings.diskLimitBytes(),
-                        settings.memory().queueBytes()));
+                        settings.memory().queueBytes()),
+                new KafkaConfig(
+                        settings.kafkaAutoCreate(), settings.kafkaPartitions(), settings.kafkaRebalanceDelay(), (int)
+                                (Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_ROUTE / settings.cores())));
     }
 
     /** Names this boot of the machine. Where the system does not say, every unclean stop counts as a power failure. */

@@ -60,13 +60,26 @@ public final class Reception {
     }
 
     /** Called on the core that has the new socket. */
-    public Socket.Listener accept(int core, Socket socket) {
-        return new ServerConnection(cores.get(core), socket, new Desk(core, ListenerAddress.MAIN), budgets.get(core));
+    public Socket.Listener accept(int core, Socket socket, String listener) {
+        return new ServerConnection(cores.get(core), socket, new Desk(core, listener), budgets.get(core));
     }
 
-    Socket.Listener acceptExternal(int core, Socket socket) {
-        return new ServerConnection(
-                cores.get(core), socket, new Desk(core, ListenerAddress.EXTERNAL), budgets.get(core));
+    /** The same for a Kafka client, which is sent away until the node has joined, and so tries another. */
+    public Socket.Listener acceptKafka(int core, Socket socket, String listener) {
+        Roles running = roles;
+        if (running != null && running.hasJoined()) {
+            return running.gateway(core).accept(socket, listener, budgets.get(core));
+        }
+        return new Socket.Listener() {
+            @Override
+            public void onBytes(ByteBuf bytes) {
+                bytes.release();
+                socket.close();
+            }
+
+            @Override
+            public void onClosed(String reason, boolean connected) {}
+        };
     }
 
     /** The reception as one core runs it. */

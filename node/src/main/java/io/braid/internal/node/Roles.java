@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.braid.internal.backup.Backup;
 import io.braid.internal.broker.Broker;
 import io.braid.internal.coordinator.Coordinator;
+import io.braid.internal.kafka.Gateway;
+import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.node.metrics.HeartbeatMetrics;
 import io.braid.internal.node.metrics.NodeRegistry;
 import io.braid.internal.protocol.message.Heartbeat;
@@ -57,6 +59,7 @@ public final class Roles {
     private final Reach controlReach;
     private final List<Reach> coreReach;
     private final List<Endpoint> brokerEndpoints = new ArrayList<>();
+    private final List<Gateway> gateways = new ArrayList<>();
     private final @Nullable LocalCoordinator coordinator;
     private volatile @Nullable Membership membership;
     private volatile boolean joined;
@@ -93,10 +96,22 @@ public final class Roles {
                         plan.broker(),
                         cores.stream().map(Station::loop).toList(),
                         coreReach.stream().map(Reach::peers).toList(),
-                        meters)
+                        meters,
+                        Gateway.guests(plan.kafka()))
                 : null;
         for (int core = 0; broker != null && core < cores.size(); core++) {
             brokerEndpoints.add(broker.endpoint(core));
+            ClusterPeers peers = coreReach.get(core).peers;
+            gateways.add(new Gateway(
+                    new Cluster(
+                            cores.get(core).loop(),
+                            identity.clusterId(),
+                            plan.nodeId(),
+                            plan.kafka(),
+                            peers.coordinator(),
+                            brokerEndpoints.get(core),
+                            peers::broker),
+                    meters));
         }
     }
 
@@ -186,6 +201,11 @@ public final class Roles {
             case BACKUP -> coreReach.get(core).backup;
             case COORDINATOR -> coreReach.get(core).coordinator;
         };
+    }
+
+    /** Of a node that is a broker. */
+    Gateway gateway(int core) {
+        return gateways.get(core);
     }
 
     /** The way from a core to whichever coordinator leads. */

@@ -71,6 +71,8 @@ class ListenersTest {
                 advertised,
                 "http.listen",
                 "none",
+                "kafka.listen",
+                "none",
                 "coordinators",
                 "0@" + main + ":" + Address.parse(addresses.get(2)).port())));
         node.ready().join();

@@ -104,6 +104,8 @@ class NodeStartTest {
                 folder.resolve(name).toString(),
                 "http.listen",
                 "none",
+                "kafka.listen",
+                "none",
                 "listen",
                 "127.0.0.1:" + ports.get(port),
                 "coordinators",

@@ -181,6 +181,8 @@ class WebTest {
                 folder.toString(),
                 "listen",
                 addresses.get(0),
+                "kafka.listen",
+                "none",
                 "http.listen",
                 addresses.get(1),
                 "coordinators",

@@ -70,6 +70,8 @@ class WipedVoterTest {
                 folder.resolve("node-" + nodeId).toString(),
                 "http.listen",
                 "none",
+                "kafka.listen",
+                "none",
                 "listen",
                 address(nodeId),
                 "coordinators",

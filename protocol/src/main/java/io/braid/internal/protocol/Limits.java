@@ -18,6 +18,9 @@ public final class Limits {
 
     public static final int MAX_RECORD_BYTES = 32 << 20;
 
+    public static final long MAX_RETENTION_MILLIS = Duration.ofDays(36_500).toMillis();
+    public static final long MAX_RETENTION_BYTES = 1L << 60;
+
     /** A frame holds the largest entry with room to spare for its message. */
     public static final int MAX_FRAME_BYTES = 36 << 20;
 

@@ -19,6 +19,7 @@ public final class BraidCluster implements Cluster {
 
     private final List<BraidNode> nodes = new ArrayList<>();
     private final ProcessGroup group;
+    private boolean kafkaClients;
 
     private BraidCluster(ProcessGroup group) {
         this.group = group;
@@ -63,6 +64,20 @@ public final class BraidCluster implements Cluster {
         return nodes.stream().map(node -> node.address().toString()).collect(Collectors.joining(","));
     }
 
+    public String kafkaAddresses() {
+        return nodes.stream().map(BraidNode::kafkaAddress).collect(Collectors.joining(","));
+    }
+
+    /** Whether its load is to come from Apache Kafka's clients, in place of its own. */
+    public BraidCluster withKafkaClients(boolean wanted) {
+        kafkaClients = wanted;
+        return this;
+    }
+
+    public boolean hasKafkaClients() {
+        return kafkaClients;
+    }
+
     @Override
     public List<ProcessHandle> servers() {
         return nodes.stream().map(BraidNode::process).toList();
@@ -70,7 +85,7 @@ public final class BraidCluster implements Cluster {
 
     @Override
     public LoadTarget connect() {
-        return new BraidTarget(addresses());
+        return kafkaClients ? new KafkaTarget(kafkaAddresses()) : new BraidTarget(addresses());
     }
 
     @Override

@@ -21,6 +21,7 @@ public final class BraidNode {
     private final ProcessGroup group;
     private final int id;
     private final Address address;
+    private final String kafkaAddress;
     private final Path folder;
     private final Path log;
     private final boolean voter;
@@ -32,6 +33,7 @@ public final class BraidNode {
         this.group = group;
         id = description.required("id").asInt();
         address = Address.parse(description.required("address").asText());
+        kafkaAddress = description.required("kafka").asText();
         folder = Path.of(description.required("dir").asText());
         log = group.log("node-" + id);
         voter = description.required("roles").toString().contains("coordinator");
@@ -45,12 +47,26 @@ public final class BraidNode {
     BraidNode(BraidNode model, int id) throws IOException {
         group = model.group;
         this.id = id;
-        address = new Address(model.address.host(), FreePorts.pick(1).get(0));
+        List<Integer> ports = FreePorts.pick(2);
+        address = new Address(model.address.host(), ports.get(0));
+        kafkaAddress = new Address(model.address.host(), ports.get(1)).toString();
         folder = model.folder.resolveSibling("node-" + id);
         log = group.log("node-" + id);
         voter = false;
         command.addAll(model.command);
-        Map.of("node.id=", id, "data.dir=", folder, "listen=", address, "advertise=", address, "http.listen=", "none")
+        Map.of(
+                        "node.id=",
+                        id,
+                        "data.dir=",
+                        folder,
+                        "listen=",
+                        address,
+                        "advertise=",
+                        address,
+                        "http.listen=",
+                        "none",
+                        "kafka.listen=",
+                        kafkaAddress)
                 .forEach((key, value) -> command.replaceAll(word -> word.startsWith(key) ? key + value : word));
         process = group.launch(command, Redirect.appendTo(log.toFile())).toHandle();
     }
@@ -62,6 +78,10 @@ public final class BraidNode {
     /** Where clients and other nodes reach it. */
     public Address address() {
         return address;
+    }
+
+    public String kafkaAddress() {
+        return kafkaAddress;
     }
 
     public Path folder() {

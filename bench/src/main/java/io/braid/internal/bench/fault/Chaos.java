@@ -52,7 +52,8 @@ public final class Chaos {
             int rounds,
             List<Fault> faults,
             int recordsPerSecond,
-            List<String> settings) {}
+            List<String> settings,
+            boolean kafkaClients) {}
 
     /** @param at the time of day, to find the fault in the nodes' logs */
     public record Event(String at, double second, String fault, String detail) {}
@@ -87,9 +88,10 @@ public final class Chaos {
         settings.addAll(script.settings());
         try (ProcessGroup group = new ProcessGroup("braid", folder);
                 Testbed testbed = new Testbed(group, JAVA_OPTIONS, settings)) {
+            testbed.cluster().withKafkaClients(script.kafkaClients());
             testbed.addProxies();
             testbed.awaitHealthy();
-            try (Traffic traffic = new Traffic(testbed.cluster().addresses(), TYPICAL_VALUE_BYTES)) {
+            try (Traffic traffic = new Traffic(testbed.cluster(), TYPICAL_VALUE_BYTES)) {
                 Outcome outcome = new Chaos(script, testbed, traffic, output).run();
                 if (!outcome.violations().isEmpty()) {
                     group.keepData();

@@ -75,10 +75,15 @@ public final class Failover {
     }
 
     public static void onBraid(
-            ProcessGroup group, List<String> settings, long preloadBytes, List<Case> cases, Consumer<Result> results)
+            ProcessGroup group,
+            List<String> settings,
+            boolean kafkaClients,
+            long preloadBytes,
+            List<Case> cases,
+            Consumer<Result> results)
             throws IOException, InterruptedException {
         try (Testbed testbed = new Testbed(group, "", settings)) {
-            underLoad(testbed.cluster(), preloadBytes, failover -> {
+            underLoad(testbed.cluster().withKafkaClients(kafkaClients), preloadBytes, failover -> {
                 int share = fewestLogs(testbed.awaitHealthy());
                 for (Case each : cases) {
                     results.accept(failover.measure(testbed, each, share));

@@ -48,7 +48,7 @@ public final class Repair {
             throws IOException, InterruptedException {
         try (ProcessGroup group = new ProcessGroup("braid", folder);
                 Testbed testbed = new Testbed(group, "", settings);
-                Traffic traffic = new Traffic(testbed.cluster().addresses(), TYPICAL_VALUE_BYTES)) {
+                Traffic traffic = new Traffic(testbed.cluster(), TYPICAL_VALUE_BYTES)) {
             Outcome outcome = new Repair(testbed, traffic, output).run(preloadBytes);
             if (!outcome.violations().isEmpty()) {
                 group.keepData();

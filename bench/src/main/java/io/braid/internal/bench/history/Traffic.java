@@ -1,24 +1,13 @@
 package io.braid.internal.bench.history;
 
-import static java.util.Objects.requireNonNull;
-
 import io.braid.client.Braid;
-import io.braid.client.Consumer;
 import io.braid.client.Durability;
-import io.braid.client.OutgoingRecord;
-import io.braid.client.Position;
-import io.braid.client.Producer;
-import io.braid.client.SendException;
-import io.braid.client.Start;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamLane;
-import io.braid.client.StreamRecord;
-import java.time.Duration;
+import io.braid.internal.bench.cluster.BraidCluster;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -38,27 +27,19 @@ public final class Traffic implements AutoCloseable {
     /** Records sent to one lane in a row. They share a chunk, which saves the machine's CPU for the faults. */
     private static final int BURST_RECORDS = 16;
 
-    private static final Duration POLL = Duration.ofMillis(200);
-
-    /** Longer than a run waits for a cluster to heal, so that the cluster's problems are reported first. */
-    private static final Duration CLIENT_TIMEOUT = Duration.ofMinutes(4);
-
-    private final String servers;
+    private final Clients clients;
     private final Values values;
     private final History history;
     private final List<StreamLane> lanes = new ArrayList<>();
-    private final Map<StreamLane, Integer> laneNumbers = new HashMap<>();
     private final List<History.Reading> readings = new ArrayList<>();
-    private final List<Runnable> closers = new ArrayList<>();
     private final List<Thread> producerThreads = new ArrayList<>();
     private @Nullable Thread finalRead;
     private volatile boolean producing = true;
     private volatile boolean closed;
 
     /** Creates the streams. */
-    public Traffic(String servers, int typicalValueBytes) {
-        this.servers = servers;
-        try (Braid braid = connect()) {
+    public Traffic(BraidCluster cluster, int typicalValueBytes) {
+        try (Braid braid = BraidClients.connect(cluster.addresses())) {
             for (Durability durability : Durability.values()) {
                 List<String> names = IntStream.range(0, STREAMS_PER_DURABILITY)
                         .mapToObj(i -> durability.name().toLowerCase(Locale.ROOT) + "-" + i)
@@ -70,7 +51,9 @@ public final class Traffic implements AutoCloseable {
                 braid.admin().createStreams(names, config).forEach(stream -> lanes.addAll(stream.lanes()));
             }
         }
-        lanes.forEach(lane -> laneNumbers.put(lane, laneNumbers.size()));
+        clients = cluster.hasKafkaClients()
+                ? new KafkaClients(cluster.kafkaAddresses(), lanes)
+                : new BraidClients(cluster.addresses(), lanes);
         values = new Values(typicalValueBytes);
         history = new History(PRODUCERS, lanes.size(), values);
     }
@@ -82,13 +65,7 @@ public final class Traffic implements AutoCloseable {
     public void startProducers(int recordsPerSecond) {
         for (int i = 0; i < PRODUCERS; i++) {
             int number = i;
-            Braid braid = connect();
-            Producer producer = braid.producer()
-                    .deliveryTimeout(CLIENT_TIMEOUT)
-                    .maxBlock(CLIENT_TIMEOUT)
-                    .build();
-            closers.add(() -> producer.close(Duration.ZERO));
-            closers.add(braid::close);
+            Clients.Writer producer = clients.newWriter();
             producerThreads.add(start("Producer " + i, () -> produce(number, producer, recordsPerSecond)));
         }
     }
@@ -117,22 +94,14 @@ public final class Traffic implements AutoCloseable {
     private void startConsumer(String name, boolean ends) {
         History.Reading reading = history.new Reading(name);
         readings.add(reading);
-        Braid braid = connect();
-        closers.add(braid::close);
         Thread thread = start(name, () -> {
-            Consumer consumer = braid.consumer()
-                    .lanes(lanes)
-                    .from(Start.earliest())
-                    .timeout(CLIENT_TIMEOUT)
-                    .build();
-            List<Position> end = ends ? consumer.endPositions() : List.of();
-            while (!closed) {
-                if (ends && end.stream().allMatch(last -> consumer.position(last.streamLane()) >= last.offset())) {
-                    reading.end();
-                    return;
-                }
-                for (StreamRecord record : consumer.poll(POLL)) {
-                    reading.read(number(record.position().streamLane()), record.offset(), record.value());
+            try (Clients.Reader reader = clients.newReader(name, !ends)) {
+                while (!closed) {
+                    if (reader.isAtEnd()) {
+                        reading.end();
+                        return;
+                    }
+                    reader.poll(reading);
                 }
             }
         });
@@ -155,23 +124,17 @@ public final class Traffic implements AutoCloseable {
     public void close() {
         producing = false;
         closed = true;
-        for (Runnable closer : closers) {
-            try {
-                closer.run();
-            } catch (SendException cutShort) {
-                // Records are still pending only after a run has failed for another reason.
-            }
-        }
+        clients.close();
     }
 
-    private void produce(int number, Producer producer, int recordsPerSecond) {
+    private void produce(int number, Clients.Writer producer, int recordsPerSecond) {
         SplittableRandom random = new SplittableRandom(number);
         long burstNanos = TimeUnit.SECONDS.toNanos(PRODUCERS * BURST_RECORDS) / recordsPerSecond;
         long dueNanos = System.nanoTime();
         while (producing) {
             long earlyNanos = dueNanos - System.nanoTime();
             if (earlyNanos > 0) {
-                LockSupport.parkNanos(Math.min(earlyNanos, POLL.toNanos()));
+                LockSupport.parkNanos(Math.min(earlyNanos, Clients.POLL.toNanos()));
                 continue;
             }
             dueNanos += burstNanos;
@@ -182,24 +145,12 @@ public final class Traffic implements AutoCloseable {
         }
     }
 
-    private void send(Producer producer, Values.Id id) {
-        StreamLane lane = lanes.get(id.lane());
-        producer.send(lane.stream(), OutgoingRecord.of(values.of(id)).withStreamlet(lane.streamlet()))
-                .whenComplete((position, failure) -> {
-                    if (failure == null) {
-                        history.acknowledged(id, number(position.streamLane()), position.offset());
-                    } else {
-                        failed("Sending " + id, failure);
-                    }
-                });
-    }
-
-    private int number(StreamLane lane) {
-        return requireNonNull(laneNumbers.get(lane), "a lane of these streams");
-    }
-
-    private Braid connect() {
-        return Braid.connect(servers, Duration.ofSeconds(30));
+    private void send(Clients.Writer producer, Values.Id id) {
+        producer.send(
+                id.lane(),
+                values.of(id),
+                (lane, offset) -> history.acknowledged(id, lane, offset),
+                failure -> failed("Sending " + id, failure));
     }
 
     private Thread start(String name, Runnable loop) {

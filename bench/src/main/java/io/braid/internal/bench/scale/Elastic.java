@@ -65,7 +65,7 @@ public final class Elastic implements ScaleRun {
     }
 
     private static void underLoad(Rig rig, Testbed testbed) throws IOException, InterruptedException {
-        try (Traffic traffic = new Traffic(testbed.cluster().addresses(), RECORD_BYTES);
+        try (Traffic traffic = new Traffic(testbed.cluster(), RECORD_BYTES);
                 TimedTarget target = new TimedTarget(testbed.cluster().connect());
                 Load load = new Load(target, TIMED)) {
             traffic.startProducers(CHECKED_RECORDS_PER_SECOND);

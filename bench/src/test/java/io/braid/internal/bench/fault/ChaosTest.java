@@ -22,8 +22,8 @@ class ChaosTest {
     void everyRecordSurvivesAHandfulOfFaults(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) throws Exception {
         List<String> output = new ArrayList<>();
 
-        Chaos.Outcome outcome =
-                Chaos.run(new Chaos.Script(1, Duration.ofHours(1), 1, FAULTS, 1000, List.of()), folder, output::add);
+        Chaos.Outcome outcome = Chaos.run(
+                new Chaos.Script(1, Duration.ofHours(1), 1, FAULTS, 1000, List.of(), false), folder, output::add);
 
         assertThat(outcome.violations())
                 .as("%s, with logs in %s", output, folder)

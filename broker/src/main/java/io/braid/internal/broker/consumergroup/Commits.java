@@ -12,6 +12,7 @@ import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.OffsetRange;
+import io.braid.internal.protocol.message.TransactionId;
 import io.braid.internal.protocol.rpc.Reply;
 import java.util.List;
 import java.util.function.Consumer;
@@ -37,18 +38,24 @@ final class Commits {
         this.lastSerial = (long) journal.tenure().epoch() << Integer.SIZE;
     }
 
-    /** A transaction is enlisted first, so that a late copy of a request finds it decided, and writes nothing. */
     void commit(CommitOffsets request, Reply<Done> reply) {
-        if (request.transaction().equals(CommitOffsets.NO_TRANSACTION)) {
-            write(request, reply);
+        within(request.transaction(), request.consumerGroup(), () -> write(request, reply), reply);
+    }
+
+    /**
+     * Runs {@code write}, which is to answer. A transaction is enlisted first, so that a late copy of a request finds
+     * it decided, and writes nothing.
+     */
+    void within(TransactionId id, String name, Runnable write, Reply<Done> reply) {
+        if (id.equals(CommitOffsets.NO_TRANSACTION)) {
+            write.run();
             return;
         }
-        OpenTransaction transaction = transactions.open(request.transaction());
+        OpenTransaction transaction = transactions.open(id);
         enlistments.enlist(transaction);
         Consumer<Done> onEnlisted = done -> {
-            if (transaction.decision() == null
-                    && !stored(request.consumerGroup()).hasPendingAfter(transaction.id())) {
-                write(request, reply);
+            if (transaction.decision() == null && !stored(name).hasPendingAfter(id)) {
+                write.run();
             } else {
                 reply.ok(done);
             }
@@ -56,9 +63,16 @@ final class Commits {
         enlistments.whenEnlisted(List.of(transaction), Reply.of(onEnlisted, reply::fail));
     }
 
+    /** Sets offsets, at once or with their transaction. */
+    GroupChange setting(String name, List<OffsetRange> ranges, TransactionId transaction) {
+        return transaction.equals(CommitOffsets.NO_TRANSACTION)
+                ? GroupChange.ofRanges(name, GroupChange.Kind.SET, ranges)
+                : GroupChange.pending(name, ranges, transaction, ++lastSerial);
+    }
+
     void delete(DeleteConsumerGroup request, Reply<Done> reply) {
         String name = request.consumerGroup();
-        Failure refusal = rosters.get(name) != null ? inUse(name) : journal.refusal(0);
+        Failure refusal = rosters.get(name) != null || stored(name).hasGuests() ? inUse(name) : journal.refusal(0);
         if (refusal == null && stored(name).hasPending()) {
             refusal = ErrorCode.CONSUMER_GROUP_IN_USE.because(
                     "An undecided transaction has positions of the consumer group '" + name
@@ -112,11 +126,8 @@ final class Commits {
 
     private GroupChange changeOf(CommitOffsets request, @Nullable Roster roster) {
         String name = request.consumerGroup();
-        if (!request.transaction().equals(CommitOffsets.NO_TRANSACTION)) {
-            return GroupChange.pending(name, request.ranges(), request.transaction(), ++lastSerial);
-        }
         return switch (request.kind()) {
-            case SET -> GroupChange.ofRanges(name, GroupChange.Kind.SET, request.ranges());
+            case SET -> setting(name, request.ranges(), request.transaction());
             case FINISH -> GroupChange.ofRanges(name, GroupChange.Kind.FINISHED, request.ranges());
             case SET_FIRST ->
                 GroupChange.ofRanges(
@@ -131,9 +142,9 @@ final class Commits {
         };
     }
 
-    private static @Nullable Failure refusal(CommitOffsets request, @Nullable Roster roster) {
+    private @Nullable Failure refusal(CommitOffsets request, @Nullable Roster roster) {
         if (roster == null) {
-            return null;
+            return stored(request.consumerGroup()).hasGuests() ? inUse(request.consumerGroup()) : null;
         }
         if (request.kind() == CommitOffsets.Kind.SET_FIRST) {
             return roster.isGathering() ? GATHERING : null;

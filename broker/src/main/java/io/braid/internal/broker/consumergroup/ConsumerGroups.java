@@ -24,6 +24,7 @@ public final class ConsumerGroups {
     private final Rosters rosters;
     private final Commits commits;
     private final Listings listings;
+    private final Lodging lodging;
     private final DecisionFollower decisions;
 
     public ConsumerGroups(
@@ -32,12 +33,15 @@ public final class ConsumerGroups {
             GroupStore store,
             OpenTransactions transactions,
             Enlistments enlistments,
-            DecisionFollower decisions) {
+            DecisionFollower decisions,
+            Guests.Factory factory) {
         this.journal = new Journal(tenure, log, store);
         this.rosters = new Rosters(journal);
         this.commits = new Commits(journal, rosters, transactions, enlistments);
-        this.listings = new Listings(store, rosters);
         this.decisions = decisions;
+        this.lodging = new Lodging(journal, rosters, commits, decisions, factory);
+        this.listings = new Listings(store, rosters, lodging);
+        lodging.start();
     }
 
     public Chore newSweeper() {
@@ -63,9 +67,10 @@ public final class ConsumerGroups {
             reply.to(list).ok(listings.namesAfter(list.after()));
         } else if (request instanceof DescribeConsumerGroup describe) {
             decisions.catchUp(Reply.of(done -> reply.to(describe).ok(listings.describe(describe)), reply::fail));
-        } else {
-            DeleteConsumerGroup delete = (DeleteConsumerGroup) request;
+        } else if (request instanceof DeleteConsumerGroup delete) {
             decisions.catchUp(Reply.of(done -> commits.delete(delete, reply.to(delete)), reply::fail));
+        } else {
+            lodging.guests().answer(request, reply);
         }
     }
 }

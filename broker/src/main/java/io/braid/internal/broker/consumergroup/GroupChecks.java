@@ -84,6 +84,7 @@ final class GroupChecks {
                 && ranges.stream()
                         .allMatch(range -> Limits.nameFault(range.stream()) == null
                                 && isStreamId(LaneId.streamId(range.laneId()))
+                                && range.metadata().length() <= OffsetRange.MAX_METADATA_LENGTH
                                 && range.firstOffset() >= 0
                                 && range.firstOffset() <= range.endOffset());
     }

@@ -10,6 +10,7 @@ import io.braid.internal.protocol.message.DescribeConsumerGroup;
 import io.braid.internal.protocol.message.DescribeConsumerGroup.LaneRow;
 import io.braid.internal.protocol.message.ListConsumerGroups;
 import io.braid.internal.protocol.message.MemberHeartbeat;
+import io.braid.internal.protocol.message.MemberRow;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -21,8 +22,10 @@ final class Listings {
 
     private final GroupStore store;
     private final Rosters rosters;
+    private final Lodging lodging;
 
-    Listings(GroupStore store, Rosters rosters) {
+    Listings(GroupStore store, Rosters rosters, Lodging lodging) {
+        this.lodging = lodging;
         this.store = store;
         this.rosters = rosters;
     }
@@ -36,8 +39,10 @@ final class Listings {
     DescribeConsumerGroup.Result describe(DescribeConsumerGroup request) {
         String name = request.consumerGroup();
         List<LaneRow> lanes = lanesAfter(name, request.afterLaneId());
-        return new DescribeConsumerGroup.Result(
-                store.names().contains(name), List.copyOf(store.get(name).members()), lanes, lanes.size() == PAGE);
+        List<MemberRow> members = store.get(name).hasGuests()
+                ? lodging.guests().members(name)
+                : List.copyOf(store.get(name).members());
+        return new DescribeConsumerGroup.Result(store.names().contains(name), members, lanes, lanes.size() == PAGE);
     }
 
     List<LaneRow> lanesAfter(String name, long afterLaneId) {

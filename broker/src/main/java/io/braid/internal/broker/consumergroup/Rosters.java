@@ -77,6 +77,10 @@ final class Rosters {
             return ErrorCode.CONSUMER_GROUP_IN_USE.because(subject + "members that are "
                     + (request.shared() ? "not " : "") + "in shared mode. Stop them all before changing the mode.");
         }
+        if (journal.store().get(request.consumerGroup()).hasGuests()) {
+            return ErrorCode.CONSUMER_GROUP_IN_USE.because(
+                    subject + "Kafka consumers as members. Stop them all before changing the client.");
+        }
         if (present.size() >= Roster.MAX_MEMBERS) {
             return ErrorCode.LIMIT_EXCEEDED.because(subject + Roster.MAX_MEMBERS + " members, which is the limit.");
         }

@@ -35,7 +35,8 @@ public final class Lane {
             long countedOffset,
             long storedBytes,
             long lastWriteMillis,
-            boolean ended) {}
+            boolean ended,
+            boolean forgotProducers) {}
 
     private final long id;
     private ListLanes.Terms terms;
@@ -73,6 +74,9 @@ public final class Lane {
 
     @Nullable
     Long2ObjectHashMap<ProducerState> producers;
+
+    /** Whether a producer that the lane does not know may have written to it all the same. */
+    boolean forgotProducers;
 
     @Nullable
     LaneTransactions transactions;
@@ -139,6 +143,15 @@ public final class Lane {
 
     public boolean hasSpanIn(int logId) {
         return span != null && IntStream.of(span.earlierLogIds()).anyMatch(earlier -> earlier == logId);
+    }
+
+    /** It rises with each change of the lane's owner, and is what Kafka's clients know as the leader's. */
+    int epoch(int logEpoch) {
+        return span == null ? logEpoch : logEpoch + span.epochShift();
+    }
+
+    public boolean forgotProducers() {
+        return forgotProducers;
     }
 
     public int group() {
@@ -346,11 +359,18 @@ public final class Lane {
         highestTimestamp = handover.highestTimestamp();
         group = handover.nextGroup();
         lastWriteMillis = handover.lastWriteMillis();
+        forgotProducers = handover.forgotProducers();
     }
 
     LaneHandover handOver(List<ProducerRow> producerRows) {
         return new LaneHandover(
-                id, nextOffset, highestTimestamp, groupBytes > 0 ? group + 1 : group, lastWriteMillis, producerRows);
+                id,
+                nextOffset,
+                highestTimestamp,
+                groupBytes > 0 ? group + 1 : group,
+                lastWriteMillis,
+                producerRows,
+                forgotProducers);
     }
 
     /** After a replay, which may have found less than there was. */
@@ -361,6 +381,7 @@ public final class Lane {
                 && LaneId.streamId(id) <= losses.lastStreamId()
                 && (span == null || span.priorLosses() < losses.count())) {
             jumpTo(losses.floor());
+            forgotProducers = true;
         }
     }
 
@@ -388,7 +409,8 @@ public final class Lane {
                 countedOffset,
                 storedBytes,
                 lastWriteMillis,
-                hasEnded());
+                hasEnded(),
+                forgotProducers);
     }
 
     /** The row does not know the segments of chunks that were unconfirmed when it was written, but replay saw those. */
@@ -411,6 +433,7 @@ public final class Lane {
         storedBytes = row.storedBytes();
         lastWriteMillis = row.lastWriteMillis();
         endRecorded = row.ended();
+        forgotProducers = row.forgotProducers();
     }
 
     void wakeWatchers() {

@@ -130,11 +130,15 @@ public final class Lanes {
 
     /** The state of a lane that is stopped and durable. */
     public LaneHandover handOver(Lane lane) {
+        return lane.handOver(producersOf(lane));
+    }
+
+    public List<ProducerRow> producersOf(Lane lane) {
         List<ProducerRow> rows = new ArrayList<>();
         if (lane.producers != null) {
             lane.producers.forEachLong((producerId, producer) -> rows.add(producer.toRow(lane.id(), producerId)));
         }
-        return lane.handOver(rows);
+        return rows;
     }
 
     /**
@@ -153,16 +157,25 @@ public final class Lanes {
         int stored = segment.append(
                 source, chunk, length, baseOffset + Batch.recordCount(source, Chunk.batch(source, chunk)));
         ByteBuf buffer = segment.buffer();
-        Chunk.stamp(
-                buffer,
-                stored,
-                group,
-                Math.max(lane.lastWriteMillis(), nowMillis),
-                Math.max(lane.highestTimestamp(), chunkTimestamp));
-        Batch.stamp(buffer, Chunk.batch(buffer, stored), baseOffset, epoch);
+        long brokerMillis = Math.max(lane.lastWriteMillis(), nowMillis);
+        long timestamp = lane.terms().appendTime() ? brokerMillis : chunkTimestamp;
+        Chunk.stamp(buffer, stored, group, brokerMillis, Math.max(lane.highestTimestamp(), timestamp));
+        Batch.stamp(buffer, Chunk.batch(buffer, stored), baseOffset, lane.epoch(epoch));
+        stampTime(buffer, stored, timestamp, lane.terms().appendTime());
         checksum.seal(buffer, stored);
         apply(lane, buffer, stored);
         return segment;
+    }
+
+    /** Some of Kafka's clients leave a batch's highest timestamp unset. */
+    private void stampTime(ByteBuf buffer, int chunk, long timestamp, boolean appendTime) {
+        int batch = Chunk.batch(buffer, chunk);
+        if (appendTime || buffer.getLong(batch + Batch.MAX_TIMESTAMP) != timestamp) {
+            buffer.setShort(
+                    batch + Batch.ATTRIBUTES, Batch.attributes(buffer, batch) | (appendTime ? Batch.APPEND_TIME : 0));
+            buffer.setLong(batch + Batch.MAX_TIMESTAMP, timestamp);
+            checksum.sealBatch(buffer, chunk);
+        }
     }
 
     /** Applies a chunk found in the log, without judging it again. One of a deleted stream is passed over. */
@@ -220,41 +233,44 @@ public final class Lanes {
         if (lane.isRemoved() || lane.nextOffset() == 0) {
             return;
         }
-        slice.lanes().add(lane.toRow());
         transactions.save(lane, slice.transactions());
         Long2ObjectHashMap<ProducerState> producers = lane.producers;
         if (producers != null) {
             int before = producers.size();
             producers.values().removeIf(producer -> producer.lastWriteMillis() < expiryMillis);
             countProducers(producers.size() - before);
+            lane.forgotProducers |= producers.size() < before;
             producers.forEachLong(
                     (producerId, producer) -> slice.producers().add(producer.toRow(lane.id(), producerId)));
             lane.producers = producers.isEmpty() ? null : producers;
         }
+        slice.lanes().add(lane.toRow());
     }
 
     private void apply(Lane lane, ByteBuf buffer, int chunk) {
         lane.apply(buffer, chunk);
         int batch = Chunk.batch(buffer, chunk);
         long producerId = Batch.producerId(buffer, batch);
+        if (producerId < 0) {
+            return;
+        }
         ProducerState producer = lane.producer(producerId);
         if (producer == null) {
             producer = new ProducerState();
             putProducer(lane, producerId, producer);
         }
-        producer.record(
-                Batch.baseSequence(buffer, batch),
-                Batch.recordCount(buffer, batch),
-                Batch.baseOffset(buffer, batch),
-                Chunk.lowestUnacknowledged(buffer, chunk),
-                Chunk.brokerTimeMillis(buffer, chunk));
+        int sequence = Batch.baseSequence(buffer, batch);
+        int records = Batch.recordCount(buffer, batch);
+        long offset = Batch.baseOffset(buffer, batch);
+        if (Chunk.isFromKafka(buffer, chunk)) {
+            producer.recordBatch(sequence, records, offset, Batch.producerEpoch(buffer, batch), lane.lastWriteMillis());
+        } else {
+            producer.record(
+                    sequence, records, offset, Chunk.lowestUnacknowledged(buffer, chunk), lane.lastWriteMillis());
+        }
         long transaction = Chunk.transaction(buffer, chunk);
         if (transaction != Chunk.NO_TRANSACTION) {
-            transactions.add(
-                    lane,
-                    new TransactionId(producerId, transaction),
-                    Batch.baseOffset(buffer, batch),
-                    lane.nextOffset());
+            transactions.add(lane, new TransactionId(producerId, transaction), offset, lane.nextOffset());
         }
     }
 

@@ -34,6 +34,32 @@ public final class OpenTransactions {
         return byId.get(id);
     }
 
+    /** The enlisted transaction that has the last chunk of a producer's epoch in the lane, or null. */
+    public @Nullable OpenTransaction amid(Lane lane, long producerId, int epoch) {
+        ProducerState producer = lane.producer(producerId);
+        if (producer == null || producer.epoch() != epoch || lane.transactions == null) {
+            return null;
+        }
+        for (LaneTransactions.Part part : lane.transactions.openParts()) {
+            if (part.transaction.producerId() == producerId && part.endOffset == producer.lastOffset() + 1) {
+                OpenTransaction transaction = requireNonNull(byId.get(part.transaction));
+                return transaction.isEnlisted() ? transaction : null;
+            }
+        }
+        return null;
+    }
+
+    /** Where the producer's first undecided transaction begins in the lane, or -1. */
+    public long openOffset(Lane lane, long producerId) {
+        return lane.transactions == null
+                ? -1
+                : lane.transactions.openParts().stream()
+                        .filter(part -> part.transaction.producerId() == producerId)
+                        .mapToLong(part -> part.firstOffset)
+                        .min()
+                        .orElse(-1);
+    }
+
     /** The transaction, which is opened unless it is open. */
     public OpenTransaction open(TransactionId id) {
         return byId.computeIfAbsent(id, OpenTransaction::new);

@@ -10,10 +10,13 @@ import java.util.Arrays;
  * may still send again.
  *
  * <p>Those are kept as runs within which sequence and offset rise together, so a producer that has a lane to itself
- * needs one. Every chunk says which sequences the producer is done with, and frees the runs below them.
+ * needs one. Every chunk says which sequences the producer is done with, and frees the runs below them. Kafka's
+ * producers do not say so. Each of their last five batches is a run, and each new epoch starts afresh.
  */
 public final class ProducerState {
     private static final int MAX_RUNS = Limits.MAX_UNACKNOWLEDGED_CHUNKS_PER_LANE + 1;
+
+    private static final int KAFKA_BATCHES = 5;
 
     /** The first offset of a run of sequences that the lane does not have. */
     private static final long GAP = -1;
@@ -21,6 +24,7 @@ public final class ProducerState {
     private long[] runs;
     private int runCount;
     private int nextSequence;
+    private int epoch;
     private long lastWriteMillis;
 
     ProducerState() {
@@ -31,6 +35,7 @@ public final class ProducerState {
         runs = row.runs();
         runCount = runs.length / 2;
         nextSequence = row.nextSequence();
+        epoch = row.epoch();
         lastWriteMillis = row.lastWriteMillis();
     }
 
@@ -52,6 +57,26 @@ public final class ProducerState {
         return -1;
     }
 
+    public int epoch() {
+        return epoch;
+    }
+
+    /** The offset of a Kafka producer's batch with exactly these sequences, or -1 when it is none of the last five. */
+    public long offsetOfBatch(int sequence, int records) {
+        int end = nextSequence;
+        for (int run = runCount - 1; run >= 0; end = firstSequence(run--)) {
+            if (firstSequence(run) == sequence && Sequence.add(sequence, records) == end) {
+                return firstOffset(run);
+            }
+        }
+        return -1;
+    }
+
+    /** The offset of the producer's last record. */
+    long lastOffset() {
+        return offsetOf(Sequence.add(nextSequence, -1));
+    }
+
     long lastWriteMillis() {
         return lastWriteMillis;
     }
@@ -68,8 +93,18 @@ public final class ProducerState {
         forgetBefore(lowestUnacknowledged);
     }
 
+    /** Of a Kafka producer. */
+    void recordBatch(int sequence, int records, long offset, int itsEpoch, long nowMillis) {
+        dropRuns(itsEpoch == epoch ? Math.max(0, runCount + 1 - KAFKA_BATCHES) : runCount);
+        addRun(sequence, offset);
+        epoch = itsEpoch;
+        nextSequence = Sequence.add(sequence, records);
+        lastWriteMillis = nowMillis;
+    }
+
     ProducerRow toRow(long laneId, long producerId) {
-        return new ProducerRow(laneId, producerId, nextSequence, lastWriteMillis, Arrays.copyOf(runs, 2 * runCount));
+        return new ProducerRow(
+                laneId, producerId, nextSequence, lastWriteMillis, Arrays.copyOf(runs, 2 * runCount), epoch);
     }
 
     private void addRun(int sequence, long offset) {
@@ -86,13 +121,17 @@ public final class ProducerState {
         while (dropped + 1 < runCount && Sequence.distance(firstSequence(dropped + 1), sequence) >= 0) {
             dropped++;
         }
-        runCount -= dropped;
-        System.arraycopy(runs, 2 * dropped, runs, 0, 2 * runCount);
+        dropRuns(dropped);
         int distance = Sequence.distance(firstSequence(0), sequence);
         if (distance > 0) {
             runs[0] = sequence;
             runs[1] = firstOffset(0) == GAP ? GAP : firstOffset(0) + distance;
         }
+    }
+
+    private void dropRuns(int oldest) {
+        runCount -= oldest;
+        System.arraycopy(runs, 2 * oldest, runs, 0, 2 * runCount);
     }
 
     private int firstSequence(int run) {

@@ -39,6 +39,9 @@ public final class Appender {
             "The broker remembers as many open and aborted parts of lanes as it may. Trim or delete streams with many"
                     + " aborted transactions, or give them a retention.");
 
+    private static final Failure KEYLESS =
+            ErrorCode.INVALID_RECORDS.because("The stream has cleanup.policy=compact, so each record needs a key.");
+
     private final Tenure tenure;
     private final Core core;
     private final Lanes lanes;
@@ -99,7 +102,7 @@ public final class Appender {
     }
 
     private void acknowledge(Section section) {
-        Produce.Result result = new Produce.Result(section.offsets, section.refusals.toList());
+        Produce.Result result = new Produce.Result(section.offsets, section.refusals.toList(), section.stamps);
         enlistments.whenEnlisted(section.transactions, Reply.of(done -> section.reply.ok(result), section.reply::fail));
     }
 
@@ -125,9 +128,7 @@ public final class Appender {
         int chunk = chunks.readerIndex();
         Lane lane = lanes.get(Chunk.laneId(chunks, chunk));
         if (section.validated <= section.done) {
-            int maxRecordBytes =
-                    lane == null ? Limits.MAX_RECORD_BYTES : lane.terms().maxRecordBytes();
-            Failure invalid = core.validator().validate(chunks, chunk, chunks.writerIndex(), maxRecordBytes);
+            Failure invalid = validate(chunks, lane);
             if (invalid != null) {
                 return section.refuse(invalid);
             }
@@ -141,7 +142,7 @@ public final class Appender {
             return section.refuse(Lanes.MOVED);
         }
         ProducerState producer = lane.producer(Batch.producerId(chunks, Chunk.batch(chunks, chunk)));
-        Failure misplaced = SequenceRules.fault(producer, chunks, chunk);
+        Failure misplaced = SequenceRules.fault(lane, producer, chunks, chunk);
         if (misplaced != null) {
             return section.refuse(misplaced);
         }
@@ -172,10 +173,25 @@ public final class Appender {
             retryAfter(MEMORY_RETRY_MILLIS);
             return false;
         }
+        if (lane.terms().appendTime()) {
+            section.stamps.add(new Produce.Stamp(section.done, lane.lastWriteMillis()));
+        }
         section.uncountedRecords += Batch.recordCount(chunks, Chunk.batch(chunks, chunk));
         log.appendChunk(segment, Entry.length(chunks, chunk));
         join(section, transaction);
         return true;
+    }
+
+    private @Nullable Failure validate(ByteBuf chunks, @Nullable Lane lane) {
+        int maxRecordBytes =
+                lane == null ? Limits.MAX_RECORD_BYTES : lane.terms().maxRecordBytes();
+        Failure invalid = core.validator().validate(chunks, chunks.readerIndex(), chunks.writerIndex(), maxRecordBytes);
+        return invalid == null
+                        && lane != null
+                        && lane.terms().keyed()
+                        && core.validator().hasKeylessRecord()
+                ? KEYLESS
+                : invalid;
     }
 
     /** Makes the section's answer wait for the log's enlistment. A duplicate's transaction may be over. */
@@ -221,6 +237,7 @@ public final class Appender {
         final Reply<Produce.Result> reply;
         final long[] offsets;
         final Refusals refusals = new Refusals();
+        final List<Produce.Stamp> stamps = new ArrayList<>();
         final List<OpenTransaction> transactions = new ArrayList<>();
         int done;
         int validated;

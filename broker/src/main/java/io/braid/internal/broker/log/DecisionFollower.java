@@ -90,7 +90,10 @@ public final class DecisionFollower {
                         page -> {
                             watchBackoff.reset();
                             take(page);
-                            watching = page.more() || !transactions.all().isEmpty();
+                            // Asking on also tells the coordinator that the log has heard.
+                            watching = page.more()
+                                    || !page.decisions().isEmpty()
+                                    || !transactions.all().isEmpty();
                             if (watching) {
                                 ask(WAIT_MILLIS);
                             }

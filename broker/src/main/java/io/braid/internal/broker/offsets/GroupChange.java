@@ -22,7 +22,8 @@ public record GroupChange(
         List<MemberRow> members,
         List<OffsetRange> ranges,
         TransactionId transaction,
-        long serial) {
+        long serial,
+        List<Note> notes) {
     public enum Kind {
         JOINED,
         LEFT,
@@ -34,22 +35,31 @@ public record GroupChange(
         PENDING,
         /** All that is known of some lanes, in a checkpoint: for each, its range from 0 and then any finished ones. */
         SAVED,
-        /** The streams of these lanes are gone. */
+        /** These lanes have no offsets any more. */
         FORGOTTEN,
-        DELETED
+        DELETED,
+        /** Each note takes the place of the one with its key. An empty one only removes that. */
+        NOTED
+    }
+
+    /** What another protocol keeps of a consumer group. The empty key is for the whole, and each other is a member. */
+    public record Note(String key, byte[] bytes) {}
+
+    public static GroupChange ofNotes(String consumerGroup, List<Note> notes) {
+        return new GroupChange(consumerGroup, Kind.NOTED, List.of(), List.of(), CommitOffsets.NO_TRANSACTION, 0, notes);
     }
 
     public static GroupChange ofMembers(String consumerGroup, Kind kind, List<MemberRow> members) {
-        return new GroupChange(consumerGroup, kind, members, List.of(), CommitOffsets.NO_TRANSACTION, 0);
+        return new GroupChange(consumerGroup, kind, members, List.of(), CommitOffsets.NO_TRANSACTION, 0, List.of());
     }
 
     public static GroupChange ofRanges(String consumerGroup, Kind kind, List<OffsetRange> ranges) {
-        return new GroupChange(consumerGroup, kind, List.of(), ranges, CommitOffsets.NO_TRANSACTION, 0);
+        return new GroupChange(consumerGroup, kind, List.of(), ranges, CommitOffsets.NO_TRANSACTION, 0, List.of());
     }
 
     public static GroupChange pending(
             String consumerGroup, List<OffsetRange> ranges, TransactionId transaction, long serial) {
-        return new GroupChange(consumerGroup, Kind.PENDING, List.of(), ranges, transaction, serial);
+        return new GroupChange(consumerGroup, Kind.PENDING, List.of(), ranges, transaction, serial, List.of());
     }
 
     public static GroupChange read(ByteBuf buffer, int entry) {

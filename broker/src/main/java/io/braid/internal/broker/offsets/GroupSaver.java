@@ -43,9 +43,12 @@ public final class GroupSaver {
         }
         List<OffsetRange> ranges = new ArrayList<>();
         Iterator<Long> laneIds = group.laneIds().tailSet(lastLaneId, false).iterator();
-        while (laneIds.hasNext() && ranges.size() < rows) {
+        int taken = (int) (group.noteBytes() / StoredGroup.BYTES_PER_ROW);
+        while (laneIds.hasNext() && (ranges.isEmpty() || taken < rows)) {
             lastLaneId = laneIds.next();
-            requireNonNull(group.progress(lastLaneId)).save(lastLaneId, ranges);
+            Progress progress = requireNonNull(group.progress(lastLaneId));
+            progress.save(lastLaneId, ranges);
+            taken += progress.rows();
         }
         if (!ranges.isEmpty()) {
             changes.add(GroupChange.ofRanges(current, GroupChange.Kind.SAVED, ranges));
@@ -54,6 +57,6 @@ public final class GroupSaver {
             name = store.names().higher(current);
             lastLaneId = BEFORE_HEAD;
         }
-        return ranges.size();
+        return taken;
     }
 }

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 
 /**
  * The consumer groups of one log. They change only by applying the log's entries in order, be those new or replayed.
- * One that has no member, offset or undecided transaction does not exist.
+ * One that has no member, note, offset or undecided transaction does not exist.
  */
 public final class GroupStore {
     private static final StoredGroup NOTHING = new StoredGroup("");

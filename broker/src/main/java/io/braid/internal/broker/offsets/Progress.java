@@ -12,13 +12,21 @@ import java.util.TreeMap;
 public final class Progress {
     private final String stream;
     private long offset;
+    private int leaderEpoch;
+    private String metadata;
 
     /** The end of each range by its first offset. None touches another, or the offset. */
     private NavigableMap<Long, Long> ahead = Collections.emptyNavigableMap();
 
-    Progress(String stream, long offset) {
-        this.stream = stream;
-        this.offset = offset;
+    Progress(OffsetRange committed) {
+        this.stream = committed.stream();
+        this.offset = committed.endOffset();
+        this.leaderEpoch = committed.leaderEpoch();
+        this.metadata = committed.metadata();
+    }
+
+    public OffsetRange committed(long laneId) {
+        return new OffsetRange(stream, laneId, 0, offset, leaderEpoch, metadata);
     }
 
     public String stream() {
@@ -47,7 +55,7 @@ public final class Progress {
     }
 
     int rows() {
-        return 1 + ahead.size();
+        return 1 + ahead.size() + metadata.length() / StoredGroup.BYTES_PER_ROW;
     }
 
     void finish(long firstOffset, long endOffset) {
@@ -63,13 +71,15 @@ public final class Progress {
         ahead.subMap(first, end).clear();
         if (first <= offset) {
             offset = end;
+            leaderEpoch = OffsetRange.NO_EPOCH;
+            metadata = "";
         } else {
             ahead.put(first, end);
         }
     }
 
     void save(long laneId, List<OffsetRange> ranges) {
-        ranges.add(new OffsetRange(stream, laneId, 0, offset));
+        ranges.add(committed(laneId));
         ahead.forEach((first, end) -> ranges.add(new OffsetRange(stream, laneId, first, end)));
     }
 }

@@ -7,6 +7,7 @@ import io.braid.internal.protocol.message.MemberRow;
 import io.braid.internal.protocol.message.OffsetRange;
 import io.braid.internal.protocol.message.TransactionId;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One consumer group as its log has it. Offsets go by lane id, so a stream that is created again has none. */
 public final class StoredGroup {
+    /** So much of notes or metadata counts as one row. */
+    public static final int BYTES_PER_ROW = 64;
+
     private record Pending(TransactionId transaction, Map<Long, OffsetRange> byLane) {}
 
     private final String name;
@@ -27,7 +31,9 @@ public final class StoredGroup {
     /** By serial. Of two commits the one that was written later counts, whichever is decided first. */
     private final NavigableMap<Long, Pending> pending = new TreeMap<>();
 
+    private final NavigableMap<String, byte[]> notes = new TreeMap<>();
     private long progressRows;
+    private long noteBytes;
 
     StoredGroup(String name) {
         this.name = name;
@@ -35,6 +41,19 @@ public final class StoredGroup {
 
     public Collection<MemberRow> members() {
         return members.values();
+    }
+
+    public NavigableMap<String, byte[]> notes() {
+        return Collections.unmodifiableNavigableMap(notes);
+    }
+
+    public long noteBytes() {
+        return noteBytes;
+    }
+
+    /** Whether it has members that speak another protocol. */
+    public boolean hasGuests() {
+        return notes.higherKey("") != null;
     }
 
     public @Nullable Progress progress(long laneId) {
@@ -69,6 +88,8 @@ public final class StoredGroup {
     long rows() {
         return members.size()
                 + progressRows
+                + notes.size()
+                + noteBytes / BYTES_PER_ROW
                 + pending.values().stream()
                         .mapToLong(each -> 1 + each.byLane.size())
                         .sum();
@@ -90,7 +111,10 @@ public final class StoredGroup {
             case DELETED -> {
                 progress.clear();
                 progressRows = 0;
+                notes.clear();
+                noteBytes = 0;
             }
+            case NOTED -> change.notes().forEach(this::note);
         }
     }
 
@@ -111,28 +135,41 @@ public final class StoredGroup {
         if (!members.isEmpty()) {
             changes.add(GroupChange.ofMembers(name, GroupChange.Kind.JOINED, List.copyOf(members.values())));
         }
+        if (!notes.isEmpty()) {
+            changes.add(GroupChange.ofNotes(
+                    name,
+                    notes.entrySet().stream()
+                            .map(note -> new GroupChange.Note(note.getKey(), note.getValue()))
+                            .toList()));
+        }
         pending.forEach((serial, each) ->
                 changes.add(GroupChange.pending(name, List.copyOf(each.byLane.values()), each.transaction, serial)));
     }
 
     private void set(Collection<OffsetRange> ranges, Collection<Pending> outdated) {
         for (OffsetRange range : ranges) {
-            replace(range.laneId(), new Progress(range.stream(), range.endOffset()));
+            replace(range.laneId(), new Progress(range));
             outdated.forEach(each -> each.byLane.remove(range.laneId()));
         }
     }
 
     private void load(OffsetRange range) {
         if (range.firstOffset() == 0) {
-            replace(range.laneId(), null);
+            replace(range.laneId(), new Progress(range));
+        } else {
+            finish(range);
         }
-        finish(range);
+    }
+
+    private void note(GroupChange.Note note) {
+        byte[] former = note.bytes().length == 0 ? notes.remove(note.key()) : notes.put(note.key(), note.bytes());
+        noteBytes += note.bytes().length - (former == null ? 0 : former.length);
     }
 
     private void finish(OffsetRange range) {
         Progress lane = progress.get(range.laneId());
         if (lane == null) {
-            lane = new Progress(range.stream(), 0);
+            lane = new Progress(new OffsetRange(range.stream(), range.laneId(), 0, 0));
             replace(range.laneId(), lane);
         }
         progressRows -= lane.rows();

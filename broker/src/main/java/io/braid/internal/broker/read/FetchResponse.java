@@ -2,6 +2,8 @@ package io.braid.internal.broker.read;
 
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Gather;
+import io.braid.internal.broker.core.WatchedPayload;
+import io.braid.internal.broker.lane.Lane;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.rpc.Reply;
@@ -30,6 +32,7 @@ final class FetchResponse {
     private final Gather chunks;
     private final List<Fetch.LaneFailure> failures = new ArrayList<>();
     private final List<Fetch.Skip> skips = new ArrayList<>();
+    private final List<Fetch.Mark> marks = new ArrayList<>();
     private final List<ByteBuf> sources = new ArrayList<>();
 
     /** These go first. No lane has one after other chunks, since a response never waits for a read. */
@@ -39,6 +42,7 @@ final class FetchResponse {
     private long skippedBytes;
     private int maxBytes;
     private int turnBytes;
+    private int laneBytes;
     private int turnStart;
     private boolean full;
 
@@ -47,9 +51,11 @@ final class FetchResponse {
         this.chunks = new Gather(core.loop().allocator());
     }
 
-    void begin(int limitBytes, int lanes) {
+    /** With a {@code laneLimitBytes} above 0, each lane has one turn, of that size. */
+    void begin(int limitBytes, int lanes, int laneLimitBytes) {
         maxBytes = limitBytes;
-        turnBytes = Math.max(MIN_TURN_BYTES, limitBytes / Math.max(1, lanes));
+        laneBytes = laneLimitBytes > 0 ? laneLimitBytes : Integer.MAX_VALUE;
+        turnBytes = laneLimitBytes > 0 ? laneLimitBytes : Math.max(MIN_TURN_BYTES, limitBytes / Math.max(1, lanes));
         full = false;
     }
 
@@ -69,7 +75,8 @@ final class FetchResponse {
     boolean offer(ByteBuf buffer, int chunk) {
         int length = Entry.length(buffer, chunk);
         full = bytes() > 0 && bytes() + length > maxBytes;
-        if (full || chunks.bytes() - turnStart >= turnBytes) {
+        int taken = chunks.bytes() - turnStart;
+        if (full || taken >= turnBytes || (taken > 0 && length > laneBytes - taken)) {
             return false;
         }
         chunks.add(buffer, chunk, length);
@@ -93,7 +100,7 @@ final class FetchResponse {
     /** Takes all of a read without a copy, or none of it. */
     boolean offerWhole(ByteBuf read) {
         int length = read.readableBytes();
-        if (read.readerIndex() > 0 || length < MIN_WHOLE_BYTES || bytes() + length > maxBytes) {
+        if (read.readerIndex() > 0 || length < MIN_WHOLE_BYTES || length > laneBytes || bytes() + length > maxBytes) {
             return false;
         }
         wholeReads.add(read.retainedSlice());
@@ -106,12 +113,16 @@ final class FetchResponse {
         sources.add(source.retain());
     }
 
+    void mark(Lane lane) {
+        marks.add(new Fetch.Mark(lane.id(), lane.startOffset(), lane.stableOffset(), lane.durableOffset()));
+    }
+
     void addFailure(Fetch.LaneFailure failure) {
         failures.add(failure);
     }
 
     void send(Reply<Fetch.Result> reply) {
-        Fetch.Result result = new Fetch.Result(List.copyOf(failures), List.copyOf(skips));
+        Fetch.Result result = new Fetch.Result(List.copyOf(failures), List.copyOf(skips), List.copyOf(marks));
         int bytes = bytes();
         List<ByteBuf> parts = new ArrayList<>(wholeReads);
         if (chunks.bytes() > 0) {
@@ -121,6 +132,7 @@ final class FetchResponse {
         wholeBytes = 0;
         failures.clear();
         skips.clear();
+        marks.clear();
         skippedBytes = 0;
         sources.forEach(ByteBuf::release);
         sources.clear();

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class FetchSession {
     private static final int MAX_RESPONSE_BYTES = 4 << 20;
 
-    private record Waiting(Reply<Fetch.Result> reply, int maxBytes) {}
+    private record Waiting(Reply<Fetch.Result> reply, int maxBytes, Fetch.Manner manner, int laneBytes) {}
 
     private final Tenure tenure;
     private final Lanes lanes;
@@ -70,14 +70,14 @@ final class FetchSession {
         answer();
         nextSequence++;
         for (int i = 0; i < fetch.laneIds().length; i++) {
-            move(fetch.laneIds()[i], fetch.offsets()[i], fetch.uncommitted());
+            move(fetch.laneIds()[i], fetch.offsets()[i], fetch);
         }
-        waiting = new Waiting(reply, Math.min(fetch.maxBytes(), MAX_RESPONSE_BYTES));
+        waiting = new Waiting(reply, Math.min(fetch.maxBytes(), MAX_RESPONSE_BYTES), fetch.manner(), fetch.laneBytes());
         answerIfReady();
         if (fetch.waitMillis() == 0 || cursors.isEmpty()) {
             answer();
         } else if (waiting != null) {
-            deadline = tenure.schedule(fetch.waitMillis(), this::answer);
+            deadline = tenure.schedule(fetch.waitMillis(), this::onDeadline);
         }
     }
 
@@ -106,7 +106,7 @@ final class FetchSession {
         tenure.core().cursors().add(-1);
     }
 
-    private void move(long laneId, long offset, boolean uncommitted) {
+    private void move(long laneId, long offset, Fetch fetch) {
         Cursor old = cursors.get(laneId);
         if (old != null) {
             remove(old);
@@ -119,7 +119,10 @@ final class FetchSession {
             response.addFailure(new Fetch.LaneFailure(laneId, Lanes.UNKNOWN_LANE, 0));
             return;
         }
-        Cursor cursor = new Cursor(lane, offset, uncommitted, onNews);
+        if (fetch.manner() == Fetch.Manner.MARKED) {
+            response.mark(lane);
+        }
+        Cursor cursor = new Cursor(lane, offset, fetch.uncommitted(), onNews);
         cursors.put(laneId, cursor);
         tenure.core().cursors().add(1);
         if (offset <= lane.durableOffset() || lane.hasMoved()) {
@@ -163,15 +166,26 @@ final class FetchSession {
         if (waiting == null || (!ready.isEmpty() && !tenure.core().responses().admits(retry))) {
             return;
         }
-        response.begin(waiting.maxBytes, ready.size());
-        while (!ready.isEmpty() && !response.isFull()) {
+        if (waiting.manner == Fetch.Manner.PEEK) {
+            if (!ready.isEmpty()) {
+                answer();
+            }
+            return;
+        }
+        boolean marked = waiting.manner == Fetch.Manner.MARKED;
+        int turns = waiting.laneBytes > 0 ? ready.size() : Integer.MAX_VALUE;
+        response.begin(waiting.maxBytes, ready.size(), waiting.laneBytes);
+        for (; turns > 0 && !ready.isEmpty() && !response.isFull(); turns--) {
             Cursor cursor = ready.remove();
             if (!cursor.closed) {
+                if (marked) {
+                    response.mark(cursor.lane);
+                }
                 serve(cursor);
             }
         }
         readAhead.startReads();
-        if (!response.isEmpty()) {
+        if (marked || !response.isEmpty()) {
             answer();
         }
     }
@@ -215,6 +229,16 @@ final class FetchSession {
             remove(cursor);
         }
         return ending != null;
+    }
+
+    /** Those who peek do not watch the coordinator, and would wait for ever at a broker that has been cut off. */
+    private void onDeadline() {
+        if (waiting != null && waiting.manner == Fetch.Manner.PEEK) {
+            Reply<Fetch.Result> reply = takeWaiting(waiting);
+            log.proveOwnership(Reply.of(done -> reply.ok(new Fetch.Result(List.of())), reply::fail));
+        } else {
+            answer();
+        }
     }
 
     private void answer() {

@@ -13,6 +13,7 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -35,7 +36,7 @@ public final class OffsetFinder {
     public void find(FindOffsets request, Reply<FindOffsets.Result> reply) {
         if (request.laneIds().length > Limits.MAX_LANES_PER_REQUEST) {
             reply.fail(Refusals.TOO_MANY_LANES);
-        } else if (request.timestamp() < FindOffsets.STABLE) {
+        } else if (request.timestamp() < FindOffsets.HIGHEST) {
             reply.fail(ErrorCode.INVALID_REQUEST.because("A time to seek to cannot lie before 1970."));
         } else if (request.timestamp() == FindOffsets.EARLIEST) {
             new Query(request, reply).run();
@@ -47,26 +48,8 @@ public final class OffsetFinder {
     }
 
     private void findAsOwner(FindOffsets request, Reply<FindOffsets.Result> reply) {
-        log.proveOwnership(Reply.of(done -> new Query(request, reply).run(), reply::fail));
-    }
-
-    /**
-     * A chunk carries the highest timestamp of its whole lane. Where that came from a record before the start, no
-     * record of the chunk need reach it, and the answer is one that passes over none that does.
-     */
-    private static long firstOffsetAt(long timestamp, long startOffset, ByteBuf chunk) {
-        RecordReader records = new RecordReader();
-        try {
-            records.wrap(chunk, chunk.readerIndex());
-            while (records.next()) {
-                if (records.timestamp() >= timestamp && records.offset() >= startOffset) {
-                    return records.offset();
-                }
-            }
-            return Chunk.nextOffset(chunk, chunk.readerIndex());
-        } finally {
-            records.close();
-        }
+        Query query = new Query(request, reply);
+        log.proveOwnership(Reply.of(done -> query.run(), reply::fail));
     }
 
     /** One request. */
@@ -75,6 +58,7 @@ public final class OffsetFinder {
         private final long timestamp;
         private final Reply<FindOffsets.Result> reply;
         private final long[] offsets;
+        private final long[] timestamps;
         private final Map<Integer, Failure> failures = new TreeMap<>();
 
         Query(FindOffsets request, Reply<FindOffsets.Result> reply) {
@@ -82,6 +66,12 @@ public final class OffsetFinder {
             this.timestamp = request.timestamp();
             this.reply = reply;
             this.offsets = new long[laneIds.length];
+            this.timestamps = new long[timestamp >= 0 || timestamp == FindOffsets.HIGHEST ? laneIds.length : 0];
+            // Taken now, since what has been appended so far is durable by the time of the answer.
+            Arrays.setAll(timestamps, index -> {
+                Lane lane = timestamp == FindOffsets.HIGHEST ? lanes.get(laneIds[index]) : null;
+                return lane == null ? -1 : lane.highestTimestamp();
+            });
         }
 
         void run() {
@@ -119,13 +109,31 @@ public final class OffsetFinder {
                 return;
             }
             Consumer<ByteBuf> onChunk = chunk -> {
-                long found = chunk.isReadable() ? firstOffsetAt(timestamp, lane.startOffset(), chunk) : end;
+                long found = chunk.isReadable() ? firstOffsetIn(chunk, lane.startOffset(), index) : end;
+                timestamps[index] = found < end ? Math.max(timestamps[index], timestamp) : -1;
                 put(index, Math.max(found, lane.startOffset()), end, doubt);
                 if (lane.isRemoved()) {
                     failures.put(index, Lanes.UNKNOWN_LANE);
                 }
             };
             batch.seek(lane, Target.atTime(timestamp), onChunk, failure -> failures.put(index, failure));
+        }
+
+        /**
+         * A chunk carries the highest timestamp of its whole lane. Where that came from a record before the start, no
+         * record of the chunk need reach it, and the answer is one that passes over none that does.
+         */
+        private long firstOffsetIn(ByteBuf chunk, long startOffset, int index) {
+            try (RecordReader records = new RecordReader()) {
+                records.wrap(chunk, chunk.readerIndex());
+                while (records.next()) {
+                    if (records.timestamp() >= timestamp && records.offset() >= startOffset) {
+                        timestamps[index] = records.timestamp();
+                        return records.offset();
+                    }
+                }
+                return Chunk.nextOffset(chunk, chunk.readerIndex());
+            }
         }
 
         private void put(int index, long offset, long end, @Nullable Failure doubt) {
@@ -141,7 +149,7 @@ public final class OffsetFinder {
                 offsets[index] = -1;
                 refusals.add(index, 1, failure);
             });
-            reply.ok(new FindOffsets.Result(offsets, refusals.toList()));
+            reply.ok(new FindOffsets.Result(offsets, refusals.toList(), timestamps));
         }
     }
 }

@@ -27,7 +27,7 @@ class GroupStoreTest {
     void progressIsTheUnionOfWhatWasFinished() {
         Random random = new Random(1);
         for (int round = 0; round < 300; round++) {
-            Progress progress = new Progress("s", 0);
+            Progress progress = new Progress(new OffsetRange("s", 1, 0, 0));
             BitSet model = new BitSet();
             for (int step = 0; step < 20; step++) {
                 int first = random.nextInt(60);

@@ -93,6 +93,7 @@ final class ClusterFolder implements Closeable {
                         .with("dir", dataDirectory(path, node.id()).toString())
                         .with("log", log(node.id()).toString())
                         .with("address", layout.address(node.id()))
+                        .with("kafka", layout.kafkaAddress(node.id()))
                         .with("http", layout.httpAddress(node.id()))
                         .with("roles", layout.roles(node.id()))
                         .with("command", node.command()))

@@ -1,13 +1,18 @@
 package io.braid.internal.cli.local;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.node.settings.Voter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shape of a local cluster, which never changes once its folder has data.
@@ -21,7 +26,7 @@ record Layout(int nodes, int backups, int port) {
     /** With more, the HTTP ports would run into the Raft ports. */
     static final int MAX_PROCESSES = Voter.RAFT_PORT_OFFSET - NodeSettings.HTTP_PORT_OFFSET;
 
-    static final int MAX_PORT = 0xFFFF - Voter.RAFT_PORT_OFFSET - MAX_PROCESSES;
+    static final int MAX_PORT = 0xFFFF - NodeSettings.KAFKA_PORT_OFFSET - MAX_PROCESSES;
 
     int processes() {
         return nodes + backups;
@@ -35,6 +40,12 @@ record Layout(int nodes, int backups, int port) {
         return HOST + ":" + (port + NodeSettings.HTTP_PORT_OFFSET + nodeId);
     }
 
+    /** Null for a node that is no broker. */
+    @Nullable
+    String kafkaAddress(int nodeId) {
+        return nodeId < nodes ? HOST + ":" + (port + NodeSettings.KAFKA_PORT_OFFSET + nodeId) : null;
+    }
+
     String servers() {
         return IntStream.range(0, coordinators()).mapToObj(this::address).collect(Collectors.joining(","));
     }
@@ -42,10 +53,14 @@ record Layout(int nodes, int backups, int port) {
     /** Every port that the cluster listens on. */
     IntStream ports() {
         int raftPort = port + Voter.RAFT_PORT_OFFSET;
-        return IntStream.concat(
-                IntStream.range(port, port + processes())
-                        .flatMap(each -> IntStream.of(each, each + NodeSettings.HTTP_PORT_OFFSET)),
-                IntStream.range(raftPort, raftPort + coordinators()));
+        int httpPort = port + NodeSettings.HTTP_PORT_OFFSET;
+        int kafkaPort = port + NodeSettings.KAFKA_PORT_OFFSET;
+        return Stream.of(
+                        IntStream.range(port, port + processes()),
+                        IntStream.range(httpPort, httpPort + processes()),
+                        IntStream.range(raftPort, raftPort + coordinators()),
+                        IntStream.range(kafkaPort, kafkaPort + nodes))
+                .flatMapToInt(Function.identity());
     }
 
     List<String> roles(int nodeId) {
@@ -80,6 +95,8 @@ record Layout(int nodes, int backups, int port) {
                 address(nodeId),
                 "http.listen",
                 httpAddress(nodeId),
+                "kafka.listen",
+                requireNonNullElse(kafkaAddress(nodeId), "none"),
                 "coordinators",
                 voters,
                 "backups",

@@ -55,8 +55,9 @@ public final class LocalCommand implements Callable<Integer> {
     @Option(
             names = "--port",
             paramLabel = "PORT",
-            description = "The first node's port. The others follow it. Consoles are 80 higher,"
-                    + " and Raft ports 100. 0 picks free ports and keeps them. Default: 7400.")
+            description =
+                    "The first node's port. The others follow it. Consoles are 80 higher,"
+                            + " Raft ports 100, and Kafka's 1692: 9092 for 7400. 0 picks free ports and keeps them. Default: 7400.")
     @Nullable
     Integer port;
 
@@ -108,7 +109,8 @@ public final class LocalCommand implements Callable<Integer> {
                 cluster.start(settings);
                 terminal.out()
                         .println(NodeCommand.READY + ": " + Words.count(cluster.size(), "node") + " at "
-                                + layout.servers() + " with data in " + directory + " and a console at http://"
+                                + layout.servers() + " with data in " + directory + ", Kafka's protocol at "
+                                + layout.kafkaAddress(0) + " and a console at http://"
                                 + layout.httpAddress(0));
                 cluster.watch();
             }

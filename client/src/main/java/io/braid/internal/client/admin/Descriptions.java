@@ -33,15 +33,16 @@ public final class Descriptions {
 
     public static StreamSpec specOf(StreamConfig config) {
         return new StreamSpec(
-                config.streamlets(),
-                config.activeGroups(),
-                config.replicas(),
-                Durability.valueOf(config.durability().name()),
-                config.virtualLogs(),
-                config.maxRecordBytes(),
-                config.minReplicas(),
-                config.retention().map(Duration::toMillis).orElse(0L),
-                config.retentionBytes().orElse(0));
+                        config.streamlets(),
+                        config.activeGroups(),
+                        config.replicas(),
+                        Durability.valueOf(config.durability().name()),
+                        config.virtualLogs(),
+                        config.maxRecordBytes(),
+                        config.minReplicas())
+                .withRetention(
+                        config.retention().map(Duration::toMillis).orElse(0L),
+                        config.retentionBytes().orElse(0));
     }
 
     /** Names only what {@code change} changes, so that it undoes nothing that another caller has altered meanwhile. */

@@ -29,7 +29,7 @@ public final class Errors {
         return switch (failure.error()) {
             case UNKNOWN_STREAM -> Reason.UNKNOWN_STREAM;
             case STREAM_EXISTS -> Reason.STREAM_EXISTS;
-            case INVALID_REQUEST, INVALID_NAME, INVALID_CONFIG, UNSUPPORTED -> Reason.INVALID_REQUEST;
+            case INVALID_REQUEST, INVALID_RECORDS, INVALID_NAME, INVALID_CONFIG, UNSUPPORTED -> Reason.INVALID_REQUEST;
             case NOT_ENOUGH_BACKUPS -> Reason.NOT_ENOUGH_BACKUPS;
             case LIMIT_EXCEEDED -> Reason.LIMIT_EXCEEDED;
             case RECORD_TOO_LARGE -> Reason.RECORD_TOO_LARGE;

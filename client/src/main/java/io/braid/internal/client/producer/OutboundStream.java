@@ -24,8 +24,7 @@ final class OutboundStream {
     private final String name;
     private final Accumulator accumulator;
     private final ArrayDeque<StagedRecord> staged = new ArrayDeque<>(1);
-    // Published by the write of lanes.
-    private int maxRecordBytes;
+    private volatile int maxRecordBytes;
     private volatile Lane @Nullable [] lanes;
     private volatile int streamlets;
     private volatile int keylessStreamlet;
@@ -82,6 +81,10 @@ final class OutboundStream {
     void grow(Lane[] more) {
         lanes = more;
         streamlets = more.length;
+    }
+
+    void setRecordLimit(int bytes) {
+        maxRecordBytes = bytes;
     }
 
     /** Moves the staged records into the lanes, ahead of any later one. Returns them all, some with a failure. */

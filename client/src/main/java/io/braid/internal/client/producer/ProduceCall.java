@@ -29,6 +29,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
             ErrorCode.SEALED,
             ErrorCode.DISK_FULL,
             ErrorCode.CORRUPT_CHUNK,
+            ErrorCode.INVALID_RECORDS,
             ErrorCode.RECORD_TOO_LARGE,
             ErrorCode.INVALID_REQUEST,
             ErrorCode.LIMIT_EXCEEDED,

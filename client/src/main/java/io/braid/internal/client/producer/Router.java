@@ -162,6 +162,7 @@ final class Router {
                     finder.onProgress();
                 }
             }
+            stream.setRecordLimit(route.stream().spec().maxRecordBytes());
             if (route.stream().spec().streamlets() > lanes.size()) {
                 stream.grow(lanesOf(stream, route));
             }
@@ -172,7 +173,7 @@ final class Router {
     /** A stream whose first lookup is under way is looked up again, since that answer may be older than this news. */
     private void onAltered(StreamEntry entry) {
         OutboundStream stream = dispatcher.accumulator().find(entry.name());
-        if (stream != null && entry.spec().streamlets() > stream.lanes().size()) {
+        if (stream != null) {
             finder.find(entry.name());
         }
     }

@@ -15,6 +15,7 @@ import java.util.Set;
 /** One node's checked settings. {@link Settings} says what each means. */
 public final class NodeSettings {
     public static final int HTTP_PORT_OFFSET = 80;
+    public static final int KAFKA_PORT_OFFSET = 9092 - 7400;
 
     private static final long MIN_SEGMENT_MEMORY_BYTES_PER_CORE = 1 << 20;
 
@@ -25,8 +26,8 @@ public final class NodeSettings {
     private final Path dataDirectory;
     private final Address listen;
     private final Address advertise;
-    private final Optional<Address> externalListen;
-    private final Optional<Address> externalAdvertise;
+    private final List<Listener> listeners;
+    private final Optional<Address> consoleAddress;
     private final Optional<Address> httpListen;
     private final Memory memory;
     private final List<Voter> coordinators;
@@ -50,6 +51,9 @@ public final class NodeSettings {
     private final Duration cleanerDeadline;
     private final long cleanerBytesPerSecond;
     private final boolean autoBalance;
+    private final boolean kafkaAutoCreate;
+    private final int kafkaPartitions;
+    private final Duration kafkaRebalanceDelay;
 
     NodeSettings(SettingsLoader given) {
         nodeId = given.get(Settings.NODE_ID);
@@ -57,18 +61,15 @@ public final class NodeSettings {
         cores = given.find(Settings.NODE_CORES)
                 .orElse(Math.min(Settings.MAX_CORES, Runtime.getRuntime().availableProcessors()));
         dataDirectory = given.get(Settings.DATA_DIR);
-        listen = given.get(Settings.LISTEN);
-        advertise = advertised(given, listen, Settings.LISTEN, Settings.ADVERTISE);
-        externalListen = given.find(Settings.EXTERNAL_LISTEN);
-        externalAdvertise = externalListen.map(
-                address -> advertised(given, address, Settings.EXTERNAL_LISTEN, Settings.EXTERNAL_ADVERTISE));
-        if (externalListen.isEmpty() && given.find(Settings.EXTERNAL_ADVERTISE).isPresent()) {
-            throw given.wrong(Settings.EXTERNAL_ADVERTISE, "Nothing listens there. Also set external.listen.");
-        }
+        Listeners ports = new Listeners(given);
+        listen = ports.main().bound();
+        advertise = ports.main().advertised();
         memory = checkedMemory(given);
         coordinators = given.find(Settings.COORDINATORS).orElseGet(() -> alone(given));
-        httpListen = given.find(Settings.HTTP_LISTEN).orElseGet(() -> Optional.of(usualHttp(given)));
+        httpListen = ports.http();
+        consoleAddress = httpListen.map(ports::withoutWildcard);
         roles = checkedRoles(given);
+        listeners = ports.withKafka(roles.contains(Role.BROKER));
         segmentMemoryBytes = given.find(Settings.SEGMENT_MEMORY)
                 .orElse(Math.max(memory.segmentBytes(), cores * MIN_SEGMENT_MEMORY_BYTES_PER_CORE));
         if (segmentMemoryBytes < cores * MIN_SEGMENT_MEMORY_BYTES_PER_CORE) {
@@ -96,6 +97,9 @@ public final class NodeSettings {
         cleanerDeadline = given.get(Settings.CLEANER_DEADLINE);
         cleanerBytesPerSecond = given.get(Settings.CLEANER_RATE);
         autoBalance = given.get(Settings.BALANCE_AUTO);
+        kafkaAutoCreate = given.get(Settings.KAFKA_AUTO_CREATE);
+        kafkaPartitions = given.get(Settings.KAFKA_PARTITIONS);
+        kafkaRebalanceDelay = given.get(Settings.KAFKA_REBALANCE_DELAY);
     }
 
     /** Throws a {@link SettingsException} when a key is unknown or a value is wrong. */
@@ -139,12 +143,9 @@ public final class NodeSettings {
         return advertise;
     }
 
-    public Optional<Address> externalListen() {
-        return externalListen;
-    }
-
-    public Optional<Address> externalAdvertise() {
-        return externalAdvertise;
+    /** All but that for HTTP, the main one first. */
+    public List<Listener> listeners() {
+        return listeners;
     }
 
     public Optional<Address> httpListen() {
@@ -153,7 +154,7 @@ public final class NodeSettings {
 
     /** Where the console is likely to be reached, which is never at a wildcard. */
     public Optional<Address> consoleAddress() {
-        return httpListen.map(http -> Parsers.isWildcard(http) ? new Address(advertise.host(), http.port()) : http);
+        return consoleAddress;
     }
 
     public Memory memory() {
@@ -246,25 +247,16 @@ public final class NodeSettings {
         return autoBalance;
     }
 
-    private static Address advertised(
-            SettingsLoader given, Address bound, Setting<Address> listening, Setting<Address> advertising) {
-        Address address = given.find(advertising).orElse(bound);
-        if (Parsers.isWildcard(address)) {
-            throw given.wrong(
-                    listening,
-                    "Others cannot connect to the wildcard " + bound + ". Also set " + advertising.key()
-                            + " to the HOST:PORT at which they reach this node.");
-        }
-        return address;
+    public boolean kafkaAutoCreate() {
+        return kafkaAutoCreate;
     }
 
-    private Address usualHttp(SettingsLoader given) {
-        if (listen.port() + HTTP_PORT_OFFSET > 0xFFFF) {
-            throw given.wrong(
-                    Settings.HTTP_LISTEN,
-                    "There is no port " + HTTP_PORT_OFFSET + " above that of listen. Name one, or write none.");
-        }
-        return new Address(listen.host(), listen.port() + HTTP_PORT_OFFSET);
+    public int kafkaPartitions() {
+        return kafkaPartitions;
+    }
+
+    public Duration kafkaRebalanceDelay() {
+        return kafkaRebalanceDelay;
     }
 
     private static Memory checkedMemory(SettingsLoader given) {

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -67,6 +68,10 @@ final class Parsers {
             throw new IllegalArgumentException("Others could not find port 0. Use a port from 1 to 65535.");
         }
         return address;
+    }
+
+    static Optional<Address> addressOrNone(String text) {
+        return text.equalsIgnoreCase("none") ? Optional.empty() : Optional.of(address(text));
     }
 
     static Address reachableAddress(String text) {

@@ -1,5 +1,6 @@
 package io.braid.internal.node.settings;
 
+import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.AwaitSync;
 import io.braid.internal.protocol.message.Role;
@@ -78,7 +79,51 @@ final class Settings {
             "that of listen, with the port + " + NodeSettings.HTTP_PORT_OFFSET,
             "HOST:PORT, none",
             "Where the node serves its console, metrics and health checks.",
-            text -> text.equalsIgnoreCase("none") ? Optional.empty() : Optional.of(Parsers.address(text)));
+            Parsers::addressOrNone);
+    static final Setting<Optional<Address>> KAFKA_LISTEN = new Setting<>(
+            "kafka.listen",
+            "address",
+            "on a broker, that of listen with the port + " + NodeSettings.KAFKA_PORT_OFFSET + ": 9092 for 7400",
+            "HOST:PORT, none",
+            "Where the broker accepts Kafka's clients.",
+            Parsers::addressOrNone);
+    static final Setting<Address> KAFKA_ADVERTISE = new Setting<>(
+            "kafka.advertise",
+            "address",
+            "kafka.listen, with the host of advertise for a wildcard",
+            "HOST:PORT",
+            "Where Kafka's clients reach this broker.",
+            Parsers::reachableAddress);
+    static final Setting<Address> KAFKA_EXTERNAL_LISTEN = new Setting<>(
+            "kafka.external.listen",
+            "address",
+            "none",
+            "HOST:PORT",
+            "A second port for Kafka's clients, as `external.listen` is for native ones.",
+            Parsers::address);
+    static final Setting<Address> KAFKA_EXTERNAL_ADVERTISE = new Setting<>(
+            "kafka.external.advertise",
+            "address",
+            "the same as kafka.external.listen",
+            "HOST:PORT",
+            "Where those clients reach this broker's `kafka.external.listen`.",
+            Parsers::reachableAddress);
+    static final Setting<Boolean> KAFKA_AUTO_CREATE = Setting.flag(
+            "kafka.auto-create",
+            true,
+            "Whether a Kafka client creates a topic by asking for it, as with Kafka's `auto.create.topics.enable`.");
+    static final Setting<Integer> KAFKA_PARTITIONS = Setting.number(
+            "kafka.partitions",
+            "1",
+            1,
+            Limits.MAX_LANES_PER_STREAM,
+            "The partitions of a topic that is created without a number.");
+    static final Setting<Duration> KAFKA_REBALANCE_DELAY = Setting.time(
+            "kafka.rebalance-delay",
+            "3s",
+            "0s",
+            "5m",
+            "How long a new consumer group of Kafka's classic protocol waits for more members.");
     static final Setting<List<Voter>> COORDINATORS = new Setting<>(
             "coordinators",
             "list",
@@ -206,6 +251,13 @@ final class Settings {
             EXTERNAL_LISTEN,
             EXTERNAL_ADVERTISE,
             HTTP_LISTEN,
+            KAFKA_LISTEN,
+            KAFKA_ADVERTISE,
+            KAFKA_EXTERNAL_LISTEN,
+            KAFKA_EXTERNAL_ADVERTISE,
+            KAFKA_AUTO_CREATE,
+            KAFKA_PARTITIONS,
+            KAFKA_REBALANCE_DELAY,
             COORDINATORS,
             BACKUPS,
             MEMORY,

@@ -27,6 +27,7 @@ final class ClusterSimulation {
     private final Hazard hazard;
     private final History history;
     private final Map<Long, Integer> replicasByStreamId = new HashMap<>();
+    private final boolean withKafka;
     private StreamConfig shared;
 
     ClusterSimulation(long seed) {
@@ -36,6 +37,7 @@ final class ClusterSimulation {
         Hazard drawn = Hazard.values()[random.nextInt(Hazard.values().length)];
         hazard = drawn.fewestCopies() > cluster.layout.backups() ? Hazard.CRASHES : drawn;
         history = new History(simulator, hazard == Hazard.DISASTER);
+        withKafka = seed % 3 == 2 && !history.isLossAllowed();
     }
 
     Hazard hazard() {
@@ -59,6 +61,7 @@ final class ClusterSimulation {
                 .toList();
         Optional<SimTransactions> transactions = transactional ? Optional.of(startTransactions()) : Optional.empty();
         Optional<SimConsumerGroup> group = grouped ? Optional.of(startConsumerGroup()) : Optional.empty();
+        Optional<SimKafka> kafka = withKafka ? Optional.of(startKafka()) : Optional.empty();
         checkBudgets();
 
         Operator operator = new Operator(cluster, history, written);
@@ -70,6 +73,7 @@ final class ClusterSimulation {
         producers.forEach(SimProducer::stop);
         transactions.ifPresent(SimTransactions::stop);
         group.ifPresent(SimConsumerGroup::stop);
+        kafka.ifPresent(SimKafka::stop);
         heal();
         simulator.runUntilPolled(
                 "every record is answered", () -> producers.stream().allMatch(SimProducer::isSettled));
@@ -78,6 +82,7 @@ final class ClusterSimulation {
         restless.finish();
         transactions.ifPresent(SimTransactions::settle);
         group.ifPresent(SimConsumerGroup::settle);
+        kafka.ifPresent(SimKafka::settle);
 
         cluster.killAll();
         cluster.nodes.forEach(SimNode::start);
@@ -85,6 +90,7 @@ final class ClusterSimulation {
         new SimConsumer(cluster, history, cluster.connectClient(), streams, false).finish();
         transactions.ifPresent(SimTransactions::audit);
         group.ifPresent(SimConsumerGroup::audit);
+        kafka.ifPresent(SimKafka::audit);
         if (!history.isLossAllowed()) {
             simulator.runFor(SimLayout.CLEANER_DEADLINE.multipliedBy(2));
             awaitCleaner();
@@ -139,6 +145,11 @@ final class ClusterSimulation {
     private SimTransactions startTransactions() {
         createBeside(SimTransactions.STREAMS);
         return new SimTransactions(cluster, history.isLossAllowed(), cluster::connectClient);
+    }
+
+    private SimKafka startKafka() {
+        createBeside(List.of(SimKafka.TOPIC));
+        return new SimKafka(cluster);
     }
 
     private SimConsumerGroup startConsumerGroup() {

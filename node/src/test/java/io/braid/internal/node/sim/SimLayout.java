@@ -2,7 +2,9 @@ package io.braid.internal.node.sim;
 
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
+import io.braid.internal.kafka.cluster.KafkaConfig;
 import io.braid.internal.node.NodePlan;
+import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.runtime.Address;
@@ -72,6 +74,10 @@ final class SimLayout {
         return new Address("node" + nodeId, 7400);
     }
 
+    static Address kafkaAddress(int nodeId) {
+        return new Address("node" + nodeId, 9092);
+    }
+
     NodePlan plan(int nodeId, String bootId) {
         Set<Role> roles = EnumSet.of(nodeId < brokers ? Role.BROKER : Role.BACKUP);
         if (separateBackups == 0) {
@@ -85,7 +91,9 @@ final class SimLayout {
                 roles,
                 racks == 0 ? "" : "rack" + nodeId % racks,
                 address(nodeId),
-                List.of(),
+                nodeId < brokers
+                        ? List.of(new ListenerAddress(ListenerAddress.KAFKA, kafkaAddress(nodeId)))
+                        : List.of(),
                 IntStream.range(0, voters())
                         .mapToObj(id -> new NodeAddress(id, address(id)))
                         .toList(),
@@ -113,6 +121,7 @@ final class SimLayout {
                         SCRUB_INTERVAL,
                         virtualSegmentBytes,
                         diskLimitBytes,
-                        256 << 20));
+                        256 << 20),
+                new KafkaConfig(true, 1, Duration.ZERO, 100));
     }
 }

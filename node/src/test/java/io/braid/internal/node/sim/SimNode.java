@@ -13,6 +13,7 @@ import io.braid.internal.node.NodePlan;
 import io.braid.internal.node.Reception;
 import io.braid.internal.node.Roles;
 import io.braid.internal.node.Station;
+import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Loop;
@@ -192,7 +193,20 @@ final class SimNode {
         reception.open(roles);
         for (int i = 0; i < cores.size(); i++) {
             int core = i;
-            simulator.network().listen(cores.get(core), plan.advertise(), socket -> reception.accept(core, socket));
+            simulator
+                    .network()
+                    .listen(
+                            cores.get(core),
+                            plan.advertise(),
+                            socket -> reception.accept(core, socket, ListenerAddress.MAIN));
+            if (plan.has(Role.BROKER)) {
+                simulator
+                        .network()
+                        .listen(
+                                cores.get(core),
+                                SimLayout.kafkaAddress(id()),
+                                socket -> reception.acceptKafka(core, socket, ListenerAddress.KAFKA));
+            }
         }
         roles.start(() -> joined = true, this::onRefused);
     }

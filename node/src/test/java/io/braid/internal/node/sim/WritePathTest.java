@@ -176,7 +176,7 @@ class WritePathTest {
                 .extracting(refusal -> refusal.failure().error())
                 .containsExactly(
                         ErrorCode.CORRUPT_CHUNK,
-                        ErrorCode.CORRUPT_CHUNK,
+                        ErrorCode.INVALID_RECORDS,
                         ErrorCode.RECORD_TOO_LARGE,
                         ErrorCode.UNKNOWN_LANE);
         assertThat(result.refusals().get(0).failure().message()).contains("checksum");

@@ -2,13 +2,15 @@ package io.braid.internal.protocol.batch;
 
 import io.braid.internal.protocol.wire.MalformedException;
 
-/** How a batch's records are compressed. */
+/** How a batch's records are compressed. Braid's own producers write neither gzip nor snappy. */
 public enum Codec {
     NONE(0),
+    GZIP(1),
+    SNAPPY(2),
     LZ4(3),
     ZSTD(4);
 
-    static final int ATTRIBUTE_MASK = 7;
+    public static final int ATTRIBUTE_MASK = 7;
 
     private final int id;
 
@@ -21,21 +23,16 @@ public enum Codec {
         int id = attributes & ATTRIBUTE_MASK;
         return switch (id) {
             case 0 -> NONE;
-            case 1 -> throw unsupported("gzip");
-            case 2 -> throw unsupported("snappy");
+            case 1 -> GZIP;
+            case 2 -> SNAPPY;
             case 3 -> LZ4;
             case 4 -> ZSTD;
-            default -> throw unsupported("codec " + id);
+            default -> throw new MalformedException("its records are compressed with the unknown codec " + id);
         };
     }
 
     /** The lowest three bits of a batch's attributes. */
     public int id() {
         return id;
-    }
-
-    private static MalformedException unsupported(String name) {
-        return new MalformedException(
-                "its records are compressed with " + name + ", which Braid does not read; use lz4, zstd or none");
     }
 }

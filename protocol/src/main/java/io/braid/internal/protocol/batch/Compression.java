@@ -1,5 +1,7 @@
 package io.braid.internal.protocol.batch;
 
+import io.braid.internal.protocol.Invariants;
+import io.braid.internal.protocol.wire.MalformedException;
 import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,7 @@ final class Compression {
 
     /** Returns the result's length in {@link #output}, or -1 when it might be too large for an entry. */
     int compress(Codec codec, ByteBuf buffer, int index, int length) {
+        Invariants.check(codec == Codec.LZ4 || codec == Codec.ZSTD, "only LZ4 and zstd are written");
         byte[] bytes = input.load(buffer, index, length);
         return codec == Codec.LZ4 ? Lz4Frames.compress(bytes, length, output) : zstd().compress(bytes, length, output);
     }
@@ -18,9 +21,12 @@ final class Compression {
     /** Returns the result's length in {@link #output}. Throws {@link MalformedException}. */
     int decompress(Codec codec, ByteBuf buffer, int index, int length) {
         byte[] bytes = input.load(buffer, index, length);
-        return codec == Codec.LZ4
-                ? Lz4Frames.decompress(bytes, length, output)
-                : zstd().decompress(bytes, length, output);
+        return switch (codec) {
+            case GZIP -> GzipStreams.decompress(bytes, length, output);
+            case SNAPPY -> SnappyBlocks.decompress(bytes, length, output);
+            case LZ4 -> Lz4Frames.decompress(bytes, length, output);
+            default -> zstd().decompress(bytes, length, output);
+        };
     }
 
     /** Valid until the next call of another method. */

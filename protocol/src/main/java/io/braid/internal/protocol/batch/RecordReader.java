@@ -35,6 +35,7 @@ public final class RecordReader implements AutoCloseable {
 
     private long baseOffset;
     private long baseTimestamp;
+    private boolean appendTime;
     private int recordsLeft;
 
     private int offsetDelta;
@@ -66,7 +67,7 @@ public final class RecordReader implements AutoCloseable {
         expect(buffer.getByte(batch + Batch.MAGIC) == Batch.VERSION, "its batch is not of version 2");
         expect(Batch.recordCount(buffer, batch) >= 0, "its record count is negative");
         int length = chunk + chunkBytes - first;
-        Codec codec = Codec.of(buffer.getShort(batch + Batch.ATTRIBUTES));
+        Codec codec = Codec.of(Batch.attributes(buffer, batch));
         if (codec == Codec.NONE) {
             records = buffer;
         } else {
@@ -87,7 +88,8 @@ public final class RecordReader implements AutoCloseable {
         shift = first - recordEnd;
         end = recordEnd + length;
         baseOffset = Batch.baseOffset(buffer, batch);
-        baseTimestamp = buffer.getLong(batch + Batch.BASE_TIMESTAMP);
+        appendTime = (Batch.attributes(buffer, batch) & Batch.APPEND_TIME) != 0;
+        baseTimestamp = buffer.getLong(batch + (appendTime ? Batch.MAX_TIMESTAMP : Batch.BASE_TIMESTAMP));
         recordsLeft = Batch.recordCount(buffer, batch);
     }
 
@@ -129,7 +131,7 @@ public final class RecordReader implements AutoCloseable {
     }
 
     public long timestamp() {
-        return timestamp;
+        return appendTime ? baseTimestamp : timestamp;
     }
 
     /** The buffer that the indexes refer to. It is valid until the next {@link #wrap}, and not to be released. */

@@ -33,7 +33,20 @@ public final class Batch {
     public static final int BASE_SEQUENCE = 53;
     public static final int RECORD_COUNT = 57;
 
+    /** Of the attributes: every record's timestamp is the batch's highest, which a broker has set. */
+    public static final int APPEND_TIME = 0x08;
+
+    public static final int TRANSACTIONAL = 0x10;
+
     private Batch() {}
+
+    public static int attributes(ByteBuf buffer, int batch) {
+        return buffer.getShort(batch + ATTRIBUTES);
+    }
+
+    public static int producerEpoch(ByteBuf buffer, int batch) {
+        return buffer.getShort(batch + PRODUCER_EPOCH);
+    }
 
     public static long baseOffset(ByteBuf buffer, int batch) {
         return buffer.getLong(batch + BASE_OFFSET);

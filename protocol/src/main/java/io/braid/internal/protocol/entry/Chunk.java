@@ -11,7 +11,7 @@ import io.netty.buffer.ByteBuf;
  * 16  int64  lane id              see {@link LaneId}
  * 24  int64  broker time          epoch milliseconds at which the broker took the chunk
  * 32  int64  highest timestamp    of the lane's records up to and including this chunk; the broker stamps it
- * 40  int32  lowest unacknowledged sequence of this producer on this lane
+ * 40  int32  lowest unacknowledged sequence of this producer on this lane, or {@link #FROM_KAFKA}
  * 44  int64  transaction        its number among the producer's, or {@link #NO_TRANSACTION}
  * </pre>
  *
@@ -22,6 +22,9 @@ public final class Chunk {
     public static final int MIN_BYTES = ENVELOPE_BYTES + Batch.HEADER_BYTES;
 
     public static final long NO_TRANSACTION = 0;
+
+    /** In place of the lowest unacknowledged sequence, which Kafka's producers do not state. */
+    public static final int FROM_KAFKA = -1;
 
     private static final int GROUP = 12;
     private static final int LANE_ID = 16;
@@ -55,6 +58,11 @@ public final class Chunk {
 
     public static int lowestUnacknowledged(ByteBuf buffer, int chunk) {
         return buffer.getInt(chunk + LOWEST_UNACKNOWLEDGED);
+    }
+
+    /** Whether Kafka's rules for sequences and sizes apply to it. */
+    public static boolean isFromKafka(ByteBuf buffer, int chunk) {
+        return lowestUnacknowledged(buffer, chunk) == FROM_KAFKA;
     }
 
     public static long transaction(ByteBuf buffer, int chunk) {

@@ -20,6 +20,13 @@ public final class EntryChecksum {
         buffer.setInt(entry + Entry.CHECKSUM, ofEntry(buffer, entry));
     }
 
+    /** Writes the checksum of a chunk's batch anew, which reads all its records. */
+    public void sealBatch(ByteBuf buffer, int chunk) {
+        int batch = Chunk.batch(buffer, chunk);
+        int first = batch + Batch.ATTRIBUTES;
+        buffer.setInt(batch + Batch.CHECKSUM, of(buffer, first, chunk + Entry.length(buffer, chunk) - first));
+    }
+
     /** Says why no whole and intact entry lies at {@code entry} before {@code limit}, or returns null when one does. */
     public @Nullable String fault(ByteBuf buffer, int entry, int limit) {
         if (limit - entry < Entry.HEADER_BYTES) {

@@ -36,6 +36,14 @@ public enum ErrorCode {
     PRODUCER_FENCED(28, false),
     TRANSACTION_ABORTED(29, false),
     TRANSACTION_COMMITTED(30, false),
+    /** No Kafka producer has that transactional id with that producer id. */
+    UNKNOWN_PRODUCER(31, false),
+    /** The Kafka producer has no open transaction, or none with that lane. */
+    NO_TRANSACTION(32, false),
+    /** The Kafka producer's last transaction has ended, but not every log has that yet. */
+    TRANSACTION_ENDING(33, true),
+    /** The change was worked out from an outdated spec. */
+    STREAM_CHANGED(34, false),
 
     /** The broker does not serve that log, or not yet. A chunk may have been stored all the same. */
     NOT_OWNER(40, true),
@@ -62,6 +70,8 @@ public enum ErrorCode {
     SEALED(52, false),
     /** Too few disks have room for more records. */
     DISK_FULL(53, true),
+    /** The chunk has arrived intact, but is none that may be stored. */
+    INVALID_RECORDS(54, false),
 
     /** The log has a higher epoch than the sender's. */
     FENCED(60, false),

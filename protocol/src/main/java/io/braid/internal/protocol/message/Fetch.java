@@ -15,6 +15,7 @@ import java.util.List;
  * @param offsets where to read each of {@code laneIds} from now on, or {@link #REMOVE}
  * @param maxBytes exceeded only by a first chunk that is larger; 0 ends the session
  * @param uncommitted whether the lanes that this fetch names are read with their open and aborted transactions
+ * @param laneBytes 0, or how much of one lane a response may have, unless its first chunk there is larger
  */
 public record Fetch(
         int logId,
@@ -24,9 +25,34 @@ public record Fetch(
         long[] offsets,
         int maxBytes,
         int waitMillis,
-        boolean uncommitted)
+        boolean uncommitted,
+        Manner manner,
+        int laneBytes)
         implements Request<Fetch.Result> {
     public static final long REMOVE = -1;
+
+    public enum Manner {
+        PLAIN,
+        /**
+         * The response has the marks of the lanes that the fetch names, and of those that have had news. It waits only
+         * for its turn at the memory for responses.
+         */
+        MARKED,
+        /** The response is empty, and comes as soon as a fetch would find something to do. */
+        PEEK
+    }
+
+    public Fetch(
+            int logId,
+            long sessionId,
+            int sequence,
+            long[] laneIds,
+            long[] offsets,
+            int maxBytes,
+            int waitMillis,
+            boolean uncommitted) {
+        this(logId, sessionId, sequence, laneIds, offsets, maxBytes, waitMillis, uncommitted, Manner.PLAIN, 0);
+    }
 
     /** Of committed records. */
     public Fetch(
@@ -37,11 +63,14 @@ public record Fetch(
     /**
      * After whatever chunks the payload has of it, a lane takes its skips, and then its failure, by which it leaves.
      */
-    public record Result(List<LaneFailure> failures, List<Skip> skips) {
+    public record Result(List<LaneFailure> failures, List<Skip> skips, List<Mark> marks) {
         public Result(List<LaneFailure> failures) {
-            this(failures, List.of());
+            this(failures, List.of(), List.of());
         }
     }
+
+    /** Where the log's span of a lane starts, where readers of committed records stop, and where it ends. */
+    public record Mark(long laneId, long startOffset, long stableOffset, long endOffset) {}
 
     /** The lane has nothing more to show before {@code offset}: the rest was aborted. */
     public record Skip(long laneId, long offset) {}

@@ -9,4 +9,5 @@ public record LaneHandover(
         long highestTimestamp,
         int nextGroup,
         long lastWriteMillis,
-        List<ProducerRow> producers) {}
+        List<ProducerRow> producers,
+        boolean forgotProducers) {}

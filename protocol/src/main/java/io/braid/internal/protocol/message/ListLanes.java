@@ -28,7 +28,13 @@ public record ListLanes(int logId, int epoch, long version) implements Request<L
     public record Listed(Terms terms, long[] laneIds) {}
 
     /** What a lane's stream asks of it. {@code retentionBytes} is the lane's share, and 0 is no limit. */
-    public record Terms(int maxRecordBytes, long retentionMillis, long retentionBytes, boolean sealed) {}
+    public record Terms(
+            int maxRecordBytes,
+            long retentionMillis,
+            long retentionBytes,
+            boolean sealed,
+            boolean appendTime,
+            boolean keyed) {}
 
     /**
      * The part of a lane that this log has. Only a lane that has moved, or was added to its stream later, has one.
@@ -36,8 +42,10 @@ public record ListLanes(int logId, int epoch, long version) implements Request<L
      * @param endOffset {@link #OPEN} while this log takes the lane's writes
      * @param earlierLogIds the logs that still have earlier spans
      * @param priorLosses how many of this log's losses came before the span, and so do not make it jump
+     * @param epochShift what the lane's epoch has over the log's, so that it rises with every move
      */
-    public record Span(long laneId, long firstOffset, long endOffset, int[] earlierLogIds, int priorLosses) {
+    public record Span(
+            long laneId, long firstOffset, long endOffset, int[] earlierLogIds, int priorLosses, int epochShift) {
         public static final long OPEN = -1;
     }
 }

@@ -8,4 +8,6 @@ public record ListenerAddress(String listener, Address address) {
     public static final String MAIN = "";
 
     public static final String EXTERNAL = "external";
+    public static final String KAFKA = "kafka";
+    public static final String KAFKA_EXTERNAL = "kafka-external";
 }

@@ -25,11 +25,12 @@ public record LookupStreams(List<String> names, String listener) implements Requ
      *
      * @param logIds the log that takes each lane's writes, by lane index
      * @param earlier the spans that lanes have left behind in other logs, by lane index and then by offset
+     * @param epochShifts each lane's {@link ListLanes.Span#epochShift}, or empty when all are 0
      */
-    public record StreamRoute(StreamEntry stream, int[] logIds, List<EarlierSpan> earlier) {}
+    public record StreamRoute(StreamEntry stream, int[] logIds, List<EarlierSpan> earlier, int[] epochShifts) {}
 
     /** The log that has a lane's offsets below {@code endOffset}, from the end of the span before. It may be empty. */
     public record EarlierSpan(int laneIndex, int logId, long endOffset) {}
 
-    public record LogRoute(int logId, int brokerId) {}
+    public record LogRoute(int logId, int brokerId, int epoch) {}
 }

@@ -52,6 +52,11 @@ public enum MessageType {
     ENLIST_LOG(47, EnlistLog.class, EnlistLog.Result.class, Role.COORDINATOR, Sender.NODE),
     WATCH_DECISIONS(48, WatchDecisions.class, WatchDecisions.Result.class, Role.COORDINATOR, Sender.NODE),
     CONFIRM_DECISIONS(49, ConfirmDecisions.class, Done.class, Role.COORDINATOR, Sender.NODE),
+    LOOKUP_TOPICS(50, LookupTopics.class, LookupTopics.Result.class, Role.COORDINATOR, Sender.NODE),
+    INIT_KAFKA_PRODUCER(51, InitKafkaProducer.class, KafkaProducerId.class, Role.COORDINATOR, Sender.NODE),
+    JOIN_KAFKA_TRANSACTION(52, JoinKafkaTransaction.class, TransactionId.class, Role.COORDINATOR, Sender.NODE),
+    END_KAFKA_TRANSACTION(53, EndKafkaTransaction.class, KafkaProducerId.class, Role.COORDINATOR, Sender.NODE),
+    LIST_KAFKA_PRODUCERS(54, ListKafkaProducers.class, ListKafkaProducers.Result.class, Role.COORDINATOR, Sender.NODE),
 
     PRODUCE(60, Produce.class, Produce.Result.class, Role.BROKER, Sender.ANYONE),
     FETCH(61, Fetch.class, Fetch.Result.class, Role.BROKER, Sender.ANYONE),
@@ -60,6 +65,8 @@ public enum MessageType {
     TRIM_LANES(64, TrimLanes.class, FindOffsets.Result.class, Role.BROKER, Sender.ANYONE),
     LIST_GROUPS(65, ListGroups.class, ListGroups.Result.class, Role.BROKER, Sender.ANYONE),
     SHED_LANES(66, ShedLanes.class, ShedLanes.Result.class, Role.BROKER, Sender.NODE),
+    FIND_TRANSACTION(67, FindTransaction.class, TransactionId.class, Role.BROKER, Sender.NODE),
+    LIST_PRODUCERS(68, ListProducers.class, ListProducers.Result.class, Role.BROKER, Sender.NODE),
 
     JOIN_CONSUMER_GROUP(70, JoinConsumerGroup.class, JoinConsumerGroup.Result.class, Role.BROKER, Sender.ANYONE),
     MEMBER_HEARTBEAT(71, MemberHeartbeat.class, MemberHeartbeat.Result.class, Role.BROKER, Sender.ANYONE),

@@ -19,7 +19,11 @@ public record StreamSpec(
         int maxRecordBytes,
         int minReplicas,
         long retentionMillis,
-        long retentionBytes) {
+        long retentionBytes,
+        TopicTraits traits) {
+    public static final int DEFAULT_REPLICAS = 3;
+    public static final int DEFAULT_MIN_REPLICAS = 2;
+
     /** Of a stream that is kept for ever. */
     public StreamSpec(
             int streamlets,
@@ -29,10 +33,81 @@ public record StreamSpec(
             int virtualLogs,
             int maxRecordBytes,
             int minReplicas) {
-        this(streamlets, activeGroups, replicas, durability, virtualLogs, maxRecordBytes, minReplicas, 0, 0);
+        this(
+                streamlets,
+                activeGroups,
+                replicas,
+                durability,
+                virtualLogs,
+                maxRecordBytes,
+                minReplicas,
+                0,
+                0,
+                TopicTraits.NONE);
     }
 
     public int lanes() {
         return streamlets * activeGroups;
+    }
+
+    /** Each lane's share of {@link #retentionBytes}. */
+    public long laneRetentionBytes() {
+        return (retentionBytes + lanes() - 1) / lanes();
+    }
+
+    public StreamSpec withStreamlets(int count) {
+        return new StreamSpec(
+                count,
+                activeGroups,
+                replicas,
+                durability,
+                virtualLogs,
+                maxRecordBytes,
+                minReplicas,
+                retentionMillis,
+                retentionBytes,
+                traits);
+    }
+
+    public StreamSpec withReplicas(int count, int least) {
+        return new StreamSpec(
+                streamlets,
+                activeGroups,
+                count,
+                durability,
+                virtualLogs,
+                maxRecordBytes,
+                least,
+                retentionMillis,
+                retentionBytes,
+                traits);
+    }
+
+    public StreamSpec withRetention(long millis, long bytes) {
+        return new StreamSpec(
+                streamlets,
+                activeGroups,
+                replicas,
+                durability,
+                virtualLogs,
+                maxRecordBytes,
+                minReplicas,
+                millis,
+                bytes,
+                traits);
+    }
+
+    public StreamSpec withTraits(TopicTraits others, int recordBytes) {
+        return new StreamSpec(
+                streamlets,
+                activeGroups,
+                replicas,
+                durability,
+                virtualLogs,
+                recordBytes,
+                minReplicas,
+                retentionMillis,
+                retentionBytes,
+                others);
     }
 }

@@ -89,7 +89,7 @@ public final class Connection implements Endpoint {
     /** One socket's life. */
     private final class Attempt implements Socket.Listener, FrameReader.Handler {
         private final Map<Integer, Pending<?>> pending = new LinkedHashMap<>();
-        private final FrameReader reader = new FrameReader(loop.allocator(), this);
+        private final FrameReader reader = new FrameReader(loop.allocator(), this, false);
         private final Socket socket = network.connect(address, this);
         private Loop.@Nullable Timer watchdog;
         private int lastCallId;

@@ -37,7 +37,9 @@ final class FrameReader {
     private @Nullable ByteBuf partial;
     private @Nullable ByteBuf room;
 
-    FrameReader(ByteBufAllocator allocator, Handler handler) {
+    /** {@code greeted} says that no preamble is to come. */
+    FrameReader(ByteBufAllocator allocator, Handler handler, boolean greeted) {
+        this.greeted = greeted;
         this.allocator = allocator;
         this.handler = handler;
     }

@@ -11,7 +11,7 @@ import java.util.Set;
  */
 public final class RequestBudget {
     private final long limitBytes;
-    private final Set<ServerConnection> held = new LinkedHashSet<>();
+    private final Set<Intake> held = new LinkedHashSet<>();
     private volatile long usedBytes;
 
     public RequestBudget(long limitBytes) {
@@ -28,21 +28,18 @@ public final class RequestBudget {
         return usedBytes >= 2 * limitBytes;
     }
 
-    void take(int bytes) {
+    /** Takes bytes, or with a negative number gives them back. */
+    void add(int bytes) {
         usedBytes = usedBytes() + bytes;
-    }
-
-    void giveBack(int bytes) {
-        take(-bytes);
         if (usedBytes < limitBytes && !held.isEmpty()) {
-            List<ServerConnection> resumed = List.copyOf(held);
+            List<Intake> resumed = List.copyOf(held);
             held.clear();
-            resumed.forEach(ServerConnection::regulate);
+            resumed.forEach(Intake::regulate);
         }
     }
 
     /** Whether the connection must wait. If so, it is regulated again when there is room. */
-    boolean holds(ServerConnection connection) {
+    boolean holds(Intake connection) {
         if (usedBytes < limitBytes) {
             return false;
         }

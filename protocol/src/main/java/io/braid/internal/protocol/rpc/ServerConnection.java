@@ -7,24 +7,20 @@ import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.Socket;
-import io.braid.internal.protocol.wire.MalformedException;
 import io.braid.internal.protocol.wire.Wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The answering end of a connection. Bytes that it cannot understand end this connection with a reason, and no other.
  */
-public final class ServerConnection implements Socket.Listener, FrameReader.Handler {
+public final class ServerConnection implements Socket.Listener, Intake.Receiver {
     private static final System.Logger LOG = System.getLogger(ServerConnection.class.getName());
     private static final int MAX_PENDING_CLIENT_CALLS = 8192;
-    private static final int SMALL_FRAME_BYTES = 16 << 10;
-    private static final int FRAME_TIMEOUT_SECONDS = 60;
     private static final Pattern HTTP = Pattern.compile("(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|PRI) .*");
     private static final String HTTP_ANSWER = """
             HTTP/1.1 400 Bad Request\r
@@ -37,50 +33,37 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
     private final Loop loop;
     private final Socket socket;
     private final Server server;
-    private final RequestBudget budget;
-    private final FrameReader reader;
+    private final Intake intake;
     private @Nullable Endpoint endpoint;
     private boolean fromNode;
     private boolean closed;
     private int pendingCalls;
-    private long pendingBytes;
-
-    /** A client's large frame that has begun to arrive. It is read on only once it has its share of the budget. */
-    private int arrivingBytes;
-
-    private Loop.@Nullable Timer arrivalDeadline;
 
     public ServerConnection(Loop loop, Socket socket, Server server, RequestBudget budget) {
         this.loop = loop;
         this.socket = socket;
         this.server = server;
-        this.budget = budget;
-        this.reader = new FrameReader(loop.allocator(), this);
+        this.intake = new Intake(loop, socket, budget, this, true);
     }
 
     @Override
     public @Nullable ByteBuf room() {
-        return reader.room();
+        return intake.room();
     }
 
     @Override
     public void onBytes(ByteBuf bytes) {
-        try {
-            reader.read(bytes);
-        } catch (MalformedException e) {
-            hangUp(ErrorCode.INVALID_REQUEST.because("The node cannot read the request: " + e.getMessage() + "."));
-        }
-        regulate();
+        intake.read(bytes);
     }
 
     @Override
     public void onWritable() {
-        regulate();
+        intake.regulate();
     }
 
     @Override
     public void onClosed(String reason, boolean connected) {
-        if (reader.isMidFrame() && !fromNode) {
+        if (intake.isMidFrame() && !fromNode) {
             LOG.log(System.Logger.Level.INFO, "Dropped a cut-off frame from {0}: {1}.", socket, reason);
         }
         close();
@@ -106,26 +89,12 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
     }
 
     @Override
-    public boolean onPartialFrame(int length) {
-        if (fromNode || length <= SMALL_FRAME_BYTES) {
-            return true;
-        }
-        arrivingBytes = length;
-        return admitArrival();
+    public boolean isReady() {
+        return pendingCalls < MAX_PENDING_CLIENT_CALLS;
     }
 
     @Override
-    public void onFrame(ByteBuf frame) {
-        boolean admitted = fromNode || arrivalDeadline != null || !budget.isOverdrawn();
-        int reservedBytes = endArrival();
-        try {
-            handle(frame, admitted);
-        } finally {
-            budget.giveBack(reservedBytes);
-        }
-    }
-
-    private void handle(ByteBuf frame, boolean admitted) {
+    public void onFrame(ByteBuf frame, boolean admitted) {
         int callId = frame.readInt();
         int kind = frame.readShort();
         if (endpoint == null) {
@@ -151,36 +120,6 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
         }
     }
 
-    /** Nodes are never held back: two full ones would wait on each other for ever. */
-    void regulate() {
-        if (!closed && !fromNode) {
-            boolean hasRoom = arrivingBytes > 0 ? admitArrival() : pendingBytes == 0 || !budget.holds(this);
-            socket.setReading(hasRoom && socket.isWritable() && pendingCalls < MAX_PENDING_CLIENT_CALLS);
-        }
-    }
-
-    private boolean admitArrival() {
-        if (arrivalDeadline == null && !budget.holds(this)) {
-            budget.take(arrivingBytes);
-            arrivalDeadline = loop.schedule(
-                    TimeUnit.SECONDS.toNanos(FRAME_TIMEOUT_SECONDS),
-                    () -> hangUp(ErrorCode.DISCONNECTED.because(
-                            "A frame was cut off: its rest did not come within " + FRAME_TIMEOUT_SECONDS + " s.")));
-        }
-        return arrivalDeadline != null;
-    }
-
-    /** Returns what the frame had taken from the budget. */
-    private int endArrival() {
-        int reservedBytes = arrivalDeadline == null ? 0 : arrivingBytes;
-        if (arrivalDeadline != null) {
-            arrivalDeadline.cancel();
-        }
-        arrivalDeadline = null;
-        arrivingBytes = 0;
-        return reservedBytes;
-    }
-
     private void greet(Hello hello) {
         Failure refusal = server.refusal(hello);
         if (refusal != null) {
@@ -188,14 +127,16 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
             return;
         }
         fromNode = hello.fromNode();
+        if (fromNode) {
+            intake.exempt();
+        }
         endpoint = server.endpoint(hello);
     }
 
     private <R> void dispatch(Endpoint target, int callId, Request<R> request, ByteBuf payload) {
-        int bytes = fromNode ? 0 : payload.readableBytes();
+        int bytes = payload.readableBytes();
         pendingCalls++;
-        pendingBytes += bytes;
-        budget.take(bytes);
+        intake.hold(bytes);
         target.call(
                 request,
                 payload,
@@ -206,21 +147,21 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
 
     private void answer(int callId, int requestBytes, int kind, Object message, ByteBuf payload) {
         pendingCalls--;
-        pendingBytes -= requestBytes;
-        budget.giveBack(requestBytes);
+        intake.hold(-requestBytes);
         if (closed) {
             payload.release();
         } else if (!Frames.write(socket, loop.allocator(), callId, kind, message, payload)) {
             refuse(callId, Frames.tooLarge(message));
         }
-        regulate();
+        intake.regulate();
     }
 
     private void refuse(int callId, Failure failure) {
         Frames.write(socket, loop.allocator(), callId, Frames.FAILURE, failure, Unpooled.EMPTY_BUFFER);
     }
 
-    private void hangUp(Failure failure) {
+    @Override
+    public void hangUp(Failure failure) {
         LOG.log(
                 failure.retriable() ? System.Logger.Level.DEBUG : System.Logger.Level.INFO,
                 "Hung up on {0}. {1}",
@@ -232,8 +173,6 @@ public final class ServerConnection implements Socket.Listener, FrameReader.Hand
 
     private void close() {
         closed = true;
-        budget.giveBack(endArrival());
-        reader.close();
-        socket.close();
+        intake.close();
     }
 }

@@ -23,6 +23,8 @@ final class Codecs {
             new Simple("int64", 0L, (out, value) -> out.writeLong((Long) value), ByteBuf::readLong),
             String.class,
             new Simple("string", "", (out, value) -> writeString(out, (String) value), Codecs::readString),
+            byte[].class,
+            new Simple("bytes", new byte[0], (out, value) -> writeBytes(out, (byte[]) value), Codecs::readBytes),
             int[].class,
             new Simple("int32[]", new int[0], (out, value) -> writeInts(out, (int[]) value), Codecs::readInts),
             long[].class,
@@ -85,8 +87,17 @@ final class Codecs {
     }
 
     private static void writeString(ByteBuf out, String value) {
-        byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
+        writeBytes(out, value.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static void writeBytes(ByteBuf out, byte[] bytes) {
         out.writeInt(bytes.length).writeBytes(bytes);
+    }
+
+    private static byte[] readBytes(ByteBuf in) {
+        byte[] bytes = new byte[readCount(in, 1)];
+        in.readBytes(bytes);
+        return bytes;
     }
 
     private static String readString(ByteBuf in) {

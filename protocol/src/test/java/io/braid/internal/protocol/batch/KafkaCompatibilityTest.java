@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class KafkaCompatibilityTest {
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"NONE", "LZ4", "ZSTD"})
     void kafkaReadsOurBatches(Codec codec) {
         Set<Integer> codecsSeen = new HashSet<>();
         for (int seed = 0; seed < 200; seed++) {
@@ -63,7 +63,7 @@ class KafkaCompatibilityTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"none", "lz4", "zstd"})
+    @ValueSource(strings = {"none", "gzip", "snappy", "lz4", "zstd"})
     void weReadKafkasBatches(String codec) {
         ChunkValidator validator = new ChunkValidator();
         for (int seed = 0; seed < 200; seed++) {
@@ -79,16 +79,32 @@ class KafkaCompatibilityTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"gzip", "snappy"})
-    void otherCodecsAreRefusedByName(String codec) {
-        ByteBuf chunk = writtenByKafka(codec, Sample.random(new Random(1)));
+    void aMutantOfAKafkaBatchIsRefusedOrReadable(String codec) {
+        ChunkValidator validator = new ChunkValidator();
+        int refused = 0;
+        for (int seed = 0; seed < 1000; seed++) {
+            Random random = new Random(seed);
+            ByteBuf batch = Entry.body(writtenByKafka(codec, Sample.random(random)), 0);
+            int reach =
+                    random.nextBoolean() ? Math.min(Batch.HEADER_BYTES + 24, batch.writerIndex()) : batch.writerIndex();
+            batch.setByte(random.nextInt(Batch.HEADER_BYTES, reach), random.nextInt(256));
+            if (random.nextInt(5) == 0) {
+                batch.writerIndex(random.nextInt(Batch.HEADER_BYTES, batch.writerIndex()));
+            }
+            ByteBuf mutant = Sample.envelop(batch);
 
-        Failure failure = new ChunkValidator().validate(chunk, 0, chunk.writerIndex(), 1 << 20);
-
-        assertThat(failure.message()).contains(codec, "use lz4, zstd or none");
+            if (validator.validate(mutant, 0, mutant.writerIndex(), 1 << 20) == null) {
+                assertThat(Sample.read(new RecordReader(), mutant, 0))
+                        .hasSize(Batch.recordCount(mutant, Chunk.ENVELOPE_BYTES));
+            } else {
+                refused++;
+            }
+        }
+        assertThat(refused).isBetween(200, 999);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lz4", "zstd"})
+    @ValueSource(strings = {"gzip", "snappy", "lz4", "zstd"})
     void aBatchThatDecompressesPastTheLimitIsRefused(String codec) {
         SimpleRecord[] records = new SimpleRecord[34];
         Arrays.fill(records, new SimpleRecord(1, new byte[1 << 20]));

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class RecordRoundTripTest {
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"NONE", "LZ4", "ZSTD"})
     void oneReaderGetsBackWhatWasWrittenToAnyKindOfBuffer(Codec codec) {
         RecordReader reader = new RecordReader();
         for (int seed = 0; seed < 300; seed++) {
@@ -92,7 +92,7 @@ class RecordRoundTripTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"NONE", "LZ4", "ZSTD"})
     void theLargestRecordFitsAndItsScratchSpaceIsNotKept(Codec codec) {
         ByteBuf out = Unpooled.buffer().writeZero(Chunk.MIN_BYTES);
         TestChunks.append(out, 0, 0, null, ByteBuffer.allocate(Limits.MAX_RECORD_BYTES), List.of());

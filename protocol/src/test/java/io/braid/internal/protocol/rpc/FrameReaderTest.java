@@ -33,7 +33,7 @@ class FrameReaderTest implements FrameReader.Handler {
                 stream.writeInt(frame.length).writeBytes(frame);
             }
 
-            FrameReader reader = new FrameReader(allocator, this);
+            FrameReader reader = new FrameReader(allocator, this, false);
             while (stream.isReadable()) {
                 int length = Math.min(stream.readableBytes(), 1 + random.nextInt(1 << random.nextInt(17)));
                 ByteBuf room = reader.room();
@@ -58,7 +58,7 @@ class FrameReaderTest implements FrameReader.Handler {
 
     @Test
     void aRoomOutlivesItsReader() {
-        FrameReader reader = new FrameReader(allocator, this);
+        FrameReader reader = new FrameReader(allocator, this, false);
         reader.read(Unpooled.buffer().writeLong(0).writeInt(1 << 16));
         ByteBuf room = reader.room();
 

@@ -1,0 +1,40 @@
+package io.braid.internal.kafka;
+
+import io.braid.internal.broker.consumergroup.Guests;
+import io.braid.internal.kafka.cluster.Cluster;
+import io.braid.internal.kafka.cluster.KafkaConfig;
+import io.braid.internal.kafka.group.KafkaGroups;
+import io.braid.internal.kafka.wire.KafkaConnection;
+import io.braid.internal.protocol.rpc.RequestBudget;
+import io.braid.internal.protocol.runtime.Socket;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one core's Kafka connections. A node that has none never loads Kafka's classes. */
+public final class Gateway {
+    private final Cluster cluster;
+    private final Counter requests;
+    private @Nullable Apis apis;
+
+    public Gateway(Cluster cluster, MeterRegistry meters) {
+        this.cluster = cluster;
+        this.requests = Counter.builder("braid.kafka.requests")
+                .description("Requests from Kafka's clients")
+                .register(meters);
+    }
+
+    /** What runs the consumer groups of Kafka's consumers inside the broker. */
+    public static Guests.Factory guests(KafkaConfig config) {
+        return lodging -> new KafkaGroups(lodging, config.rebalanceDelay());
+    }
+
+    /** Called on the core. */
+    public Socket.Listener accept(Socket socket, String listener, RequestBudget budget) {
+        if (apis == null) {
+            apis = new Apis(cluster);
+        }
+        return new KafkaConnection(
+                cluster.loop(), socket, listener, budget, apis.andThen(call -> requests.increment()));
+    }
+}
