@@ -44,7 +44,8 @@
           <artifactId>maven-checkstyle-plugin</artifactId>
           <version>3.6.0</version>
           <configuration>
-            <sourceDirectories>programs</sourceDirectories>
+            <!-- The programs are in no package, so they go by the rules for tests. -->
+            <testSourceDirectories>src/test/java,programs</testSourceDirectories>
           </configuration>
         </plugin>
       </plugins>

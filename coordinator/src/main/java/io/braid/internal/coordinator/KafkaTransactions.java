@@ -159,6 +159,6 @@ final class KafkaTransactions {
     private static Refused fenced() {
         return new Refused(
                 ErrorCode.PRODUCER_FENCED,
-                "The producer's epoch is over: its transaction has ended or timed out, or a newer producer has its id.");
+                "The producer's epoch is over: its transaction has ended or timed out, or another has its id.");
     }
 }

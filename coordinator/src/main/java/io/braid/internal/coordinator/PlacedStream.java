@@ -23,6 +23,9 @@ final class PlacedStream implements LaneChanges.Change {
     boolean sealed;
     boolean altered;
 
+    /** See {@link ListLanes.Terms#lastElderProducerId}. */
+    long lastElderProducerId;
+
     /** That of its creation or latest alteration. It is boxed once, for all the maps that have it as their key. */
     Long version;
 
@@ -48,7 +51,8 @@ final class PlacedStream implements LaneChanges.Change {
                 spec.laneRetentionBytes(),
                 sealed,
                 spec.traits().appendTime(),
-                spec.traits().compacted());
+                spec.traits().compacted(),
+                lastElderProducerId);
     }
 
     /** The log in which a lane goes on, or {@link #NO_LOG} when there is no such lane. */

@@ -14,6 +14,7 @@ import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -47,7 +48,8 @@ final class Snapshot {
             int lastLogId,
             long lastSegmentId,
             long lastLanesVersion,
-            long lastForgottenProducerId) {}
+            long lastForgottenProducerId,
+            long[] producerIdsAtDeletion) {}
 
     record NodeRow(
             Register registration,
@@ -179,6 +181,8 @@ final class Snapshot {
         counters.lastSegmentId = header.lastSegmentId();
         counters.lastLanesVersion = header.lastLanesVersion();
         counters.lastForgottenProducerId = header.lastForgottenProducerId();
+        counters.producerIdsAtDeletion =
+                Arrays.copyOf(header.producerIdsAtDeletion(), counters.producerIdsAtDeletion.length);
         state = new ClusterState(counters);
     }
 
@@ -194,7 +198,8 @@ final class Snapshot {
                         counters.lastLogId,
                         counters.lastSegmentId,
                         counters.lastLanesVersion,
-                        counters.lastForgottenProducerId));
+                        counters.lastForgottenProducerId,
+                        counters.producerIdsAtDeletion));
         for (Node node : state.nodes.all()) {
             pages.add(NODES, NodeRow.of(node));
         }

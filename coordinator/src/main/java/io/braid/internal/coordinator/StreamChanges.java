@@ -60,7 +60,10 @@ final class StreamChanges {
             Arrays.setAll(placed, i -> gaining(logs.in(slots.next())).id);
             int[] logIds = new int[spec.lanes()];
             Arrays.setAll(logIds, lane -> placed[lane % placed.length]);
-            streams.put(new PlacedStream(name, ++counters.lastStreamId, spec, ++counters.lastLanesVersion, logIds));
+            PlacedStream stream =
+                    new PlacedStream(name, ++counters.lastStreamId, spec, ++counters.lastLanesVersion, logIds);
+            stream.lastElderProducerId = counters.lastElderProducerId(name);
+            streams.put(stream);
         }
         logs.moveStranded();
         return result;

@@ -4,10 +4,24 @@ import io.braid.internal.protocol.message.StreamSpec;
 
 /** The stored form of a {@link PlacedStream}, without its spans. */
 record StreamRow(
-        String name, long id, StreamSpec spec, long version, int[] firstLogIds, boolean sealed, boolean altered) {
+        String name,
+        long id,
+        StreamSpec spec,
+        long version,
+        int[] firstLogIds,
+        boolean sealed,
+        boolean altered,
+        long lastElderProducerId) {
     static StreamRow of(PlacedStream stream) {
         return new StreamRow(
-                stream.name, stream.id, stream.spec, stream.version, stream.firstLogIds, stream.sealed, stream.altered);
+                stream.name,
+                stream.id,
+                stream.spec,
+                stream.version,
+                stream.firstLogIds,
+                stream.sealed,
+                stream.altered,
+                stream.lastElderProducerId);
     }
 
     /** {@code sharedSpec} equals {@link #spec}. */
@@ -15,6 +29,7 @@ record StreamRow(
         PlacedStream stream = new PlacedStream(name, id, sharedSpec, version, firstLogIds);
         stream.sealed = sealed;
         stream.altered = altered;
+        stream.lastElderProducerId = lastElderProducerId;
         return stream;
     }
 }

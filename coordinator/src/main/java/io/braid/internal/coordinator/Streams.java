@@ -103,6 +103,7 @@ final class Streams {
 
     private void remove(PlacedStream stream) {
         byId.remove(stream.id);
+        counters.onDeleted(stream.name);
         unlist(stream);
         Map<Integer, LongStream.Builder> lanesByLog = new TreeMap<>();
         IntFunction<LongStream.Builder> lanesIn =

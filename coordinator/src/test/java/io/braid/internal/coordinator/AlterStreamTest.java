@@ -37,8 +37,8 @@ class AlterStreamTest {
         assertThat(lanesOf(group.logsOf("by-age")[0]).listed())
                 .extracting(ListLanes.Listed::terms)
                 .containsExactly(
-                        new ListLanes.Terms(100, 60_000, 0, false, false, false),
-                        new ListLanes.Terms(100, 0, 34, false, false, false));
+                        new ListLanes.Terms(100, 60_000, 0, false, false, false, 0),
+                        new ListLanes.Terms(100, 0, 34, false, false, false, 0));
     }
 
     @Test
@@ -106,7 +106,7 @@ class AlterStreamTest {
         for (int logId : group.logsOf("s")) {
             assertThat(group.ask(new ListLanes(logId, 1, version)).listed())
                     .extracting(ListLanes.Listed::terms)
-                    .containsExactly(new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 5, 5, true, false, false));
+                    .containsExactly(new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 5, 5, true, false, false, 0));
         }
         assertThat(group.ask(new AlterStream("s", 1, KEEP, 0, KEEP, false)).sealed())
                 .isTrue();

@@ -150,7 +150,7 @@ class ReplayTest {
 
     private static byte[] laterSnapshot(int featureLevel, boolean mandatory) {
         ByteBuf out = Unpooled.buffer();
-        addSection(out, 1, true, new Snapshot.Header(new Format(1, featureLevel), 7, 0, 0, 0, 0, 0));
+        addSection(out, 1, true, new Snapshot.Header(new Format(1, featureLevel), 7, 0, 0, 0, 0, 0, new long[0]));
         addSection(out, 99, mandatory, Done.DONE);
         addSection(out, 8, true, new Snapshot.End(2));
         return ByteBufUtil.getBytes(out);

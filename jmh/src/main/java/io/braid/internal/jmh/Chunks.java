@@ -140,7 +140,7 @@ final class Chunks implements AutoCloseable {
                 .map(lane -> laneId((int) lane))
                 .toArray();
         var listed = new ListLanes.Listed(
-                new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 0, 0, false, false, false), ids);
+                new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 0, 0, false, false, false, 0), ids);
         lanes.follow(new ListLanes.Result(1, false, new long[0], List.of(listed), List.of(), List.of(), false));
         return lanes;
     }

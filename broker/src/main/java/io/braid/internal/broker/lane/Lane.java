@@ -150,8 +150,9 @@ public final class Lane {
         return span == null ? logEpoch : logEpoch + span.epochShift();
     }
 
-    public boolean forgotProducers() {
-        return forgotProducers;
+    /** Of a producer that it does not know. */
+    public boolean mayHaveForgotten(long producerId) {
+        return forgotProducers || producerId <= terms.lastElderProducerId();
     }
 
     public int group() {

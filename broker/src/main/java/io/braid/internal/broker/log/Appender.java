@@ -141,20 +141,20 @@ public final class Appender {
         if (lane.isStopped()) {
             return section.refuse(Lanes.MOVED);
         }
-        ProducerState producer = lane.producer(Batch.producerId(chunks, Chunk.batch(chunks, chunk)));
+        long producerId = Chunk.producerId(chunks, chunk);
+        ProducerState producer = lane.producer(producerId);
         Failure misplaced = SequenceRules.fault(lane, producer, chunks, chunk);
         if (misplaced != null) {
             return section.refuse(misplaced);
         }
-        if (producer == null && !core.producerStates().hasRoom(1)) {
+        if (producer == null && producerId >= 0 && !core.producerStates().hasRoom(1)) {
             return section.refuse(ErrorCode.UNAVAILABLE.because("The broker's core remembers "
                     + core.producerStates().limit() + " pairs of producer and lane, and has no room for more."
                     + " Keep producers open instead of making new ones."));
         }
         long original = SequenceRules.originalOffset(producer, chunks, chunk);
         long number = Chunk.transaction(chunks, chunk);
-        TransactionId transaction =
-                number == Chunk.NO_TRANSACTION ? null : new TransactionId(Chunk.producerId(chunks, chunk), number);
+        TransactionId transaction = number == Chunk.NO_TRANSACTION ? null : new TransactionId(producerId, number);
         if (original >= 0) {
             join(section, transaction);
             core.meters().duplicates.increment();

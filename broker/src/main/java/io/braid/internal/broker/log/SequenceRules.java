@@ -70,7 +70,9 @@ final class SequenceRules {
         int sequence = Batch.baseSequence(buffer, batch);
         int epoch = Batch.producerEpoch(buffer, batch);
         if (producer == null || epoch > producer.epoch()) {
-            return sequence == 0 || (producer == null && lane.forgotProducers()) ? null : OUT_OF_ORDER;
+            return sequence == 0 || (producer == null && lane.mayHaveForgotten(Batch.producerId(buffer, batch)))
+                    ? null
+                    : OUT_OF_ORDER;
         }
         if (epoch < producer.epoch()) {
             return OLD_EPOCH;

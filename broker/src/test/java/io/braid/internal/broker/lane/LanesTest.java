@@ -134,7 +134,7 @@ class LanesTest {
     }
 
     private static void add(Lanes to, long laneId) {
-        ListLanes.Terms terms = new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 0, 0, false, false, false);
+        ListLanes.Terms terms = new ListLanes.Terms(Limits.DEFAULT_MAX_RECORD_BYTES, 0, 0, false, false, false, 0);
         List<ListLanes.Listed> listed = List.of(new ListLanes.Listed(terms, new long[] {laneId}));
         to.follow(new ListLanes.Result(1, false, new long[0], listed, List.of(), List.of(), false));
     }

@@ -73,7 +73,7 @@ class SequenceRulesTest {
         SegmentMemory memory = new SegmentMemory(UnpooledByteBufAllocator.DEFAULT, new Budget(1 << 20), 8 << 10);
         Lanes lanes = new Lanes(memory, new Budget(1000), new Budget(1000), 20_000);
         ListLanes.Listed listed =
-                new ListLanes.Listed(new ListLanes.Terms(1000, 0, 0, false, false, false), new long[] {LANE});
+                new ListLanes.Listed(new ListLanes.Terms(1000, 0, 0, false, false, false, 0), new long[] {LANE});
         lanes.follow(new ListLanes.Result(1, false, new long[0], List.of(listed), List.of(), arrivals, false));
         return lanes;
     }

@@ -55,9 +55,9 @@ public final class LocalCommand implements Callable<Integer> {
     @Option(
             names = "--port",
             paramLabel = "PORT",
-            description =
-                    "The first node's port. The others follow it. Consoles are 80 higher,"
-                            + " Raft ports 100, and Kafka's 1692: 9092 for 7400. 0 picks free ports and keeps them. Default: 7400.")
+            description = "The first node's port. The others follow it. Consoles are 80 higher,"
+                    + " Raft ports 100, and Kafka's 1692: 9092 for 7400."
+                    + " 0 picks free ports and keeps them. Default: 7400.")
     @Nullable
     Integer port;
 

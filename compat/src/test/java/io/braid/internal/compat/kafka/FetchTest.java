@@ -186,6 +186,32 @@ class FetchTest extends Scenario {
     }
 
     @Test
+    void aConsumerThatNeverWaitsStillGetsWhatComesLater() throws Exception {
+        create(1);
+        KafkaConsumer<String, String> consumer = consumer("fetch.max.wait.ms=0");
+        consumer.assign(List.of(first));
+
+        for (String value : List.of("a", "b", "c")) {
+            write(value);
+            assertThat(values(poll(consumer, 1))).containsExactly(value);
+        }
+    }
+
+    @Test
+    void aPartitionThatAlwaysFailsDoesNotKeepAnotherFromBeingRead() throws Exception {
+        create(1);
+        Line line = leaderLine();
+
+        for (int offset = 0; offset < 3; offset++) {
+            write("v" + offset);
+            FetchRequestData request = Requests.fetch(topic, Requests.from(0, offset), Requests.from(9, 0))
+                    .setMinBytes(1)
+                    .setMaxWaitMs(100);
+            assertThat(fetch(line, request)).flatMap(Requests::values).containsExactly("v" + offset);
+        }
+    }
+
+    @Test
     void aConsumerWithLittleRoomGetsAllOfManyPartitionsInOrder() throws Exception {
         create(8);
         try (KafkaProducer<String, String> producer = producer("batch.size=2000")) {

@@ -212,6 +212,18 @@ class ProduceTest extends Scenario {
     }
 
     @Test
+    void aProducerGoesOnCountingInATopicThatIsCreatedAgain() throws Exception {
+        create(1);
+        long id = newProducerId(leaderLine());
+        send(leaderLine(), Requests.idempotent(id, 0, 0, "old"));
+
+        admin.deleteTopics(List.of(topic)).all().get();
+        create(1);
+
+        assertThat(send(leaderLine(), Requests.idempotent(id, 0, 1, "new"))).isEqualTo(0);
+    }
+
+    @Test
     void aProducerCreatesItsTopic() throws Exception {
         producer().send(new ProducerRecord<>(topic, "v")).get();
 

@@ -53,11 +53,16 @@ class TransactionTest extends Scenario {
                 producer.abortTransaction();
             }
         }
-        send(producer, "open");
+        producer.beginTransaction();
+        producer.send(new ProducerRecord<>(topic, 0, System.currentTimeMillis() + 60_000, "k", "open"))
+                .get();
         write("behind it");
 
         assertThat(values(readAll(COMMITTED))).containsExactly("kept", "kept too");
         assertThat(values(readAll())).hasSize(6);
+        long ofOpen = readAll().get(4).timestamp();
+        assertThat(consumer(COMMITTED).offsetsForTimes(Map.of(first, ofOpen)).get(first))
+                .isNull();
         KafkaConsumer<String, String> waiting = consumer(COMMITTED);
         waiting.assign(List.of(first));
         poll(waiting, 2);

@@ -26,14 +26,12 @@ public final class MetadataCall {
     private static final int PATIENCE_MILLIS = 2000;
 
     private final Routes routes;
-    private final Call call;
     private final MetadataRequestData request;
     private final MetadataAnswer answer;
     private boolean over;
 
     private MetadataCall(Routes routes, Call call, MetadataRequestData request) {
         this.routes = routes;
-        this.call = call;
         this.request = request;
         this.answer = new MetadataAnswer(routes, call, request);
     }
@@ -94,7 +92,7 @@ public final class MetadataCall {
         if (routes.brokers().ids().isEmpty()) {
             answer.abandon("The coordinators cannot be reached.");
         } else {
-            send(topics, routes::recall, topic -> Errors.LEADER_NOT_AVAILABLE);
+            send(topics, routes::fallBackOn, topic -> Errors.LEADER_NOT_AVAILABLE);
         }
     }
 

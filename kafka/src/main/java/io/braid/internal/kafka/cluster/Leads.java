@@ -54,11 +54,15 @@ public final class Leads {
                 doubtful.add(partition);
             }
         }
-        locateAfresh(doubtful, then);
+        lookUp(doubtful, true, then);
     }
 
     /** For a request that must not reach a topic that has been deleted, nor go by an outdated config. */
     public void locateAfresh(Collection<? extends Partition> partitions, Runnable then) {
+        lookUp(partitions, false, then);
+    }
+
+    private void lookUp(Collection<? extends Partition> partitions, boolean mayFallBack, Runnable then) {
         if (partitions.isEmpty()) {
             then.run();
             return;
@@ -70,7 +74,12 @@ public final class Leads {
                     then.run();
                 },
                 failure -> {
-                    partitions.forEach(partition -> partition.refuse(Errors.NOT_LEADER_OR_FOLLOWER, failure.message()));
+                    for (Partition partition : partitions) {
+                        judge(partition, mayFallBack ? routes.fallBackOn(partition.topic()) : null);
+                        if (!partition.isSound()) {
+                            partition.refuse(Errors.NOT_LEADER_OR_FOLLOWER, failure.message());
+                        }
+                    }
                     then.run();
                 });
     }
@@ -78,7 +87,7 @@ public final class Leads {
     /** Passes a broker's failure on. One that may pass has the client, and this core, look the topic up again. */
     public void refuse(Partition partition, Failure failure) {
         if (failure.retriable() && !failure.is(ErrorCode.OUT_OF_ORDER)) {
-            routes.forget(partition.topic());
+            routes.doubt(partition.topic());
         }
         partition.refuse(errorOf(failure), failure.message());
     }
@@ -137,7 +146,7 @@ public final class Leads {
         }
     }
 
-    private static Errors errorOf(Failure failure) {
+    public static Errors errorOf(Failure failure) {
         return switch (failure.error()) {
             case OUT_OF_ORDER -> Errors.OUT_OF_ORDER_SEQUENCE_NUMBER;
             // A batch that its transaction's end has overtaken may have used up its sequences. A new epoch mends that.

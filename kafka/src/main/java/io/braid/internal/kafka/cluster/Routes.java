@@ -10,9 +10,11 @@ import io.braid.internal.protocol.runtime.Backoff;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class Routes {
     private final long clusterBits;
     private final Backoff watchBackoff;
     private final Map<Topic, Route> recent = new LinkedHashMap<>(16, 0.75f, true);
+    private final Set<Topic> doubted = new HashSet<>();
     private Brokers brokers = new Brokers(List.of(), 0);
     private boolean watching;
 
@@ -45,12 +48,27 @@ public final class Routes {
         return brokers;
     }
 
-    public @Nullable Route recall(Topic topic) {
+    /** Null also for a route that is in doubt. */
+    @Nullable
+    Route recall(Topic topic) {
+        return !doubted.isEmpty() && doubted.contains(topic) ? null : recent.get(topic);
+    }
+
+    /** For when the coordinator cannot be asked. The route is then the best there is, and is no longer in doubt. */
+    public @Nullable Route fallBackOn(Topic topic) {
+        doubted.remove(topic);
         return recent.get(topic);
     }
 
-    public void forget(Topic topic) {
+    void doubt(Topic topic) {
+        if (recent.containsKey(topic)) {
+            doubted.add(topic);
+        }
+    }
+
+    private void forget(Topic topic) {
         recent.remove(topic);
+        doubted.remove(topic);
     }
 
     /** Yields the routes of those topics that exist now. */
@@ -119,14 +137,14 @@ public final class Routes {
     }
 
     private void take(Topic topic, @Nullable Route route, Map<Topic, Route> routes) {
+        forget(topic);
         if (route == null) {
-            recent.remove(topic);
             return;
         }
         routes.put(topic, route);
         recent.put(topic, route);
         if (recent.size() > cluster.config().maxRoutes()) {
-            recent.remove(recent.keySet().iterator().next());
+            forget(recent.keySet().iterator().next());
         }
     }
 

@@ -85,6 +85,7 @@ final class FetchCall {
                     answer.fail(place);
                 }
             }
+            taps.suspectNews(late || minBytes <= 0);
             collect();
         });
     }

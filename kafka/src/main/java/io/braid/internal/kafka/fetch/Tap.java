@@ -64,6 +64,11 @@ final class Tap {
         return news || !moves.isEmpty();
     }
 
+    /** Only a peek that is still at the broker shows that there was no news a moment ago. */
+    void suspectNews(boolean evenIfPeeking) {
+        news |= evenIfPeeking || !peeking;
+    }
+
     /** Whether the broker has had its session for a while, and may have ended it for want of fetches. */
     boolean isOld() {
         return sequence > 1;

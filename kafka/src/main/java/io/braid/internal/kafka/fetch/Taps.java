@@ -94,6 +94,10 @@ final class Taps {
         }
     }
 
+    void suspectNews(boolean evenIfPeeking) {
+        byLog.values().forEach(tap -> tap.suspectNews(evenIfPeeking));
+    }
+
     /** Those that have something to collect. */
     List<Tap> due() {
         return byLog.values().stream().filter(Tap::isDue).toList();

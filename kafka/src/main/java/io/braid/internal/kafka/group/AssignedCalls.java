@@ -42,10 +42,9 @@ public final class AssignedCalls {
                 name,
                 (groups, reply) -> {
                     if (groups.lodging().hasNativeMembers(name) || groups.get(name) instanceof ClassicGroup) {
-                        reply.ok(
-                                Beat.refused(
-                                        Errors.GROUP_ID_NOT_FOUND,
-                                        "The consumer group has members of another protocol. Stop them all before changing it."));
+                        reply.ok(Beat.refused(
+                                Errors.GROUP_ID_NOT_FOUND,
+                                "It has members of another protocol. Stop them all before changing that."));
                     } else if (!groups.exists(name) && !beat.joins()) {
                         reply.ok(Beat.refused(Errors.GROUP_ID_NOT_FOUND, "There is no such consumer group."));
                     } else {

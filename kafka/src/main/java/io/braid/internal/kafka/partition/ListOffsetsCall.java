@@ -168,7 +168,18 @@ public final class ListOffsetsCall {
             next.add(search);
             return;
         }
+        if (search.answer.offset() >= 0) {
+            // A record has been found by time, and this is where readers of committed ones stop.
+            if (search.answer.offset() >= result.offsets()[item]) {
+                search.answer.setOffset(-1).setTimestamp(-1).setLeaderEpoch(Partition.ANY_EPOCH);
+            }
+            return;
+        }
         search.answer.setOffset(result.offsets()[item]).setTimestamp(timestamp);
+        if (timed && committed) {
+            search.timestamp = FindOffsets.STABLE;
+            next.add(search);
+        }
         if (call.version() >= 4) {
             search.answer.setLeaderEpoch(search.route().leaderEpoch(search.index()));
         }

@@ -64,6 +64,8 @@ public final class ProduceCall {
         }
         if (Math.abs(request.acks()) > 1) {
             refuseAll(Errors.INVALID_REQUIRED_ACKS, null);
+        } else if (!call.isAdmitted()) {
+            refuseAll(Errors.REQUEST_TIMED_OUT, "The node has more writes waiting than it has memory for.");
         } else if (writes.size() > Limits.MAX_CHUNKS_PER_REQUEST) {
             refuseAll(Errors.POLICY_VIOLATION, "A request may have " + Limits.MAX_CHUNKS_PER_REQUEST + " partitions.");
         } else {
@@ -131,7 +133,7 @@ public final class ProduceCall {
                         producer, call.version() >= FIRST_WITH_IMPLICIT_ADDS, Leads.laneIds(transactional)),
                 transaction -> append(transaction.number()),
                 failure -> {
-                    transactional.forEach(write -> leads.refuse(write, failure));
+                    transactional.forEach(write -> write.refuse(Leads.errorOf(failure), failure.message()));
                     append(Chunk.NO_TRANSACTION);
                 });
     }

@@ -27,6 +27,7 @@ public final class Call {
     private static final int CORRELATION_INDEX = 4;
 
     private final KafkaConnection connection;
+    private final boolean admitted;
     private final short key;
     private final short version;
     private final int correlationId;
@@ -38,7 +39,8 @@ public final class Call {
     private boolean letsNextStart;
 
     /** Takes over {@code frame}. */
-    Call(KafkaConnection connection, ByteBuf frame) {
+    Call(KafkaConnection connection, ByteBuf frame, boolean admitted) {
+        this.admitted = admitted;
         this.connection = connection;
         this.frame = frame;
         this.heldBytes = frame.readableBytes();
@@ -49,6 +51,11 @@ public final class Call {
 
     public KafkaConnection connection() {
         return connection;
+    }
+
+    /** False when it has come while the budget for requests was far overdrawn. */
+    public boolean isAdmitted() {
+        return admitted;
     }
 
     public String clientId() {

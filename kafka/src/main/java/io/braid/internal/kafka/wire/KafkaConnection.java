@@ -87,7 +87,7 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
 
     @Override
     public void onFrame(ByteBuf frame, boolean admitted) {
-        Call call = new Call(this, frame.retainedSlice());
+        Call call = new Call(this, frame.retainedSlice(), admitted);
         intake.hold(call.heldBytes());
         waiting.add(call);
         advance();

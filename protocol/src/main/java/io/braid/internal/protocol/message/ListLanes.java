@@ -27,14 +27,19 @@ public record ListLanes(int logId, int epoch, long version) implements Request<L
 
     public record Listed(Terms terms, long[] laneIds) {}
 
-    /** What a lane's stream asks of it. {@code retentionBytes} is the lane's share, and 0 is no limit. */
+    /**
+     * What a lane's stream asks of it. {@code retentionBytes} is the lane's share, and 0 is no limit.
+     *
+     * @param lastElderProducerId producers up to this one may have written to a deleted stream of the same name
+     */
     public record Terms(
             int maxRecordBytes,
             long retentionMillis,
             long retentionBytes,
             boolean sealed,
             boolean appendTime,
-            boolean keyed) {}
+            boolean keyed,
+            long lastElderProducerId) {}
 
     /**
      * The part of a lane that this log has. Only a lane that has moved, or was added to its stream later, has one.

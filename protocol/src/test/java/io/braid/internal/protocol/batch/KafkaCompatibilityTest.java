@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.internal.protocol.entry.Batch;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
+import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +18,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.RecordBatch;
@@ -113,6 +118,21 @@ class KafkaCompatibilityTest {
         Failure failure = new ChunkValidator().validate(chunk, 0, chunk.writerIndex(), 1 << 20);
 
         assertThat(failure.message()).contains("decompress to more than");
+    }
+
+    @Test
+    void aGzipStreamOfCountlessEmptyMembersIsRefused() throws IOException {
+        ByteArrayOutputStream empty = new ByteArrayOutputStream();
+        new GZIPOutputStream(empty).close();
+        ByteBuf batch = Unpooled.buffer()
+                .writeBytes(Entry.body(writtenByKafka("gzip", Sample.random(new Random(1))), 0), Batch.HEADER_BYTES);
+        IntStream.range(0, 100_000).forEach(i -> batch.writeBytes(empty.toByteArray()));
+        ByteBuf chunk = Sample.envelop(batch);
+
+        assertThat(new ChunkValidator()
+                        .validate(chunk, 0, chunk.writerIndex(), 1 << 20)
+                        .error())
+                .isEqualTo(ErrorCode.INVALID_RECORDS);
     }
 
     @Test
