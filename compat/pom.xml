@@ -44,8 +44,7 @@
           <artifactId>maven-checkstyle-plugin</artifactId>
           <version>3.6.0</version>
           <configuration>
-            <!-- The programs are in no package, so they go by the rules for tests. -->
-            <testSourceDirectories>src/test/java,programs</testSourceDirectories>
+            <sourceDirectories>programs</sourceDirectories>
           </configuration>
         </plugin>
       </plugins>

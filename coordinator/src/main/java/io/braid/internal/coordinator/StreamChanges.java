@@ -104,7 +104,9 @@ final class StreamChanges {
         StreamSpec spec = stream.spec;
         int streamlets = request.streamlets() == AlterStream.KEEP ? spec.streamlets() : request.streamlets();
         String subject = "Stream '" + stream.name + "' ";
-        if (streamlets < spec.streamlets()) {
+        if (streamlets < spec.streamlets() && !request.topic().isEmpty()) {
+            throw new Refused(ErrorCode.STREAM_CHANGED, subject + "has just got more streamlets.");
+        } else if (streamlets < spec.streamlets()) {
             throw new Refused(
                     ErrorCode.INVALID_CONFIG,
                     subject + "has " + spec.streamlets() + " streamlets, and their number can only rise.");

@@ -4,6 +4,7 @@ import io.braid.internal.kafka.admin.ClusterDescription;
 import io.braid.internal.kafka.admin.ConfigCalls;
 import io.braid.internal.kafka.admin.CreateTopicsCall;
 import io.braid.internal.kafka.admin.DeleteTopicsCall;
+import io.braid.internal.kafka.admin.Listings;
 import io.braid.internal.kafka.admin.MetadataCall;
 import io.braid.internal.kafka.admin.PartitionGrowth;
 import io.braid.internal.kafka.cluster.Cluster;
@@ -34,6 +35,7 @@ import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.requests.AbstractRequest;
 import org.apache.kafka.common.requests.ApiVersionsRequest;
+import org.apache.kafka.common.requests.MetadataRequest;
 
 /** Every request that is offered, with its versions and what answers it on one core. */
 final class Apis implements Consumer<Call> {
@@ -77,7 +79,10 @@ final class Apis implements Consumer<Call> {
 
     private void offerAdmin(Routes routes) {
         ConfigCalls configs = new ConfigCalls(routes);
-        offer(ApiKeys.METADATA, routes, MetadataCall::start);
+        Listings listings = new Listings(routes);
+        offer(
+                ApiKeys.METADATA,
+                (Call call, MetadataRequest request) -> MetadataCall.start(routes, listings, call, request));
         offer(ApiKeys.DESCRIBE_CLUSTER, routes, ClusterDescription::describe);
         offer(ApiKeys.LIST_PARTITION_REASSIGNMENTS, ClusterDescription::listReassignments);
         offer(ApiKeys.CREATE_TOPICS, routes, CreateTopicsCall::start);

@@ -12,6 +12,7 @@ import io.braid.internal.protocol.message.TransactionId;
 import io.braid.internal.protocol.rpc.Reply;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Guests} may do with a log. It is used on the log's core, within its tenure. */
@@ -79,11 +80,26 @@ public final class Lodging {
         Failure refusal = refusal(ranges.stream()
                 .filter(range -> !direct || stored(name).progress(range.laneId()) == null)
                 .count());
-        for (int from = 0; refusal == null && from < ranges.size(); from += RANGES_PER_ENTRY) {
-            write(commits.setting(
-                    name, ranges.subList(from, Math.min(ranges.size(), from + RANGES_PER_ENTRY)), transaction));
+        if (refusal == null) {
+            writeInParts(ranges, part -> commits.setting(name, part, transaction));
         }
         return refusal;
+    }
+
+    /** Drops the offsets of these lanes. */
+    public void forget(String name, List<OffsetRange> lanes) {
+        writeInParts(
+                lanes.stream()
+                        .distinct()
+                        .filter(lane -> stored(name).progress(lane.laneId()) != null)
+                        .toList(),
+                part -> GroupChange.ofRanges(name, GroupChange.Kind.FORGOTTEN, part));
+    }
+
+    private void writeInParts(List<OffsetRange> ranges, Function<List<OffsetRange>, GroupChange> change) {
+        for (int from = 0; from < ranges.size(); from += RANGES_PER_ENTRY) {
+            write(change.apply(ranges.subList(from, Math.min(ranges.size(), from + RANGES_PER_ENTRY))));
+        }
     }
 
     /** Guests that the log has inherited must time out even if nobody asks about them. */

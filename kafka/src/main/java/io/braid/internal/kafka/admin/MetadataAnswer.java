@@ -9,6 +9,7 @@ import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
@@ -52,6 +53,9 @@ final class MetadataAnswer {
         Set<Integer> up =
                 routes.brokers().reachable(call.connection().listener()).keySet();
         for (Route route : some) {
+            if (isTooLarge()) {
+                return;
+            }
             MetadataResponseData.MetadataResponseTopic topic = new MetadataResponseData.MetadataResponseTopic()
                     .setName(route.name())
                     .setTopicId(route.id());
@@ -71,7 +75,11 @@ final class MetadataAnswer {
     }
 
     /** The topics take the place of the empty list in a response that has none. */
-    void send() {
+    void send(UnaryOperator<ByteBuf> finish) {
+        if (isTooLarge()) {
+            abandon("The metadata that it asks for is too large to send. Name fewer topics.");
+            return;
+        }
         NavigableMap<Integer, Node> brokers =
                 routes.brokers().reachable(call.connection().listener());
         MetadataResponseData response = new MetadataResponseData()
@@ -96,7 +104,7 @@ final class MetadataAnswer {
         } else {
             head.writerIndex(tailStart - Integer.BYTES).writeInt(count);
         }
-        call.respond(topics.alloc().compositeDirectBuffer(2).addComponents(true, head, topics));
+        call.respond(finish.apply(topics.alloc().compositeDirectBuffer(2).addComponents(true, head, topics)));
     }
 
     /** What follows the topics: the cluster's operations, an error code, and tagged fields. */

@@ -6,7 +6,6 @@ import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.Limits;
-import io.braid.internal.protocol.message.LookupTopics;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.MetadataRequest;
@@ -36,30 +36,12 @@ public final class MetadataCall {
         this.answer = new MetadataAnswer(routes, call, request);
     }
 
-    public static void start(Routes routes, Call call, MetadataRequest request) {
-        MetadataCall metadata = new MetadataCall(routes, call, request.data());
+    public static void start(Routes routes, Listings listings, Call call, MetadataRequest request) {
         if (request.isAllTopics()) {
-            metadata.listAfter("");
+            listings.list(call, request.data());
         } else {
-            metadata.lookUp();
+            new MetadataCall(routes, call, request.data()).lookUp();
         }
-    }
-
-    /** A part of the list would pass for the whole, so there is no answer without the coordinator. */
-    private void listAfter(String name) {
-        routes.lookUp(
-                LookupTopics.after(name),
-                page -> {
-                    answer.add(page);
-                    if (answer.isTooLarge()) {
-                        answer.abandon("The metadata of all topics is too large to send. Name the topics.");
-                    } else if (page.isEmpty()) {
-                        answer.send();
-                    } else {
-                        listAfter(page.get(page.size() - 1).name());
-                    }
-                },
-                failure -> answer.abandon(failure.message()));
     }
 
     private void lookUp() {
@@ -125,6 +107,6 @@ public final class MetadataCall {
             }
         }
         answer.add(present);
-        answer.send();
+        answer.send(UnaryOperator.identity());
     }
 }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,9 @@ public final class Routes {
     private final Set<Topic> doubted = new HashSet<>();
     private Brokers brokers = new Brokers(List.of(), 0);
     private boolean watching;
+
+    /** Whether the watch has failed since it was last answered. */
+    private boolean cutOff;
 
     public Routes(Cluster cluster) {
         this.cluster = cluster;
@@ -103,6 +107,26 @@ public final class Routes {
                 onFailure);
     }
 
+    /** For a request that must not hold up those behind it while the coordinators are away. */
+    public void followAfreshIfPossible(
+            List<? extends Partition> partitions, Runnable then, Consumer<Failure> onFailure) {
+        BooleanSupplier remembered = () -> {
+            partitions.forEach(partition -> partition.follow(recent.get(partition.topic())));
+            return partitions.stream().allMatch(Partition::isSound);
+        };
+        if (cutOff && remembered.getAsBoolean()) {
+            then.run();
+            return;
+        }
+        followAfresh(partitions, then, failure -> {
+            if (remembered.getAsBoolean()) {
+                then.run();
+            } else {
+                onFailure.accept(failure);
+            }
+        });
+    }
+
     /** One page, which is not remembered. */
     public void lookUp(LookupTopics request, Consumer<List<Route>> onFound, Consumer<Failure> onFailure) {
         ask(request, found -> onFound.accept(Route.allOf(found)), onFailure);
@@ -162,12 +186,16 @@ public final class Routes {
     private void watch(long version) {
         cluster.coordinator()
                 .call(
-                        new WatchStreams("", version, false, WATCH_MILLIS),
+                        new WatchStreams("", version, false, cutOff ? 0 : WATCH_MILLIS),
                         changes -> {
                             watchBackoff.reset();
+                            cutOff = false;
                             changes.streams().forEach(stream -> forget(Topic.named(stream.name())));
                             watch(changes.version());
                         },
-                        failure -> watchBackoff.retry(() -> watch(version)));
+                        failure -> {
+                            cutOff = true;
+                            watchBackoff.retry(() -> watch(version));
+                        });
     }
 }

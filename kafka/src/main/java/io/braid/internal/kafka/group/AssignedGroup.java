@@ -5,6 +5,7 @@ import io.braid.internal.protocol.message.OffsetRange;
 import io.braid.internal.protocol.rpc.Reply;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -197,7 +198,12 @@ final class AssignedGroup implements Group {
                 return Beat.refused(Errors.COORDINATOR_LOAD_IN_PROGRESS, null);
             }
         } else if (catalog.isTooLarge()) {
-            return Beat.refused(Errors.GROUP_MAX_SIZE_REACHED, "The consumer group subscribes to too many partitions.");
+            // Those who are there go on with what they have.
+            if (member.epoch == 0) {
+                remove(member);
+                return Beat.refused(
+                        Errors.GROUP_MAX_SIZE_REACHED, "The consumer group subscribes to too many partitions.");
+            }
         } else if (outdated) {
             assign();
         }
@@ -217,8 +223,13 @@ final class AssignedGroup implements Group {
         all.sort(Comparator.comparing((AssignedMember member) -> member.identity.instanceId())
                 .thenComparing(member -> member.identity.memberId()));
         assignor = Assignor.elect(wishes());
+        Map<List<Object>, Set<Assignor.Source>> bySubscription = new HashMap<>();
         List<Set<Long>> targets = assignor.assign(all.stream()
-                .map(member -> new Assignor.Reader(catalog.topicsOf(member.wishes), member.target))
+                .map(member -> new Assignor.Reader(
+                        bySubscription.computeIfAbsent(
+                                List.of(member.wishes.topics(), member.wishes.regex()),
+                                key -> catalog.topicsOf(member.wishes)),
+                        member.target))
                 .toList());
         for (int i = 0; i < all.size(); i++) {
             regrouped |= !targets.get(i).equals(all.get(i).target);

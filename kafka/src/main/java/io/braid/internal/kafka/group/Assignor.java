@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,7 +23,7 @@ enum Assignor {
 
     record Source(long streamId, int lanes) {}
 
-    /** A member: what it subscribes to, and what was meant for it so far. */
+    /** A member: what it subscribes to, as one set for all who agree on that, and what was meant for it so far. */
     record Reader(Set<Source> sources, Set<Long> had) {}
 
     static @Nullable Assignor named(String name) {
@@ -48,11 +49,12 @@ enum Assignor {
     /** The lanes of each reader, in their order. */
     List<Set<Long>> assign(List<Reader> readers) {
         Map<Source, BitSet> subscribers = new TreeMap<>(Comparator.comparingLong(Source::streamId));
+        Map<Set<Source>, BitSet> alike = new IdentityHashMap<>();
         for (int i = 0; i < readers.size(); i++) {
-            for (Source source : readers.get(i).sources) {
-                subscribers.computeIfAbsent(source, key -> new BitSet()).set(i);
-            }
+            alike.computeIfAbsent(readers.get(i).sources, key -> new BitSet()).set(i);
         }
+        alike.forEach((sources, some) -> sources.forEach(source ->
+                subscribers.computeIfAbsent(source, key -> new BitSet()).or(some)));
         List<Set<Long>> shares =
                 Stream.<Set<Long>>generate(HashSet::new).limit(readers.size()).toList();
         if (this == RANGE) {

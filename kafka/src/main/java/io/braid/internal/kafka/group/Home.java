@@ -11,10 +11,10 @@ import io.braid.internal.kafka.transaction.Producers;
 import io.braid.internal.protocol.batch.KeyHash;
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.CreateConsumerGroupHome;
-import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.LookupTopics;
 import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -95,15 +95,9 @@ public final class Home {
 
     <R> void visit(
             Route.Log log, BiConsumer<KafkaGroups, Reply<R>> work, Consumer<R> onResponse, Consumer<Errors> onError) {
-        cluster.local().call(new Visit<>(log.id(), work), onResponse, failure -> {
-            if (failure.is(ErrorCode.NOT_OWNER)) {
-                onError.accept(Errors.NOT_COORDINATOR);
-            } else if (failure.is(ErrorCode.LIMIT_EXCEEDED)) {
-                onError.accept(Errors.INVALID_COMMIT_OFFSET_SIZE);
-            } else {
-                onError.accept(Producers.errorOf(failure, false));
-            }
-        });
+        Reply<R> reply = Reply.of(onResponse, failure -> onError.accept(errorOf(failure)));
+        // On the next turn, or the connection's next request could reach a consumer group in the middle of a change.
+        cluster.local().call(new Visit<>(log.id(), work), Unpooled.EMPTY_BUFFER, reply.on(cluster.loop()));
     }
 
     /** Visits each of the consumer groups, and yields an answer for each, in their order. */
@@ -125,6 +119,14 @@ public final class Home {
                             error -> take.accept(refused.apply(name, error)));
                 },
                 () -> then.accept(List.copyOf(answers.values())));
+    }
+
+    private static Errors errorOf(Failure failure) {
+        return switch (failure.error()) {
+            case NOT_OWNER -> Errors.NOT_COORDINATOR;
+            case LIMIT_EXCEEDED -> Errors.INVALID_COMMIT_OFFSET_SIZE;
+            default -> Producers.errorOf(failure, false);
+        };
     }
 
     private void awaitNew(Consumer<Route> onFound, Consumer<Failure> onFailure) {

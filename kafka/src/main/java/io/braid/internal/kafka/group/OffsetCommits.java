@@ -69,7 +69,7 @@ public final class OffsetCommits {
                 data.generationIdOrMemberEpoch(),
                 false);
         Consumer<Errors> finish = finishing(call, response, commits, call.version() >= FIRST_WITH_MEMBER_EPOCHS);
-        routes.followAfresh(
+        routes.followAfreshIfPossible(
                 commits,
                 () -> write(data.groupId(), committer, commits, CommitOffsets.NO_TRANSACTION, finish),
                 failure -> call.fail(Errors.COORDINATOR_LOAD_IN_PROGRESS));

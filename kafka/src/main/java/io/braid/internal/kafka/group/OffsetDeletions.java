@@ -1,7 +1,6 @@
 package io.braid.internal.kafka.group;
 
 import io.braid.internal.broker.consumergroup.Lodging;
-import io.braid.internal.broker.offsets.GroupChange;
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.cluster.Topic;
@@ -65,14 +64,11 @@ public final class OffsetDeletions {
         Notes notes = new Notes(lodging, name);
         notes.put(notes.head());
         notes.write();
-        lodging.write(GroupChange.ofRanges(
+        lodging.forget(
                 name,
-                GroupChange.Kind.FORGOTTEN,
                 lanes.stream()
-                        .filter(lane -> !subscribed.contains(lane.stream())
-                                && lodging.stored(name).progress(lane.laneId()) != null)
-                        .map(lane -> new OffsetRange("", lane.laneId(), 0, 0))
-                        .toList()));
+                        .filter(lane -> !subscribed.contains(lane.stream()))
+                        .toList());
         return new Outcome(Errors.NONE, subscribed);
     }
 

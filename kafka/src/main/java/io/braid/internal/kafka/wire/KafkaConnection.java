@@ -55,6 +55,10 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
         return "/" + socket.toString().replaceFirst(":\\d+$", "");
     }
 
+    public boolean isClosed() {
+        return closed;
+    }
+
     public void onClose(Runnable action) {
         closeActions.add(action);
     }
