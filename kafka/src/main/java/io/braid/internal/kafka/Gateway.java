@@ -9,9 +9,14 @@ import io.braid.internal.protocol.rpc.RequestBudget;
 import io.braid.internal.protocol.runtime.Socket;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.AbstractRequest;
+import org.apache.kafka.common.requests.AbstractResponse;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one core's Kafka connections. A node that has none never loads Kafka's classes. */
+/** Takes one core's Kafka connections. */
 public final class Gateway {
     private final Cluster cluster;
     private final Counter requests;
@@ -22,6 +27,13 @@ public final class Gateway {
         this.requests = Counter.builder("braid.kafka.requests")
                 .description("Requests from Kafka's clients")
                 .register(meters);
+    }
+
+    /** Loads the schemas of Kafka's messages. That takes half a second, too long for a core. */
+    public static void loadCodec() throws ClassNotFoundException {
+        for (Class<?> type : List.of(ApiKeys.class, Errors.class, AbstractRequest.class, AbstractResponse.class)) {
+            Class.forName(type.getName(), true, type.getClassLoader());
+        }
     }
 
     /** What runs the consumer groups of Kafka's consumers inside the broker. */

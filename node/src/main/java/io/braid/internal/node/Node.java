@@ -157,7 +157,7 @@ public final class Node implements AutoCloseable {
                 started.push(NodeRegistry.addJvm(meters));
             }
             join(voters);
-            Preloader.run();
+            Preloader.run(settings.listeners().stream().anyMatch(Listener::speaksKafka));
         } catch (IOException e) {
             fail(new NodeException("Node " + plan.nodeId() + " cannot start: " + describe(e), e));
         } catch (RuntimeException | Error e) {

@@ -2,6 +2,7 @@ package io.braid.internal.node;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.broker.Broker;
+import io.braid.internal.kafka.Gateway;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.wire.Wire;
 import java.io.IOException;
@@ -27,7 +28,7 @@ final class Preloader {
     private Preloader() {}
 
     /** Blocks, the first time in a process. */
-    static void run() {
+    static void run(boolean speaksKafka) {
         if (DONE.getAndSet(true)) {
             return;
         }
@@ -35,12 +36,16 @@ final class Preloader {
             Wire.describe(type.requestClass());
             Wire.describe(type.responseClass());
         }
-        for (Class<?> member : List.of(Broker.class, Backup.class, Wire.class)) {
-            try {
+        try {
+            for (Class<?> member : List.of(Broker.class, Backup.class, Wire.class)) {
                 loadJarOf(member);
-            } catch (IOException | URISyntaxException | ClassNotFoundException | RuntimeException | LinkageError e) {
-                LOG.debug("The classes beside {} are loaded as they are needed.", member, e);
             }
+            if (speaksKafka) {
+                Gateway.loadCodec();
+                loadJarOf(Gateway.class);
+            }
+        } catch (IOException | URISyntaxException | ClassNotFoundException | RuntimeException | LinkageError e) {
+            LOG.debug("The remaining classes are loaded as they are needed.", e);
         }
     }
 
