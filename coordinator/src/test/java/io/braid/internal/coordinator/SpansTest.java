@@ -51,8 +51,8 @@ class SpansTest {
         ListLanes.Result source = group.ask(new ListLanes(1, 1, known));
         ListLanes.Result target = group.ask(new ListLanes(2, 1, known));
         assertThat(source.version()).isEqualTo(version);
-        assertSpan(source, 0, 70);
-        assertSpan(target, 70, OPEN, 1);
+        assertSpan(source, 0, 70, 0);
+        assertSpan(target, 70, OPEN, 1, 1);
         assertThat(listedIn(target)).containsExactly(LANE);
         assertThat(listedIn(lanesOf(1))).containsExactly(LANE);
         assertThat(target.arrivals()).containsExactly(handover(70));
@@ -117,8 +117,8 @@ class SpansTest {
         drop(2, ONE, NONE);
         assertThat(lanesOf(1).removed()).containsExactly(LANE);
         assertThat(lanesOf(1).listed()).isEmpty();
-        assertSpan(group.ask(new ListLanes(2, 1, known)), 10, 20);
-        assertSpan(group.ask(new ListLanes(3, 1, known)), 20, OPEN, 2);
+        assertSpan(group.ask(new ListLanes(2, 1, known)), 10, 20, 1);
+        assertSpan(group.ask(new ListLanes(3, 1, known)), 20, OPEN, 2, 2);
 
         drop(2, NONE, ONE);
         assertThat(lanesOf(2).removed()).containsExactly(LANE);
@@ -137,7 +137,7 @@ class SpansTest {
         checkpoint(1, lanesOf(1).version());
         move(2, 1, 20);
         group.ask(late);
-        assertSpan(lanesOf(1), 20, OPEN, 2);
+        assertSpan(lanesOf(1), 20, OPEN, 2, 2);
         assertThat(lanesOf(1).removed()).isEmpty();
         assertThat(lanesOf(1).everRemoved()).isTrue();
     }
@@ -192,10 +192,10 @@ class SpansTest {
         return new LaneHandover(LANE, offset, 5, 6, 7, List.of(), false);
     }
 
-    private static void assertSpan(ListLanes.Result page, long first, long end, int... earlierLogIds) {
+    private static void assertSpan(ListLanes.Result page, long first, long end, int shift, int... earlierLogIds) {
         assertThat(page.spans())
                 .singleElement()
                 .usingRecursiveComparison()
-                .isEqualTo(new ListLanes.Span(LANE, first, end, earlierLogIds, 0, earlierLogIds.length));
+                .isEqualTo(new ListLanes.Span(LANE, first, end, earlierLogIds, 0, shift));
     }
 }

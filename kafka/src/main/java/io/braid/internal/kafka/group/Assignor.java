@@ -49,7 +49,7 @@ enum Assignor {
     /** The lanes of each reader, in their order. */
     List<Set<Long>> assign(List<Reader> readers) {
         Map<Source, BitSet> subscribers = new TreeMap<>(Comparator.comparingLong(Source::streamId));
-        Map<Set<Source>, BitSet> alike = new IdentityHashMap<>();
+        IdentityHashMap<Set<Source>, BitSet> alike = new IdentityHashMap<>();
         for (int i = 0; i < readers.size(); i++) {
             alike.computeIfAbsent(readers.get(i).sources, key -> new BitSet()).set(i);
         }
