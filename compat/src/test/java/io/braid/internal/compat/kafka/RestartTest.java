@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.ListOffsetsResponseData;
@@ -17,6 +18,8 @@ import org.apache.kafka.common.message.OffsetFetchResponseData;
 import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData;
 import org.apache.kafka.common.message.OffsetForLeaderEpochResponseData;
 import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -28,7 +31,7 @@ class RestartTest extends Scenario {
         Line before = leaderLine();
         long producerId = ProduceTest.newProducerId(before);
         for (int sequence = 0; sequence < 5; sequence++) {
-            before.ask(Requests.produce(first, Requests.idempotent(producerId, 0, sequence, "v" + sequence)), 9);
+            before.ask(Requests.produce(first, batch(producerId, sequence)), 9);
         }
         int formerEpoch = metadata(before, topic).partitions().get(0).leaderEpoch();
         KafkaConsumer<String, String> member = consumer("group.id=" + group, "session.timeout.ms=300000");
@@ -54,9 +57,9 @@ class RestartTest extends Scenario {
         member.commitSync();
         assertThat(member.groupMetadata().memberId()).isEqualTo(memberId);
         Line after = leaderLine();
-        for (int sequence = 0; sequence < 5; sequence++) {
-            assertThat(Requests.outcome(after.ask(
-                            Requests.produce(first, Requests.idempotent(producerId, 0, sequence, "v" + sequence)), 9)))
+        // A restart leaves Kafka only a producer's last batch.
+        for (int sequence = servers instanceof RealKafka ? 4 : 0; sequence < 5; sequence++) {
+            assertThat(Requests.outcome(after.ask(Requests.produce(first, batch(producerId, sequence)), 9)))
                     .isEqualTo(sequence);
         }
         int epoch = metadata(after, topic).partitions().get(0).leaderEpoch();
@@ -68,6 +71,12 @@ class RestartTest extends Scenario {
         assertThat(epochEnd(otherLine(describe().partitions().get(0).leader()), epoch, epoch)
                         .errorCode())
                 .isEqualTo(Errors.NOT_LEADER_OR_FOLLOWER.code());
+    }
+
+    /** It has today's time, or Kafka would forget its producer as it starts. */
+    private static MemoryRecords batch(long producerId, int sequence) {
+        SimpleRecord record = new SimpleRecord(System.currentTimeMillis(), null, new byte[] {'v'});
+        return MemoryRecords.withIdempotentRecords(Compression.NONE, producerId, (short) 0, sequence, record);
     }
 
     /** Each answer is the true one, or an error that invites a retry. */

@@ -66,15 +66,17 @@ public final class MetadataCall {
                 failure -> answerFromMemory(topics));
     }
 
+    /** A topic without its partitions would look deleted to a consumer group's leader, which would rebalance. */
     private void answerFromMemory(List<Topic> topics) {
         if (over) {
             return;
         }
         over = true;
-        if (routes.brokers().ids().isEmpty()) {
+        if (routes.brokers().ids().isEmpty()
+                || topics.stream().anyMatch(topic -> !isInvalid(topic) && routes.fallBackOn(topic) == null)) {
             answer.abandon("The coordinators cannot be reached.");
         } else {
-            send(topics, routes::fallBackOn, topic -> Errors.LEADER_NOT_AVAILABLE);
+            send(topics, routes::fallBackOn);
         }
     }
 
@@ -91,22 +93,25 @@ public final class MetadataCall {
             missing.stream()
                     .filter(topic -> topic.route != null)
                     .forEach(topic -> all.put(Topic.named(topic.name), topic.route));
-            send(topics, all::get, Topic::unknown);
+            send(topics, all::get);
         });
     }
 
-    private void send(List<Topic> topics, Function<Topic, @Nullable Route> known, Function<Topic, Errors> otherwise) {
+    private void send(List<Topic> topics, Function<Topic, @Nullable Route> known) {
         List<Route> present = new ArrayList<>();
         for (Topic topic : topics) {
             Route route = known.apply(topic);
             if (route != null) {
                 present.add(route);
             } else {
-                boolean invalid = topic.isNamed() && Limits.nameFault(topic.name()) != null;
-                answer.add(topic, invalid ? Errors.INVALID_TOPIC_EXCEPTION : otherwise.apply(topic));
+                answer.add(topic, isInvalid(topic) ? Errors.INVALID_TOPIC_EXCEPTION : topic.unknown());
             }
         }
         answer.add(present);
         answer.send(UnaryOperator.identity());
+    }
+
+    private static boolean isInvalid(Topic topic) {
+        return topic.isNamed() && Limits.nameFault(topic.name()) != null;
     }
 }
