@@ -42,7 +42,7 @@ class BraidContainerIT {
                 assertThat(docker("port " + container.getContainerId())
                                 .succeeds()
                                 .lines())
-                        .hasSize(2)
+                        .hasSize(3)
                         .allMatch(mapping -> mapping.contains("-> 127.0.0.1:"));
             }
 

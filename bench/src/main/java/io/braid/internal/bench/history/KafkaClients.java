@@ -70,6 +70,9 @@ final class KafkaClients implements Clients {
                         name,
                         "auto.offset.reset",
                         "earliest",
+                        // By default it forgets its topics' partitions while no broker is up, and then rebalances.
+                        "metadata.recovery.strategy",
+                        "none",
                         "default.api.timeout.ms",
                         (int) TIMEOUT.toMillis()),
                 new ByteArrayDeserializer(),
