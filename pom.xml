@@ -45,6 +45,7 @@
     <archunit.version>1.5.0</archunit.version>
     <assertj.version>3.27.7</assertj.version>
     <awaitility.version>4.4.0</awaitility.version>
+    <bouncycastle.version>1.87</bouncycastle.version>
     <flink.version>2.3.0</flink.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jackson.version>2.23.0</jackson.version>
@@ -59,6 +60,7 @@
     <picocli.version>4.7.7</picocli.version>
     <ratis.version>3.3.0</ratis.version>
     <re2j.version>1.8</re2j.version>
+    <scram.version>3.4</scram.version>
     <slf4j.version>2.0.20</slf4j.version>
     <snappy.version>1.1.10.7</snappy.version>
     <testcontainers.version>2.0.5</testcontainers.version>

@@ -129,6 +129,8 @@ public interface Admin {
      */
     int abortTransactions(String idPrefix);
 
+    Users users();
+
     ClusterStatus clusterStatus();
 
     /** Evens out the brokers' lanes and traffic, and waits until that is done: up to 5 minutes beyond the time-out. */

@@ -22,7 +22,17 @@ public interface Braid extends AutoCloseable {
 
     /** As {@link #connect(String)}, trying for {@code timeout}. */
     static Braid connect(String servers, Duration timeout) {
-        return BraidClient.connect(servers, timeout);
+        return connect(servers, Security.none(), timeout);
+    }
+
+    /** As {@link #connect(String)}, with TLS or as a user. A refusal of either is thrown at once. */
+    static Braid connect(String servers, Security security) {
+        return connect(servers, security, Duration.ofSeconds(10));
+    }
+
+    /** As {@link #connect(String, Security)}, trying for {@code timeout} instead of ten seconds. */
+    static Braid connect(String servers, Security security, Duration timeout) {
+        return BraidClient.connect(servers, security.settings().load(), timeout);
     }
 
     Admin admin();

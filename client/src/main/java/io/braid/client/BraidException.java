@@ -37,6 +37,12 @@ public class BraidException extends RuntimeException {
         UNKNOWN_CONSUMER_GROUP,
         /** The consumer group has members, or an undecided transaction, that stand in the way. */
         CONSUMER_GROUP_IN_USE,
+        /** The password is wrong, or TLS has failed, or the client's {@link Security} does not suit the cluster. */
+        NOT_AUTHENTICATED,
+        /** The user lacks a permission. */
+        NOT_PERMITTED,
+        UNKNOWN_USER,
+        USER_EXISTS,
         /** The producer, consumer or client was closed first. */
         CLOSED,
         /** The thread was interrupted while it waited. Its interrupt flag is set. */

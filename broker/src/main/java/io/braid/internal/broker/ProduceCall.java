@@ -1,5 +1,7 @@
 package io.braid.internal.broker;
 
+import io.braid.internal.broker.core.Refusals;
+
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.ErrorCode;
@@ -49,8 +51,7 @@ final class ProduceCall {
         if (!possible || bytes != payload.readableBytes()) {
             reply.fail(ErrorCode.INVALID_REQUEST.because("The request's sections do not describe its payload."));
         } else if (chunks > Limits.MAX_CHUNKS_PER_REQUEST) {
-            reply.fail(ErrorCode.LIMIT_EXCEEDED.because("A request may have " + Limits.MAX_CHUNKS_PER_REQUEST
-                    + " chunks, but this one has " + chunks + "."));
+            reply.fail(Refusals.TOO_MANY_CHUNKS);
         } else {
             new ProduceCall(cores, origin, (int) chunks, reply).split(request.sections(), payload);
         }

@@ -1,5 +1,7 @@
 package io.braid.internal.cli;
 
+import io.braid.internal.protocol.rpc.Door;
+
 import io.braid.internal.protocol.batch.TestChunks;
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.AcceptLoss;
@@ -41,9 +43,9 @@ final class DamagedCluster implements Endpoint, AutoCloseable {
     DamagedCluster() throws IOException {
         listener = new NettyListener(
                 new Address("127.0.0.1", 0),
-                List.of(loop),
+                List.of(loop), null,
                 (index, socket) ->
-                        new ServerConnection(loop, socket, new OpenServer(this), new RequestBudget(1 << 20)));
+                        new ServerConnection(Door.open(loop, 1 << 20), socket, new OpenServer(this)));
     }
 
     Address address() {

@@ -1,5 +1,8 @@
 package io.braid.internal.client;
 
+import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.protocol.netty.Tls;
+
 import io.braid.client.Braid;
 import io.braid.internal.client.admin.BraidAdmin;
 import io.braid.internal.client.cluster.Bootstrap;
@@ -37,15 +40,20 @@ public final class BraidClient implements Braid {
     }
 
     /** Starts an I/O thread, and waits until it has found the cluster. */
-    public static BraidClient connect(String servers, Duration timeout) {
+    public static BraidClient connect(String servers, Credentials credentials, Duration timeout) {
         List<Address> addresses = Address.parseList(servers);
         Arguments.timeout(timeout);
         NettyLoop loop = NettyLoop.forSockets(
                 "braid-client", fault -> LOG.log(System.Logger.Level.ERROR, "A fault in the Braid client.", fault));
         IoThread io = new IoThread(loop, loop::inLoop);
         try {
-            Cluster cluster = io.await(() -> Bootstrap.find(io, new NettyNetwork(loop), addresses, timeout));
-            return new BraidClient(cluster, loop::close);
+            Cluster cluster = io.await(() -> Bootstrap.find(io, new NettyNetwork(loop, credentials), addresses, timeout));
+            Tls tls = credentials.tls();
+            Runnable stopReloading = tls == null ? () -> {} : tls.keepFresh();
+            return new BraidClient(cluster, () -> {
+                stopReloading.run();
+                loop.close();
+            });
         } catch (RuntimeException e) {
             loop.close();
             throw e;

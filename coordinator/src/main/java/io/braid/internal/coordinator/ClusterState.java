@@ -17,6 +17,7 @@ final class ClusterState {
     final Transactors transactors;
     final Transactions transactions;
     final KafkaTransactions kafkaTransactions;
+    final Accounts accounts = new Accounts();
     final RecentRequests recentRequests = new RecentRequests();
 
     private final Membership membership;
@@ -113,6 +114,8 @@ final class ClusterState {
             return transactionChanges.apply(change);
         } else if (command instanceof Command.OfKafkaProducers change) {
             return kafkaTransactions.apply(change);
+        } else if (command instanceof Command.SetUser set) {
+            return accounts.change(set.request());
         }
         return writeOffs.apply((Command.WriteOff) command);
     }

@@ -1,5 +1,7 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.ChangeUser;
+
 import io.braid.internal.protocol.message.AbortTransactions;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
@@ -131,6 +133,8 @@ sealed interface Command {
     record JoinKafka(JoinKafkaTransaction request, long nowMillis) implements OfKafkaProducers {}
 
     record EndKafka(EndKafkaTransaction request, long nowMillis) implements OfKafkaProducers {}
+
+    record SetUser(ChangeUser request) implements Command {}
 
     /** Accepts a loss. */
     record WriteOff(List<Cut> cuts, List<Abandonment> abandonments) implements Command {}

@@ -54,7 +54,8 @@ record CommandBatch(long token, List<Command> commands) {
             Command.Expire.class,
             Command.InitKafka.class,
             Command.JoinKafka.class,
-            Command.EndKafka.class);
+            Command.EndKafka.class,
+            Command.SetUser.class);
 
     private static final int[] TAGS =
             IntStream.rangeClosed(HEADER, TYPES.size()).toArray();

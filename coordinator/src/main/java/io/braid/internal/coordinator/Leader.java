@@ -68,6 +68,7 @@ final class Leader {
     private final StreamWatches streamWatches;
     private final Departures departures;
     private final TransactionDesk transactions;
+    private final AccountDesk accounts;
     private final LanePlacement lanePlacement;
     private final BackupPlacement backupPlacement;
 
@@ -95,6 +96,7 @@ final class Leader {
         this.balancer = new Balancer(config.autoBalance(), loop, state, liveness, loads, peers, proposals);
         this.lossFinder = new LossFinder(state.logs, liveness, repair);
         this.transactions = new TransactionDesk(loop, state, proposals, gauges.oldestTransactionMillis);
+        this.accounts = new AccountDesk(loop, state, proposals);
         this.health = new Health(config, loop, state, liveness, avoidance, repair, loads);
         this.watches = new Watches(loop, state.nodes, proposals);
         this.streamWatches = new StreamWatches(loop, state);
@@ -118,6 +120,7 @@ final class Leader {
         // A failover waits for these answers.
         watches.wakeChanged();
         transactions.onApplied();
+        accounts.onApplied();
         repair.refresh(liveness.refresh());
         health.noteNewLogs();
         departures.releaseSettled();
@@ -135,6 +138,7 @@ final class Leader {
         streamWatches.failAll(notLeader);
         departures.failAll(notLeader);
         transactions.resign(notLeader);
+        accounts.resign(notLeader);
     }
 
     private void tick() {
@@ -209,7 +213,7 @@ final class Leader {
             proposals.write(lossFinder.find(), reply);
         } else if (request instanceof AcceptLoss accept) {
             proposals.read(() -> state.writeOffs.preview(lossFinder.find()), reply.to(accept));
-        } else if (!transactions.answer(request, reply)) {
+        } else if (!transactions.answer(request, reply) && !accounts.answer(request, reply)) {
             dispatchUpkeep(request, reply);
         }
     }

@@ -1,4 +1,6 @@
 package io.braid.internal.coordinator;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 
 import io.braid.internal.protocol.runtime.Address;
 import java.io.Closeable;
@@ -21,6 +23,10 @@ import org.slf4j.LoggerFactory;
 final class RaftListener implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(RaftListener.class);
     private static final int MAX_CONNECTIONS = 64;
+
+    /** Past this the oldest makes room, so silent callers cannot keep a voter out. */
+    private static final int MAX_STRANGERS = 32;
+
     private static final int IDLE_TIMEOUT_MILLIS = 30_000;
     private static final long ACCEPT_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -33,10 +39,16 @@ final class RaftListener implements Closeable {
     private final Semaphore answering = new Semaphore(MAX_CONNECTIONS);
 
     private final Set<SocketChannel> connections = ConcurrentHashMap.newKeySet();
+
+    /** Those that have yet to send a request, the oldest first. */
+    private final Queue<SocketChannel> strangers = new ConcurrentLinkedQueue<>();
+
+    private final RaftGuard guard;
     private volatile @Nullable Thread acceptor;
 
     /** Opens the port. Callers wait there until {@link #start}. */
-    RaftListener(Address address) throws IOException {
+    RaftListener(Address address, RaftGuard guard) throws IOException {
+        this.guard = guard;
         port = ServerSocketChannel.open();
         try {
             port.socket().bind(new InetSocketAddress(address.host(), address.port()));
@@ -91,10 +103,16 @@ final class RaftListener implements Closeable {
     private void accept(UnaryOperator<RaftSocket.Frame> handler) {
         try {
             SocketChannel connection = port.accept();
+            SocketChannel oldest = strangers.size() >= MAX_STRANGERS ? strangers.poll() : null;
+            if (oldest != null) {
+                connections.remove(oldest);
+                oldest.close();
+            }
             if (connections.size() >= MAX_CONNECTIONS) {
                 connection.close();
             } else {
                 connections.add(connection);
+                strangers.add(connection);
                 startThread("braid-raft-peer", () -> serve(connection, handler));
             }
         } catch (IOException e) {
@@ -107,9 +125,10 @@ final class RaftListener implements Closeable {
 
     private void serve(SocketChannel connection, UnaryOperator<RaftSocket.Frame> handler) {
         try (connection) {
-            RaftSocket socket = new RaftSocket(connection, IDLE_TIMEOUT_MILLIS);
+            RaftSocket socket = guard.answer(connection, IDLE_TIMEOUT_MILLIS);
             while (port.isOpen()) {
                 RaftSocket.Frame request = socket.read();
+                strangers.remove(connection);
                 if (!answering.tryAcquire()) {
                     return;
                 }
@@ -123,6 +142,7 @@ final class RaftListener implements Closeable {
         } catch (IOException e) {
             LOG.debug("A connection to the Raft port has ended.", e);
         } finally {
+            strangers.remove(connection);
             connections.remove(connection);
         }
     }

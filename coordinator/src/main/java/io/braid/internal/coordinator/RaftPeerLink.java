@@ -18,9 +18,11 @@ final class RaftPeerLink implements Closeable {
     private static final int REPLY_TIMEOUT_MILLIS = 10_000;
 
     private final Address address;
+    private final RaftGuard guard;
     private final AtomicReference<@Nullable RaftSocket> idle = new AtomicReference<>();
 
-    RaftPeerLink(Address address) {
+    RaftPeerLink(Address address, RaftGuard guard) {
+        this.guard = guard;
         this.address = address;
     }
 
@@ -51,7 +53,7 @@ final class RaftPeerLink implements Closeable {
         SocketChannel channel = SocketChannel.open();
         try {
             channel.socket().connect(new InetSocketAddress(address.host(), address.port()), CONNECT_TIMEOUT_MILLIS);
-            return new RaftSocket(channel, REPLY_TIMEOUT_MILLIS);
+            return guard.call(channel, address, REPLY_TIMEOUT_MILLIS);
         } catch (IOException e) {
             channel.close();
             throw e;

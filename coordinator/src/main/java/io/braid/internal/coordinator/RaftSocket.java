@@ -1,4 +1,5 @@
 package io.braid.internal.coordinator;
+import java.io.EOFException;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -23,13 +24,13 @@ final class RaftSocket implements Closeable {
 
     record Frame(int kind, byte[] body) {}
 
-    /** A channel, unlike a plain socket, ends its wait when Ratis interrupts the thread. */
-    RaftSocket(SocketChannel channel, int timeoutMillis) throws IOException {
+    /** A channel, unlike a plain socket, ends its wait when Ratis interrupts the thread. {@code layered} is its socket, or TLS over that. */
+    RaftSocket(SocketChannel channel, Socket layered, int timeoutMillis) throws IOException {
         socket = channel.socket();
         socket.setTcpNoDelay(true);
         socket.setSoTimeout(timeoutMillis);
-        in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-        out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+        in = new DataInputStream(new BufferedInputStream(layered.getInputStream()));
+        out = new DataOutputStream(new BufferedOutputStream(layered.getOutputStream()));
     }
 
     void write(int kind, byte[] body) throws IOException {
@@ -41,16 +42,22 @@ final class RaftSocket implements Closeable {
     }
 
     Frame read() throws IOException {
+        return read(MAX_BODY_BYTES);
+    }
+
+    Frame read(int maxBytes) throws IOException {
         if (in.readInt() != MARK) {
             throw new IOException(socket.getRemoteSocketAddress() + " does not speak this version of Braid's Raft.");
         }
         int kind = in.readByte();
         int length = in.readInt();
-        if (length < 0 || length > MAX_BODY_BYTES) {
+        if (length < 0 || length > maxBytes) {
             throw new IOException(socket.getRemoteSocketAddress() + " sent a frame of " + length + " bytes.");
         }
-        byte[] body = new byte[length];
-        in.readFully(body);
+        byte[] body = in.readNBytes(length);
+        if (body.length < length) {
+            throw new EOFException("A frame is cut off.");
+        }
         return new Frame(kind, body);
     }
 

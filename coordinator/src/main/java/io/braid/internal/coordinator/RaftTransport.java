@@ -40,6 +40,7 @@ final class RaftTransport implements RaftServerRpc {
     static final int STATUS = 6;
     static final int REMOVE_VOTER = 7;
     static final int ADD_VOTER = 8;
+    static final int LOGIN = 9;
 
     private static final String PARTS = "braid.transport";
 

@@ -166,7 +166,7 @@ public final class RatisConsensus implements Consensus, AutoCloseable {
         if (closed) {
             throw new IOException("The coordinator was stopped before it had started.");
         }
-        RaftListener listener = new RaftListener(new Address(config.listenHost(), config.port()));
+        RaftListener listener = new RaftListener(new Address(config.listenHost(), config.port()), config.guard());
         try {
             RaftDirectory.prepare(config.directory(), config.clusterId());
             RaftServer built = RaftServer.newBuilder()

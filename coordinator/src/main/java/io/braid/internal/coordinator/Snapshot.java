@@ -39,7 +39,9 @@ final class Snapshot {
     private static final int TRANSACTORS = 11;
     private static final int TRANSACTIONS = 12;
     private static final int OUTCOMES = 13;
-    private static final int[] TAGS = IntStream.rangeClosed(HEADER, OUTCOMES).toArray();
+    private static final int ACCOUNT_VERSIONS = 14;
+    private static final int ACCOUNTS = 15;
+    private static final int[] TAGS = IntStream.rangeClosed(HEADER, ACCOUNTS).toArray();
 
     record Header(
             Format format,
@@ -230,6 +232,8 @@ final class Snapshot {
             pages.add(TRANSACTIONS, transaction.toRow());
         }
         pages.add(OUTCOMES, state.transactions.toRow());
+        pages.add(ACCOUNT_VERSIONS, state.accounts.versions());
+        pages.addAll(ACCOUNTS, state.accounts.rows());
         pages.add(END, new End(pages.flush()));
         pages.flush();
     }
@@ -280,6 +284,8 @@ final class Snapshot {
                 }
             }
             case OUTCOMES -> state.transactions.load(Wire.read(page, Transactions.Row.class));
+            case ACCOUNT_VERSIONS -> state.accounts.load(Wire.read(page, Accounts.Versions.class));
+            case ACCOUNTS -> state.accounts.put(Wire.read(page, Accounts.Row.class));
             default -> throw new MalformedException("it has a second header");
         }
     }

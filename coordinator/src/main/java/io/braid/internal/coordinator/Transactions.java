@@ -82,6 +82,19 @@ final class Transactions {
         lanes += transaction.laneIds.size();
     }
 
+    /** The transactional id, or empty once it is decided. */
+    String holderOfPrepared(long serial) {
+        if (serial < 1 || serial > lastSerial) {
+            throw neverPrepared();
+        }
+        Transaction transaction = prepared.get(serial);
+        return transaction == null ? "" : transaction.transactionalId;
+    }
+
+    private static Refused neverPrepared() {
+        return new Refused(ErrorCode.INVALID_REQUEST, "No transaction was ever prepared with that token.");
+    }
+
     void requireRoomToPrepare() {
         if (prepared.size() >= MAX_PREPARED) {
             throw new Refused(
@@ -126,7 +139,7 @@ final class Transactions {
                         ErrorCode.TRANSACTION_ABORTED, "The transaction cannot be committed: it was aborted.");
             }
         } else if (serial < 1 || serial > lastSerial) {
-            throw new Refused(ErrorCode.INVALID_REQUEST, "No transaction was ever prepared with that token.");
+            throw neverPrepared();
         } else if (serial <= forgottenSerial) {
             throw new Refused(
                     ErrorCode.LIMIT_EXCEEDED,

@@ -15,7 +15,7 @@ class RaftListenerTest {
         AtomicBoolean answered = new AtomicBoolean();
         Thread drainer = Thread.currentThread();
         AtomicBoolean draining = new AtomicBoolean();
-        try (RaftListener listener = new RaftListener(new Address("127.0.0.1", 0));
+        try (RaftListener listener = new RaftListener(new Address("127.0.0.1", 0), RaftGuard.NONE);
                 SocketChannel caller = SocketChannel.open(listener.address())) {
             listener.start(request -> {
                 begun.complete(null);
@@ -25,7 +25,7 @@ class RaftListenerTest {
                 answered.set(true);
                 return request;
             });
-            new RaftSocket(caller, 60_000).write(RaftTransport.STATUS, new byte[1]);
+            new RaftSocket(caller, caller.socket(), 60_000).write(RaftTransport.STATUS, new byte[1]);
             begun.join();
             draining.set(true);
             listener.drain();

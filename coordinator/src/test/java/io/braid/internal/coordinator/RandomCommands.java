@@ -1,5 +1,11 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.message.Account;
+import io.braid.internal.protocol.message.ChangeUser;
+import io.braid.internal.protocol.message.Grant;
+import io.braid.internal.protocol.access.Scram;
+import io.braid.internal.protocol.message.Verifier;
+
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
@@ -43,6 +49,9 @@ final class RandomCommands {
         if (!logs.isEmpty() && random.nextInt(5) == 0) {
             return RandomTransactions.next(random, state, anyOf(logs));
         }
+        if (random.nextInt(40) == 0) {
+            return aboutUsers();
+        }
         return switch (random.nextInt(logs.isEmpty() ? 2 : segments.isEmpty() ? 5 : 8)) {
             case 0 -> aboutNodes();
             case 1 -> aboutStreams();
@@ -81,6 +90,18 @@ final class RandomCommands {
                         rarely() ? anyOf(List.of(Register.Loss.values())) : Register.Loss.NOTHING));
             }
         };
+    }
+
+    private Command aboutUsers() {
+        byte[] key = {(byte) random.nextInt()};
+        Account account = new Account(
+                "u" + random.nextInt(3),
+                rarely() ? List.of() : List.of(new Verifier(Scram.SHA_256, key, Scram.ITERATIONS, key, key)),
+                List.of(new Grant(Grant.Kind.STREAM, "s" + random.nextInt(3), rarely(), Grant.Action.READ)),
+                0,
+                0);
+        return new Command.SetUser(
+                new ChangeUser(random.nextInt(1, 30), state.accounts.version() - random.nextInt(2), account, rarely()));
     }
 
     private Command aboutStreams() {

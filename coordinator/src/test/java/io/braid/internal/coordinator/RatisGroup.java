@@ -1,5 +1,7 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.netty.Credentials;
+
 import static org.awaitility.Awaitility.await;
 
 import io.braid.internal.protocol.message.DescribeCluster;
@@ -95,7 +97,7 @@ final class RatisGroup implements AutoCloseable {
     /** A voter that has not started. */
     RatisConsensus create(int nodeId, String clusterId) {
         NettyLoop loop = NettyLoop.forSockets("coordinator-" + nodeId, faults::add);
-        RatisConfig config = new RatisConfig(clusterId, nodeId, addresses, "127.0.0.1", root.resolve("voter" + nodeId));
+        RatisConfig config = new RatisConfig(clusterId, nodeId, addresses, "127.0.0.1", root.resolve("voter" + nodeId), RaftGuard.NONE);
         RatisConsensus consensus = new RatisConsensus(config, loop, faults::add, SNAPSHOT_AFTER_BYTES);
         Coordinator coordinator = new Coordinator(
                 new CoordinatorConfig(
@@ -106,7 +108,7 @@ final class RatisGroup implements AutoCloseable {
                         java.time.Duration.ofMinutes(1),
                         false),
                 loop,
-                new NettyNetwork(loop),
+                new NettyNetwork(loop, Credentials.NONE),
                 consensus);
         running.put(nodeId, new Voter(loop, consensus, coordinator));
         coordinator.start();

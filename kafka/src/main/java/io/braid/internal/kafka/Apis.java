@@ -1,5 +1,8 @@
 package io.braid.internal.kafka;
 
+import org.apache.kafka.common.protocol.Errors;
+import java.util.List;
+
 import io.braid.internal.kafka.admin.ClusterDescription;
 import io.braid.internal.kafka.admin.ConfigCalls;
 import io.braid.internal.kafka.admin.CreateTopicsCall;
@@ -52,6 +55,10 @@ final class Apis implements Consumer<Call> {
         offerAdmin(routes);
         offerConsumerGroups(routes);
         offerTransactions(routes);
+        // A connection answers these itself until it is let in, and they have no place after that.
+        for (ApiKeys key : List.of(ApiKeys.SASL_HANDSHAKE, ApiKeys.SASL_AUTHENTICATE)) {
+            offer(key, (Call call, AbstractRequest request) -> call.fail(Errors.ILLEGAL_SASL_STATE));
+        }
         offer(
                 ApiKeys.API_VERSIONS,
                 (Call call, ApiVersionsRequest request) -> Versions.answer(cluster, versions(), call, request));

@@ -1,5 +1,8 @@
 package io.braid.internal.kafka;
 
+import io.braid.internal.protocol.rpc.Door;
+import io.braid.internal.protocol.access.Logins;
+
 import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.KafkaConfig;
@@ -37,16 +40,16 @@ public final class Gateway {
     }
 
     /** What runs the consumer groups of Kafka's consumers inside the broker. */
-    public static Guests.Factory guests(KafkaConfig config) {
-        return lodging -> new KafkaGroups(lodging, config.rebalanceDelay());
+    public static Guests.Factory guests(KafkaConfig config, @Nullable Logins logins) {
+        return lodging -> new KafkaGroups(lodging, config.rebalanceDelay(), logins);
     }
 
     /** Called on the core. */
-    public Socket.Listener accept(Socket socket, String listener, RequestBudget budget) {
+    public Socket.Listener accept(Door door, Socket socket, String listener) {
         if (apis == null) {
             apis = new Apis(cluster);
         }
         return new KafkaConnection(
-                cluster.loop(), socket, listener, budget, apis.andThen(call -> requests.increment()));
+                door, socket, listener, cluster.config().maxFields(), apis.andThen(call -> requests.increment()));
     }
 }

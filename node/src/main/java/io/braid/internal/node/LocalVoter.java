@@ -31,6 +31,7 @@ final class LocalVoter implements AutoCloseable {
     LocalVoter(
             NodeSettings settings,
             List<Integer> voterIds,
+            RaftGuard guard,
             DataDirectory directory,
             Station station,
             Consumer<Throwable> onFatal) {
@@ -40,7 +41,7 @@ final class LocalVoter implements AutoCloseable {
         this.directory = directory;
         this.group = voters.keySet().stream().map(String::valueOf).collect(Collectors.joining(","));
         this.config = new RatisConfig(
-                clusterId, settings.nodeId(), voters, settings.listen().host(), directory.coordinator());
+                clusterId, settings.nodeId(), voters, settings.listen().host(), directory.coordinator(), guard);
         this.consensus = new RatisConsensus(config, station.loop(), onFatal);
         Coordinator service = new Coordinator(
                 new CoordinatorConfig(

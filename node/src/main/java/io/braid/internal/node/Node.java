@@ -1,5 +1,9 @@
 package io.braid.internal.node;
 
+import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.node.access.Roll;
+import io.braid.internal.protocol.netty.Tls;
+
 import io.braid.internal.backup.Backup;
 import io.braid.internal.backup.FileDisk;
 import io.braid.internal.node.metrics.NodeRegistry;
@@ -39,6 +43,8 @@ public final class Node implements AutoCloseable {
     private final NodeSettings settings;
     private final NodePlan plan;
     private final DataDirectory directory;
+    private final Credentials credentials;
+    private final @Nullable Roll roll;
     private final Threads threads;
     private final PrometheusMeterRegistry meters = NodeRegistry.create();
     private final Reception reception;
@@ -59,8 +65,10 @@ public final class Node implements AutoCloseable {
         this.settings = settings;
         this.plan = NodePlan.of(settings);
         this.directory = directory;
-        this.threads = new Threads(plan.nodeId(), settings.cores(), this::fail);
-        this.reception = new Reception(threads.coreLoops(), directory::identity, settings.requestMemoryBytes(), meters);
+        this.credentials = settings.security().credentials();
+        this.roll = credentials.login() == null ? null : new Roll(settings.security());
+        this.threads = new Threads(plan.nodeId(), settings.cores(), credentials, this::fail);
+        this.reception = new Reception(threads.coreLoops(), directory::identity, plan, roll, meters);
     }
 
     /** Returns once the node holds its folder and its port. Throws {@link NodeException} when it cannot have them. */
@@ -123,15 +131,22 @@ public final class Node implements AutoCloseable {
 
     private void listen() {
         List<NettyLoop> cores = threads.coreLoops();
+        Tls tls = credentials.tls();
+        if (tls != null) {
+            started.push(tls.keepFresh()::run);
+        }
+        if (roll != null) {
+            started.push(roll);
+        }
         for (Listener listener : settings.listeners()) {
             NettyListener.Acceptor acceptor = listener.speaksKafka()
                     ? (core, socket) -> reception.acceptKafka(core, socket, listener.name())
                     : (core, socket) -> reception.accept(core, socket, listener.name());
-            listen(listener.key(), listener.bound(), address -> new NettyListener(address, cores, acceptor));
+            listen(listener.key(), listener.bound(), address -> new NettyListener(address, cores, tls, acceptor));
         }
         settings.httpListen()
                 .ifPresent(http -> listen(
-                        "http.listen", http, address -> new Web(settings, address, meters, cores, new Vitals())));
+                        "http.listen", http, address -> new Web(settings, address, credentials, roll, meters, cores, new Vitals())));
     }
 
     private void listen(String setting, Address address, Binding binding) {
@@ -210,7 +225,7 @@ public final class Node implements AutoCloseable {
             backup = Backup.open(plan.backup(), disk, threads.newBackupThreads(), meters);
         }
         Identity identity = directory.identity();
-        Roles assembled = new Roles(plan, identity, threads.cores(), threads.control(), coordinator, backup, meters);
+        Roles assembled = new Roles(plan, identity, threads.cores(), threads.control(), coordinator, backup, roll, meters);
         roles = assembled;
         started.push(assembled::closeBroker);
         reception.open(assembled);
@@ -228,7 +243,7 @@ public final class Node implements AutoCloseable {
 
     private Roles.LocalCoordinator startCoordinator() throws IOException {
         LocalVoter created =
-                new LocalVoter(settings, plan.voterIds(), directory, threads.newCoordinatorStation(), this::fail);
+                new LocalVoter(settings, plan.voterIds(), new RaftGuard(credentials, roll), directory, threads.newCoordinatorStation(), this::fail);
         voter = created;
         started.push(created);
         return created.start();

@@ -1,5 +1,7 @@
 package io.braid.internal.node;
 
+import io.braid.internal.protocol.rpc.DoorLimits;
+
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
 import io.braid.internal.kafka.cluster.KafkaConfig;
@@ -27,9 +29,15 @@ public record NodePlan(
         long heapBytes,
         BrokerConfig broker,
         BackupConfig backup,
-        KafkaConfig kafka) {
+        KafkaConfig kafka,
+        DoorLimits doors) {
     /** About ten times what a remembered route takes. */
     private static final int HEAP_BYTES_PER_ROUTE = 4096;
+
+    /** The same for a field of a Kafka request. */
+    private static final int HEAP_BYTES_PER_FIELD = 512;
+
+    private static final int MAX_KAFKA_FIELDS = 4_000_000;
 
     public static NodePlan of(NodeSettings settings) {
         return new NodePlan(
@@ -59,7 +67,8 @@ public record NodePlan(
                         settings.failureTimeout().multipliedBy(2).dividedBy(3),
                         settings.cleanerInterval(),
                         settings.cleanerDeadline(),
-                        settings.cleanerBytesPerSecond()),
+                        settings.cleanerBytesPerSecond(),
+Runtime.getRuntime().maxMemory()),
                 new BackupConfig(
                         settings.nodeId(),
                         settings.syncWindow(),
@@ -71,7 +80,9 @@ public record NodePlan(
                         settings.memory().queueBytes()),
                 new KafkaConfig(
                         settings.kafkaAutoCreate(), settings.kafkaPartitions(), settings.kafkaRebalanceDelay(), (int)
-                                (Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_ROUTE / settings.cores())));
+                                (Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_ROUTE / settings.cores()),
+(int) Math.min(MAX_KAFKA_FIELDS, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_FIELD)),
+new DoorLimits(settings.requestMemoryBytes() / settings.cores(), settings.responseMemoryBytes() / settings.cores() / 2, settings.strayBytes() / settings.cores(), settings.maxConnections()));
     }
 
     /** Names this boot of the machine. Where the system does not say, every unclean stop counts as a power failure. */

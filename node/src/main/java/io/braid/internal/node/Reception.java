@@ -1,5 +1,16 @@
 package io.braid.internal.node;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import io.braid.internal.protocol.message.ChangeUser;
+import io.braid.internal.protocol.rpc.Door;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.braid.internal.node.access.Guard;
+import io.braid.internal.protocol.message.ListUsers;
+import io.braid.internal.protocol.access.Logins;
+import io.braid.internal.node.access.Names;
+import io.braid.internal.protocol.access.User;
+
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
@@ -30,23 +41,40 @@ import org.jspecify.annotations.Nullable;
 
 /** Welcomes a node's connections, and passes each request to the role that answers it. */
 public final class Reception {
+    /** About ten times what a remembered name takes. */
+    private static final int HEAP_BYTES_PER_NAME = 1024;
+
+    private static final Failure NO_USERS = ErrorCode.INVALID_REQUEST.because(
+            "The cluster lets anyone in, and has no users. Set auth.secret on every node to turn them on.");
+
+    /** What one core's connections share. */
+    private record Desk(Door door, Names names, Turnstile turnstile) {}
+
     private final List<? extends Loop> cores;
     private final Supplier<Identity> identity;
-    private final List<RequestBudget> budgets;
+    private final List<Desk> desks;
     private volatile @Nullable Roles roles;
 
+    /** {@code logins} is null in a cluster without users. */
     public Reception(
-            List<? extends Loop> cores, Supplier<Identity> identity, long requestMemoryBytes, MeterRegistry meters) {
+            List<? extends Loop> cores, Supplier<Identity> identity, NodePlan plan, @Nullable Logins logins, MeterRegistry meters) {
         this.cores = cores;
         this.identity = identity;
-        this.budgets = cores.stream()
-                .map(core -> new RequestBudget(requestMemoryBytes / cores.size()))
+        AtomicInteger clients = new AtomicInteger();
+        int names = (int) (plan.heapBytes() / HEAP_BYTES_PER_NAME / cores.size());
+        this.desks = cores.stream()
+                .map(core -> new Desk(new Door(core, plan.doors(), clients, logins), new Names(names), new Turnstile()))
                 .toList();
+        long requestMemoryBytes = plan.doors().requestBytes() * cores.size();
+        Gauge.builder("braid.node.connections", () -> clients)
+                .description("Connections of clients, in either protocol")
+                .register(meters);
+        FunctionCounter.builder("braid.node.hangups", desks, all -> (double) all.stream().mapToLong(desk -> desk.door.hangUps()).sum())
+                .description("Connections that were refused or ended, as for a wrong password or a limit")
+                .register(meters);
         Gauge.builder(
                         "braid.node.request.bytes",
-                        () -> budgets.stream()
-                                .mapToLong(RequestBudget::usedBytes)
-                                .sum())
+                        () -> desks.stream().mapToLong(desk -> desk.door.budget().usedBytes()).sum())
                 .description("Memory for clients' unanswered requests, in use")
                 .register(meters);
         Gauge.builder("braid.node.limit.request.bytes", () -> requestMemoryBytes)
@@ -61,20 +89,20 @@ public final class Reception {
 
     /** Called on the core that has the new socket. */
     public Socket.Listener accept(int core, Socket socket, String listener) {
-        return new ServerConnection(cores.get(core), socket, new Desk(core, listener), budgets.get(core));
+        return new ServerConnection(desks.get(core).door, socket, new Clerk(core, listener));
     }
 
     /** The same for a Kafka client, which is sent away until the node has joined, and so tries another. */
     public Socket.Listener acceptKafka(int core, Socket socket, String listener) {
         Roles running = roles;
-        if (running != null && running.hasJoined()) {
-            return running.gateway(core).accept(socket, listener, budgets.get(core));
+        if (running != null && running.knowsUsers()) {
+            return running.gateway(core).accept(desks.get(core).door, socket, listener);
         }
+        cores.get(core).execute(socket::close);
         return new Socket.Listener() {
             @Override
             public void onBytes(ByteBuf bytes) {
                 bytes.release();
-                socket.close();
             }
 
             @Override
@@ -82,12 +110,12 @@ public final class Reception {
         };
     }
 
-    /** The reception as one core runs it. */
-    private final class Desk implements Server {
+    /** The reception as one connection meets it. */
+    private final class Clerk implements Server {
         private final int core;
         private final String listener;
 
-        Desk(int core, String listener) {
+        Clerk(int core, String listener) {
             this.listener = listener;
             this.core = core;
         }
@@ -114,13 +142,29 @@ public final class Reception {
         }
 
         @Override
-        public Endpoint endpoint(Hello hello) {
-            return new Endpoint() {
+        public Endpoint endpoint(Hello hello, User user, BooleanSupplier isGone) {
+            Desk desk = desks.get(core);
+            if (hello.fromNode()) {
+                return new Endpoint() {
+                    @Override
+                    public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+                        dispatch(true, request, payload, reply);
+                    }
+                };
+            }
+            Endpoint direct = new Endpoint() {
                 @Override
                 public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
-                    dispatch(hello.fromNode(), hello.fromNode() ? request : throughListener(request), payload, reply);
+                    if (user == User.ANYONE && (request instanceof ChangeUser || request instanceof ListUsers)) {
+                        payload.release();
+                        reply.fail(NO_USERS);
+                    } else {
+                        dispatch(false, throughListener(request), payload, reply);
+                    }
                 }
             };
+            Endpoint paced = desk.turnstile.before(direct, isGone);
+            return user.isBuiltIn() ? paced : new Guard(user, cores.get(core), desk.names, direct, paced);
         }
 
         /** Has the coordinator answer with the addresses that are of use to this listener's clients. */

@@ -1,5 +1,8 @@
 package io.braid.internal.node;
 
+import io.braid.internal.node.access.Roll;
+import io.braid.internal.node.access.RollFollower;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.backup.Backup;
@@ -61,6 +64,7 @@ public final class Roles {
     private final List<Endpoint> brokerEndpoints = new ArrayList<>();
     private final List<Gateway> gateways = new ArrayList<>();
     private final @Nullable LocalCoordinator coordinator;
+    private final @Nullable Roll roll;
     private volatile @Nullable Membership membership;
     private volatile boolean joined;
 
@@ -72,7 +76,9 @@ public final class Roles {
             Station control,
             @Nullable LocalCoordinator coordinator,
             @Nullable Backup backup,
+            @Nullable Roll roll,
             MeterRegistry meters) {
+        this.roll = roll;
         this.plan = plan;
         this.identity = identity;
         this.control = control;
@@ -97,7 +103,7 @@ public final class Roles {
                         cores.stream().map(Station::loop).toList(),
                         coreReach.stream().map(Reach::peers).toList(),
                         meters,
-                        Gateway.guests(plan.kafka()))
+                        Gateway.guests(plan.kafka(), roll))
                 : null;
         for (int core = 0; broker != null && core < cores.size(); core++) {
             brokerEndpoints.add(broker.endpoint(core));
@@ -144,7 +150,11 @@ public final class Roles {
                 if (broker != null) {
                     broker.start(incarnation);
                 }
-                onJoined.run();
+                if (roll == null) {
+                    onJoined.run();
+                } else {
+                    new RollFollower(control.loop(), peers.coordinator(), plan.nodeId(), roll, onJoined).watch();
+                }
             });
         });
     }
@@ -181,6 +191,11 @@ public final class Roles {
     /** Until then the coordinator has not agreed that this folder is the node's, so its replicas are not to be used. */
     boolean hasJoined() {
         return joined;
+    }
+
+    /** Whether it has joined, and can tell every user's password. */
+    boolean knowsUsers() {
+        return joined && (roll == null || roll.isLoaded());
     }
 
     /** For any thread. */

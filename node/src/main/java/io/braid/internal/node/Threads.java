@@ -1,5 +1,7 @@
 package io.braid.internal.node;
 
+import io.braid.internal.protocol.netty.Credentials;
+
 import io.braid.internal.backup.BackupThreads;
 import io.braid.internal.protocol.netty.NettyLoop;
 import io.braid.internal.protocol.netty.NettyNetwork;
@@ -17,9 +19,11 @@ final class Threads {
     private final Consumer<Throwable> onFault;
     private final List<NettyLoop> cores = new ArrayList<>();
     private final List<NettyLoop> others = new ArrayList<>();
+    private final Credentials credentials;
     private final Station control;
 
-    Threads(int nodeId, int coreCount, Consumer<Throwable> onFault) {
+    Threads(int nodeId, int coreCount, Credentials credentials, Consumer<Throwable> onFault) {
+        this.credentials = credentials;
         this.prefix = "braid-" + nodeId + "-";
         this.onFault = onFault;
         for (int i = 0; i < coreCount; i++) {
@@ -35,7 +39,7 @@ final class Threads {
     }
 
     List<Station> cores() {
-        return cores.stream().map(Threads::station).toList();
+        return cores.stream().map(this::station).toList();
     }
 
     Station control() {
@@ -62,8 +66,8 @@ final class Threads {
         others.forEach(NettyLoop::close);
     }
 
-    private static Station station(NettyLoop loop) {
-        return new Station(loop, new NettyNetwork(loop));
+    private Station station(NettyLoop loop) {
+        return new Station(loop, new NettyNetwork(loop, credentials));
     }
 
     private Loop newLoop(String job) {

@@ -1,5 +1,12 @@
 package io.braid.internal.node;
 
+import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.protocol.message.Grant;
+import io.braid.internal.node.http.Porter;
+import io.braid.internal.node.access.Roll;
+import java.util.Set;
+import java.util.TreeMap;
+
 import io.braid.internal.node.console.Console;
 import io.braid.internal.node.console.OwnClient;
 import io.braid.internal.node.http.Handler;
@@ -39,32 +46,42 @@ final class Web implements AutoCloseable {
     private final Console console;
     private final LagSurvey lags;
     private final Workers scraper;
+    private final Map<String, Handler> routes = new TreeMap<>();
     private final HttpServer server;
 
     Web(
             NodeSettings settings,
             Address address,
+            Credentials credentials,
+            @Nullable Roll roll,
             PrometheusMeterRegistry meters,
             List<? extends Loop> cores,
             Vitals vitals)
             throws IOException {
         String prefix = "braid-" + settings.nodeId() + "-";
-        client = new OwnClient(settings.listenLocally());
+        client = new OwnClient(settings.listenLocally(), credentials);
         console = new Console(prefix + "console", client);
         lags = new LagSurvey(prefix + "lag", client);
         scraper = new Workers(prefix + "metrics", 1);
         ClusterMeters cluster = new ClusterMeters(meters, client, vitals::isLeading, lags);
-        Map<String, Handler> routes = new HashMap<>(console.routes());
+        routes.putAll(console.routes());
         routes.put("/health", query -> health(cores));
         routes.put("/ready", Handler.of(() -> verdict(vitals.obstacle())));
         routes.put("/metrics", scraper.handler(query -> {
+            if (!query.user().permits().onCluster(Grant.Action.READ)) {
+                return Response.error(HttpResponseStatus.FORBIDDEN, query.user().lacks(Grant.Action.READ, Grant.Kind.CLUSTER, "").message());
+            }
             cluster.refresh();
             return new Response(
                     HttpResponseStatus.OK,
                     "text/plain; version=0.0.4; charset=utf-8",
                     meters.scrape().getBytes(StandardCharsets.UTF_8));
         }));
-        server = new HttpServer(prefix + "http", address, routes);
+        server = new HttpServer(prefix + "http", address, new Porter(settings.httpHosts(), credentials.tls(), roll), routes);
+    }
+
+    Set<String> paths() {
+        return routes.keySet();
     }
 
     @Override

@@ -13,6 +13,15 @@ public final class Limits {
     public static final int MAX_LANES_PER_REQUEST = 200_000;
     public static final int MAX_CHUNKS_PER_REQUEST = 65_536;
 
+    /** In all lists of a native client's request together. Arrays of numbers do not count. */
+    public static final int MAX_ITEMS_PER_REQUEST = 262_144;
+
+    /** Of a native client's request without its payload. */
+    public static final int MAX_MESSAGE_BYTES = 16 << 20;
+
+    /** Of a frame from a caller that has not been let in yet. */
+    public static final int MAX_GREETING_BYTES = 4 << 10;
+
     /** A record's size is the sum of its keys, its value, and its headers' names and values. */
     public static final int DEFAULT_MAX_RECORD_BYTES = 8 << 20;
 

@@ -11,6 +11,7 @@ import java.time.Duration;
  * @param cleanerInterval how often an idle log looks for something to expire, clean or index
  * @param cleanerDeadline by when deleted records are to be off the disks
  * @param cleanerBytesPerSecond what one step of cleaning or indexing may read and write
+ * @param heapBytes bounds what the broker remembers for its clients
  */
 public record BrokerConfig(
         int nodeId,
@@ -24,4 +25,5 @@ public record BrokerConfig(
         Duration backupTimeout,
         Duration cleanerInterval,
         Duration cleanerDeadline,
-        long cleanerBytesPerSecond) {}
+        long cleanerBytesPerSecond,
+        long heapBytes) {}

@@ -36,11 +36,15 @@ public record Core(
     /** Not a share, since all of a consumer group is on one core. */
     private static final int MAX_CONSUMER_GROUP_ROWS = 3_000_000;
 
+    /** Several times what one takes, since a small heap must hold every kind at once. */
+    private static final int HEAP_BYTES_PER_ROW = 1024;
+
     private static final int MAX_CHORES = 2;
     private static final int MAX_CURSORS_PER_BROKER = 4_000_000;
 
     /** One of {@code cores} equal shares of a broker. */
     public static Core of(Loop loop, BrokerConfig config, Peers peers, BrokerMeters meters, int cores) {
+        long rows = config.heapBytes() / HEAP_BYTES_PER_ROW;
         Budget segmentBytes = new Budget(config.segmentMemoryBytes() / cores);
         return new Core(
                 loop,
@@ -51,10 +55,10 @@ public record Core(
                 new SegmentMemory(loop.allocator(), segmentBytes, config.segmentBytes()),
                 new FairBudget(loop, config.readAheadMemoryBytes() / cores),
                 new FairBudget(loop, config.responseMemoryBytes() / cores),
-                new Budget(MAX_PRODUCER_STATES_PER_BROKER / cores),
-                new Budget(MAX_TRANSACTION_RANGES_PER_BROKER / cores),
-                new Budget(MAX_CONSUMER_GROUP_ROWS),
-                new Budget(MAX_CURSORS_PER_BROKER / cores),
+                new Budget(Math.min(MAX_PRODUCER_STATES_PER_BROKER, rows) / cores),
+                new Budget(Math.min(MAX_TRANSACTION_RANGES_PER_BROKER, rows) / cores),
+                new Budget(Math.min(MAX_CONSUMER_GROUP_ROWS, 2 * rows)),
+                new Budget(Math.min(MAX_CURSORS_PER_BROKER, rows) / cores),
                 new FairBudget(loop, MAX_CHORES));
     }
 }

@@ -12,6 +12,9 @@ public final class Refusals {
     public static final Failure TOO_MANY_LANES =
             ErrorCode.LIMIT_EXCEEDED.because("A request may name " + Limits.MAX_LANES_PER_REQUEST + " lanes.");
 
+    public static final Failure TOO_MANY_CHUNKS =
+            ErrorCode.LIMIT_EXCEEDED.because("A request may have " + Limits.MAX_CHUNKS_PER_REQUEST + " chunks.");
+
     private final List<Refusal> refusals = new ArrayList<>();
 
     public void add(int index, int count, Failure failure) {

@@ -66,6 +66,7 @@ public final class NodeJvm {
         return budgets
                 + budgets / 2
                 + 2 * settings.memory().queueBytes()
+                + settings.strayBytes()
                 + SPARE_DIRECT_BYTES
                 + settings.cores() * SPARE_DIRECT_BYTES_PER_CORE;
     }

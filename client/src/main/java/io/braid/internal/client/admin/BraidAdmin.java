@@ -1,5 +1,7 @@
 package io.braid.internal.client.admin;
 
+import io.braid.client.Users;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Admin;
@@ -313,6 +315,11 @@ public final class BraidAdmin implements Admin {
     /** For the console. */
     public ListLogs.Result listLogs(int after, int limit) {
         return io.await(() -> cluster.ask(new ListLogs(after, limit), timeout));
+    }
+
+    @Override
+    public Users users() {
+        return new UserAdmin(cluster, timeout);
     }
 
     public TransactionAdmin transactions() {

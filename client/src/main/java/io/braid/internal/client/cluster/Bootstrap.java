@@ -30,7 +30,13 @@ public final class Bootstrap {
                             timeout,
                             () -> found.isDone() ? CompletableFuture.completedFuture("") : identify(connection),
                             cause -> explain(servers, cause))
-                    .thenAccept(clusterId -> found.complete(new Cluster(io, network, clusterId, address, servers))));
+                    .thenAccept(clusterId -> found.complete(new Cluster(io, network, clusterId, address, servers)))
+                    .whenComplete((done, thrown) -> {
+                        // The other addresses may be down, and their silence would hide the cause.
+                        if (thrown != null && Errors.copyOf(thrown).reason() == Reason.NOT_AUTHENTICATED) {
+                            found.completeExceptionally(thrown);
+                        }
+                    }));
         }
         Futures.all(searches).exceptionally(thrown -> {
             found.completeExceptionally(thrown);

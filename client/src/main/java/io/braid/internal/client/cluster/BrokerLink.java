@@ -1,5 +1,7 @@
 package io.braid.internal.client.cluster;
 
+import io.micrometer.core.instrument.Timer;
+
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.NodeAddress;
@@ -113,7 +115,7 @@ public final class BrokerLink {
             lookingUp = true;
             Futures.then(
                     loop,
-                    cluster.lookUp(streamsByLog().values().stream().distinct().toList()),
+                    cluster.lookUp(streamsByLog().values().stream().distinct().toList(), hidden -> {}),
                     routes -> {
                         lookingUp = false;
                         connections.leaveFormerOwners(routes.values());

@@ -111,7 +111,7 @@ public final class Cluster {
 
     /** The routes of those names that are streams, in their order. Each page has {@code timeout} to itself. */
     public CompletableFuture<Map<String, Route>> existingRoutes(List<String> names, Duration timeout) {
-        return lookUp(names, new LinkedHashMap<>(), attempt -> Retry.within(io.loop(), timeout, attempt));
+        return lookUp(names, new LinkedHashMap<>(), Cluster::refuseHidden, attempt -> Retry.within(io.loop(), timeout, attempt));
     }
 
     /** Hands the pages of a listing to {@code onPage}, until they have {@code limit} streams or there are no more. */
@@ -153,26 +153,37 @@ public final class Cluster {
 
     /** One attempt. A name that is not a stream has no route. */
     CompletableFuture<Map<String, Route>> lookUp(List<String> names) {
-        return lookUp(names, new LinkedHashMap<>(), Supplier::get);
+        return lookUp(names, Cluster::refuseHidden);
+    }
+
+    /** {@code onHidden} gets each name on which the user has no permission. Those have no route either. */
+    CompletableFuture<Map<String, Route>> lookUp(List<String> names, Consumer<String> onHidden) {
+        return lookUp(names, new LinkedHashMap<>(), onHidden, Supplier::get);
+    }
+
+    private static void refuseHidden(String name) {
+        throw Errors.hiddenStream(name);
     }
 
     /** {@code attempts} runs the lookup of one page, which yields how many names it has answered. */
     private CompletableFuture<Map<String, Route>> lookUp(
             List<String> names,
             Map<String, Route> routes,
+            Consumer<String> onHidden,
             Function<Supplier<CompletableFuture<Integer>>, CompletableFuture<Integer>> attempts) {
         if (names.isEmpty()) {
             return CompletableFuture.completedFuture(routes);
         }
         List<String> page = names.subList(0, Math.min(names.size(), Limits.MAX_NAMES_PER_REQUEST));
         return attempts.apply(() -> ask(new LookupStreams(page)).thenApply(answer -> {
-                    answer.nodes().forEach(this::learn);
+                    answer.hidden().forEach(onHidden);
+answer.nodes().forEach(this::learn);
                     RoutePage found = new RoutePage(answer, contacts);
                     answer.streams()
                             .forEach(stream -> routes.put(stream.stream().name(), found.routeOf(stream)));
                     return answer.answered();
                 }))
-                .thenCompose(answered -> lookUp(names.subList(answered, names.size()), routes, attempts));
+                .thenCompose(answered -> lookUp(names.subList(answered, names.size()), routes, onHidden, attempts));
     }
 
     private <R> CompletableFuture<R> unlessClosed(Supplier<CompletableFuture<R>> call) {

@@ -38,6 +38,8 @@ public final class Errors {
             case DATA_LOST -> Reason.DATA_LOST;
             case BEHIND_START -> Reason.BEHIND_START;
             case SEALED -> Reason.SEALED;
+            case NOT_AUTHENTICATED -> Reason.NOT_AUTHENTICATED;
+            case NOT_PERMITTED -> Reason.NOT_PERMITTED;
             case PRODUCER_FENCED, MEMBER_FENCED -> Reason.FENCED;
             case CONSUMER_GROUP_IN_USE -> Reason.CONSUMER_GROUP_IN_USE;
             case TRANSACTION_ABORTED -> Reason.TRANSACTION_ABORTED;
@@ -53,6 +55,12 @@ public final class Errors {
     public static BraidException unknownStream(String name) {
         return new BraidException(
                 Reason.UNKNOWN_STREAM, "There is no stream named '" + name + "'. Create it, or check the name.");
+    }
+
+    public static BraidException hiddenStream(String name) {
+        return new BraidException(
+                Reason.NOT_PERMITTED,
+                "The user lacks any permission on the stream '" + name + "'. An admin can give one with 'braid acl grant'.");
     }
 
     public static BraidException deletedStream(String name) {

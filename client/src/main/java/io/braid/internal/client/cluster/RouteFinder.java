@@ -1,5 +1,8 @@
 package io.braid.internal.client.cluster;
 
+import java.util.function.BiConsumer;
+import io.braid.client.BraidException;
+
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
@@ -26,6 +29,7 @@ public final class RouteFinder {
     private final Cluster cluster;
     private final Loop loop;
     private final Listener listener;
+    private final BiConsumer<String, BraidException> onRefused;
     private final Consumer<Map<Integer, Route.Log>> onMoved;
     private final Connections connections;
     private final Pacing afterFailure;
@@ -48,10 +52,11 @@ public final class RouteFinder {
 
     /**
      * The calls on {@code connections} that an answer shows to be waiting at a former owner are made to fail.
-     * {@code onMoved} gets the doubted logs that have a new owner, by id.
+     * {@code onMoved} gets the doubted logs that have a new owner, by id, and {@code onRefused} each name that the user may not look up.
      */
     public RouteFinder(
-            Cluster cluster, Connections connections, Listener listener, Consumer<Map<Integer, Route.Log>> onMoved) {
+            Cluster cluster, Connections connections, Listener listener, BiConsumer<String, BraidException> onRefused, Consumer<Map<Integer, Route.Log>> onMoved) {
+        this.onRefused = onRefused;
         this.onMoved = onMoved;
         this.cluster = cluster;
         this.loop = cluster.io().loop();
@@ -136,7 +141,13 @@ public final class RouteFinder {
         wanted.clear();
         List<Route.Log> owners = List.copyOf(wantedOwners);
         wantedOwners.clear();
-        Futures.then(loop, cluster.lookUp(names), routes -> onRoutes(names, owners, routes), failure -> {
+        Set<String> hidden = new HashSet<>();
+        Futures.then(loop, cluster.lookUp(names, hidden::add), routes -> onRoutes(names, hidden, owners, routes), failure -> {
+            if (failure.reason() == BraidException.Reason.NOT_AUTHENTICATED && !closed) {
+                goOn();
+                names.forEach(name -> onRefused.accept(name, failure));
+                return;
+            }
             trouble = String.valueOf(failure.getMessage());
             wanted.addAll(names);
             wantedOwners.addAll(owners);
@@ -144,12 +155,18 @@ public final class RouteFinder {
         });
     }
 
-    private void onRoutes(List<String> names, List<Route.Log> owners, Map<String, Route> routes) {
+    private void onRoutes(List<String> names, Set<String> hidden, List<Route.Log> owners, Map<String, Route> routes) {
         trouble = "";
         afterFailure.reset();
         goOn();
         if (!closed) {
-            names.forEach(name -> listener.onRoute(name, routes.get(name)));
+            for (String name : names) {
+                if (hidden.contains(name)) {
+                    onRefused.accept(name, Errors.hiddenStream(name));
+                } else {
+                    listener.onRoute(name, routes.get(name));
+                }
+            }
             tellMoves(owners, routes);
             connections.leaveFormerOwners(routes.values());
         }

@@ -1,5 +1,8 @@
 package io.braid.internal.client.consumer;
 
+import io.braid.client.BraidException;
+import io.micrometer.core.instrument.Timer;
+
 import io.braid.client.LaneRange;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.Cluster;
@@ -44,7 +47,7 @@ final class StreamFollower {
         this.table = table;
         this.patterns = settings.patterns();
         this.timeout = settings.timeout();
-        this.finder = new RouteFinder(cluster, connections, this::onRoute, this::onMoved);
+        this.finder = new RouteFinder(cluster, connections, this::onRoute, this::onRefused, this::onMoved);
     }
 
     /** {@code listedVersion} is that of the listing in which the patterns were matched. */
@@ -168,12 +171,19 @@ final class StreamFollower {
         }
     }
 
+    private void onRefused(String name, BraidException cause) {
+        ReadStream known = table.stream(name);
+        if (known != null) {
+            fail(known, cause);
+        }
+    }
+
     private void failAsDeleted(ReadStream stream) {
-        fetcher.fail(
-                stream.lanes.stream()
-                        .filter(lane -> lane.offset != Fetch.REMOVE)
-                        .toList(),
-                stream.deletion());
+        fail(stream, stream.deletion());
+    }
+
+    private void fail(ReadStream stream, BraidException cause) {
+        fetcher.fail(stream.lanes.stream().filter(lane -> lane.offset != Fetch.REMOVE).toList(), cause);
     }
 
     private static boolean isOlder(Route route, Route other) {

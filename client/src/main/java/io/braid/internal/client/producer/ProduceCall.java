@@ -27,6 +27,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
     private static final Set<ErrorCode> NOT_STORED = EnumSet.of(
             ErrorCode.OUT_OF_ORDER,
             ErrorCode.SEALED,
+            ErrorCode.NOT_PERMITTED,
             ErrorCode.DISK_FULL,
             ErrorCode.CORRUPT_CHUNK,
             ErrorCode.INVALID_RECORDS,
@@ -128,7 +129,7 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
     @Override
     public void fail(Failure failure) {
         // A node that hangs up fails every pending call with one reason, also those that it had begun to carry out.
-        boolean neverArrived = failure.is(ErrorCode.UNREACHABLE) || failure.is(ErrorCode.WRONG_CLUSTER);
+        boolean neverArrived = failure.is(ErrorCode.UNREACHABLE) || failure.is(ErrorCode.WRONG_CLUSTER) || failure.is(ErrorCode.NOT_AUTHENTICATED);
         for (PendingChunk chunk : chunks) {
             laneOf(chunk).onRefused(chunk, failure, !neverArrived);
         }

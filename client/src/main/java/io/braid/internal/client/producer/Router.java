@@ -41,7 +41,7 @@ final class Router {
     Router(Cluster cluster, Connections connections, Dispatcher dispatcher, @Nullable StreamSpec missingStreams) {
         this.cluster = cluster;
         this.dispatcher = dispatcher;
-        this.finder = new RouteFinder(cluster, connections, this::onRoute, this::onMoved);
+        this.finder = new RouteFinder(cluster, connections, this::onRoute, this::onRefused, this::onMoved);
         this.pacing = new Pacing(cluster.io().loop(), 1000);
         this.creator = missingStreams == null ? null : new StreamCreator(cluster, missingStreams, this);
     }
@@ -137,9 +137,22 @@ final class Router {
                     awaitingId.clear();
                 },
                 failure -> {
+                    if (failure.reason() == BraidException.Reason.NOT_PERMITTED || failure.reason() == BraidException.Reason.NOT_AUTHENTICATED) {
+                        List<String> names = List.copyOf(awaitingId);
+                        awaitingId.clear();
+                        names.forEach(name -> onRefused(name, failure));
+                        return;
+                    }
                     idTrouble = String.valueOf(failure.getMessage());
                     pacing.retry(this::askForId);
                 });
+    }
+
+    private void onRefused(String name, BraidException cause) {
+        OutboundStream stream = dispatcher.accumulator().find(name);
+        if (stream != null) {
+            retire(stream, cause);
+        }
     }
 
     private void onRoute(String name, @Nullable Route route) {

@@ -1,5 +1,7 @@
 package io.braid.internal.flink.source;
 
+import io.braid.client.Braid;
+
 import io.braid.client.Isolation;
 import io.braid.internal.client.BraidClient;
 import io.braid.internal.client.consumer.BraidConsumer;
@@ -32,7 +34,7 @@ public record SourceSettings(
     }
 
     BraidClient connect() {
-        return BraidClient.connect(servers, timeout);
+        return (BraidClient) Braid.connect(servers, timeout);
     }
 
     BraidConsumer newConsumer(BraidClient client) {

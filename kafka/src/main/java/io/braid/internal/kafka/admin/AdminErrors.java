@@ -1,5 +1,9 @@
 package io.braid.internal.kafka.admin;
 
+import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.protocol.message.Grant;
+import org.jspecify.annotations.Nullable;
+
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.Failure;
@@ -25,6 +29,11 @@ final class AdminErrors {
             default -> failure.retriable() ? Errors.REQUEST_TIMED_OUT : Errors.INVALID_REQUEST;
         };
         return new ApiError(error, failure.message());
+    }
+
+    static ApiError lacks(Call call, Grant.@Nullable Action action, String topic) {
+        return new ApiError(
+                Errors.TOPIC_AUTHORIZATION_FAILED, call.connection().user().lacks(action, Grant.Kind.STREAM, topic).message());
     }
 
     static ApiError unknown(Topic topic) {

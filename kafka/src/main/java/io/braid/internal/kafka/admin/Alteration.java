@@ -1,5 +1,9 @@
 package io.braid.internal.kafka.admin;
 
+import io.braid.internal.kafka.wire.Call;
+
+import io.braid.internal.protocol.message.Grant;
+
 import io.braid.internal.kafka.cluster.Readiness;
 import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Routes;
@@ -20,15 +24,19 @@ final class Alteration {
 
     /** {@code change} may throw an {@link ApiException}. */
     static void run(
-            Routes routes,
+            Routes routes, Call call,
             String name,
             UnaryOperator<StreamSpec> change,
             boolean validateOnly,
             Consumer<ApiError> then) {
+        if (!call.allowed(Grant.Action.ADMIN, Grant.Kind.STREAM).test(name)) {
+ then.accept(AdminErrors.lacks(call, Grant.Action.ADMIN, name));
+ return;
+ }
         Topic topic = Topic.named(name);
         Consumer<Failure> onFailure = failure -> {
             if (failure.is(ErrorCode.STREAM_CHANGED)) {
-                run(routes, name, change, validateOnly, then);
+                run(routes, call, name, change, validateOnly, then);
             } else {
                 then.accept(AdminErrors.of(failure));
             }

@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.admin;
 
+import io.braid.internal.protocol.message.Grant;
+
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.wire.Call;
 import java.util.List;
@@ -38,7 +40,7 @@ public final class ClusterDescription {
                                             .setPort(broker.port())
                                             .setRack(broker.rack())));
                     if (request.data().includeClusterAuthorizedOperations()) {
-                        response.setClusterAuthorizedOperations(Operations.ON_CLUSTER);
+                        response.setClusterAuthorizedOperations(Operations.onCluster(call.permits()));
                     }
                     call.respond(response);
                 },
@@ -47,7 +49,8 @@ public final class ClusterDescription {
 
     /** Braid moves a lane in one step, so none is ever under way. Kafka's topic tool asks. */
     public static void listReassignments(Call call, ListPartitionReassignmentsRequest request) {
-        call.respond(new ListPartitionReassignmentsResponseData().setErrorMessage(null));
+        Errors error = call.permits().onCluster(Grant.Action.READ) ? Errors.NONE : Errors.CLUSTER_AUTHORIZATION_FAILED;
+        call.respond(new ListPartitionReassignmentsResponseData().setErrorCode(error.code()).setErrorMessage(null));
     }
 
     /** Any broker takes what clients send to the controller. */

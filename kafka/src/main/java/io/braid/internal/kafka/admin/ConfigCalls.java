@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.admin;
 
+import io.braid.internal.protocol.message.Grant;
+
 import io.braid.internal.kafka.cluster.KafkaConfig;
 import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Routes;
@@ -56,7 +58,7 @@ public final class ConfigCalls {
                 found -> call.respond(new DescribeConfigsResponseData()
                         .setResults(resources.stream()
                                 .map(resource ->
-                                        describe(resource, found, request.data().includeSynonyms()))
+                                        describe(call, resource, found, request.data().includeSynonyms()))
                                 .toList())),
                 failure -> call.fail(Errors.REQUEST_TIMED_OUT));
     }
@@ -69,7 +71,7 @@ public final class ConfigCalls {
                     Map<String, @Nullable String> configs = new TreeMap<>();
                     resource.configs().forEach(config -> configs.put(config.name(), config.value()));
                     UnaryOperator<StreamSpec> change = spec -> TopicConfigs.replace(spec, TopicConfigs.whole(configs));
-                    alter(resource.resourceType(), resource.resourceName(), change, request.validateOnly(), error -> {
+                    alter(call, resource.resourceType(), resource.resourceName(), change, request.validateOnly(), error -> {
                         response.responses()
                                 .add(new AlterConfigsResponseData.AlterConfigsResourceResponse()
                                         .setResourceType(resource.resourceType())
@@ -88,7 +90,7 @@ public final class ConfigCalls {
                 request.data().resources(),
                 (resource, done) -> {
                     UnaryOperator<StreamSpec> change = spec -> changed(spec, resource.configs());
-                    alter(
+                    alter(call, 
                             resource.resourceType(),
                             resource.resourceName(),
                             change,
@@ -106,10 +108,10 @@ public final class ConfigCalls {
                 () -> call.respond(response));
     }
 
-    private void alter(
+    private void alter(Call call, 
             byte type, String name, UnaryOperator<StreamSpec> change, boolean validateOnly, Consumer<ApiError> then) {
         if (type == ConfigResource.Type.TOPIC.id()) {
-            Alteration.run(routes, name, change, validateOnly, then);
+            Alteration.run(routes, call, name, change, validateOnly, then);
         } else {
             then.accept(ONLY_TOPICS);
         }
@@ -144,16 +146,20 @@ public final class ConfigCalls {
         return TopicConfigs.apply(spec, configs);
     }
 
-    private DescribeConfigsResponseData.DescribeConfigsResult describe(
-            DescribeConfigsRequestData.DescribeConfigsResource resource, Map<Topic, Route> found, boolean synonyms) {
+    private DescribeConfigsResponseData.DescribeConfigsResult describe(Call call, DescribeConfigsRequestData.DescribeConfigsResource resource, Map<Topic, Route> found, boolean synonyms) {
         Topic topic = Topic.named(resource.resourceName());
         Route route = found.get(topic);
         ApiError error = ApiError.NONE;
         List<DescribeConfigsResponseData.DescribeConfigsResourceResult> configs = List.of();
-        if (resource.resourceType() == ConfigResource.Type.BROKER.id()) {
+        boolean ofBroker = resource.resourceType() == ConfigResource.Type.BROKER.id();
+        if (ofBroker && !call.permits().onCluster(Grant.Action.READ)) {
+            error = new ApiError(Errors.CLUSTER_AUTHORIZATION_FAILED);
+        } else if (ofBroker) {
             configs = resource.resourceName().isEmpty() ? List.of() : brokerConfigs();
         } else if (resource.resourceType() != ConfigResource.Type.TOPIC.id()) {
             error = ONLY_TOPICS;
+        } else if (!call.seen(Grant.Kind.STREAM).test(topic.name())) {
+            error = AdminErrors.lacks(call, null, topic.name());
         } else if (route == null) {
             error = AdminErrors.unknown(topic);
         } else {

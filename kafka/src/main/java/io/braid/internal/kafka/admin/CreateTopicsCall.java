@@ -1,5 +1,8 @@
 package io.braid.internal.kafka.admin;
 
+import io.braid.internal.protocol.message.Grant;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
@@ -67,6 +70,9 @@ public final class CreateTopicsCall {
 
     /** Braid places replicas itself, so an assignment only says how many partitions and replicas there are. */
     private NewTopic plan(CreateTopicsRequestData.CreatableTopic topic, Set<Topic> existing) {
+        if (!call.allowed(Grant.Action.CREATE, Grant.Kind.STREAM).test(topic.name())) {
+            throw new TopicAuthorizationException(AdminErrors.lacks(call, Grant.Action.CREATE, topic.name()).message());
+        }
         String fault = Limits.nameFault(topic.name());
         if (fault != null) {
             throw new InvalidTopicException(fault);

@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.admin;
 
+import io.braid.internal.protocol.message.Grant;
+
 import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.cluster.Topic;
@@ -48,7 +50,9 @@ public final class DeleteTopicsCall {
         Map<String, Route> doomed = new LinkedHashMap<>();
         for (Topic topic : new LinkedHashSet<>(topics)) {
             Route route = found.get(topic);
-            if (route == null || repeated.contains(topic)) {
+            if (topic.isRefused(route, call.allowed(Grant.Action.ADMIN, Grant.Kind.STREAM))) {
+                report(topic.isNamed() ? topic.name() : null, topic.id(), new ApiError(Errors.TOPIC_AUTHORIZATION_FAILED));
+            } else if (route == null || repeated.contains(topic)) {
                 Errors error = repeated.contains(topic) ? Errors.INVALID_REQUEST : topic.unknown();
                 report(topic.isNamed() ? topic.name() : null, topic.id(), new ApiError(error));
             } else {

@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.admin;
 
+import io.braid.internal.protocol.message.Grant;
+
 import io.braid.internal.broker.core.WatchedPayload;
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.wire.Call;
@@ -40,7 +42,7 @@ public final class Listings {
         routes.lookUp(
                 LookupTopics.after(name),
                 page -> {
-                    answer.add(page);
+                    answer.add(page.stream().filter(route -> call.seen(Grant.Kind.STREAM).test(route.name())).toList());
                     if (page.isEmpty() || answer.isTooLarge()) {
                         answer.send(this::counted);
                         finish();

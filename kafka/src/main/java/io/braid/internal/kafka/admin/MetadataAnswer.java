@@ -63,7 +63,7 @@ final class MetadataAnswer {
                 topic.partitions().add(partitionOf(route, partition, brokers, up));
             }
             if (request.includeTopicAuthorizedOperations()) {
-                topic.setTopicAuthorizedOperations(Operations.ON_TOPICS);
+                topic.setTopicAuthorizedOperations(Operations.onTopic(call.permits(), route.name()));
             }
             write(topic);
         }
@@ -94,7 +94,7 @@ final class MetadataAnswer {
                             .setRack(broker.rack()));
         }
         if (request.includeClusterAuthorizedOperations()) {
-            response.setClusterAuthorizedOperations(Operations.ON_CLUSTER);
+            response.setClusterAuthorizedOperations(Operations.onCluster(call.permits()));
         }
         ByteBuf head = Encoder.encode(response, call.version(), topics.alloc());
         int tailStart = head.writerIndex() - tailBytes(call.version());

@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.admin;
 
+import io.braid.internal.protocol.message.Grant;
+
 import io.braid.internal.kafka.cluster.KafkaConfig;
 import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Routes;
@@ -26,12 +28,14 @@ public final class MetadataCall {
     private static final int PATIENCE_MILLIS = 2000;
 
     private final Routes routes;
+    private final Call call;
     private final MetadataRequestData request;
     private final MetadataAnswer answer;
     private boolean over;
 
     private MetadataCall(Routes routes, Call call, MetadataRequestData request) {
         this.routes = routes;
+        this.call = call;
         this.request = request;
         this.answer = new MetadataAnswer(routes, call, request);
     }
@@ -73,7 +77,7 @@ public final class MetadataCall {
         }
         over = true;
         if (routes.brokers().ids().isEmpty()
-                || topics.stream().anyMatch(topic -> !isInvalid(topic) && routes.fallBackOn(topic) == null)) {
+                || topics.stream().anyMatch(topic -> !isInvalid(topic) && !routes.remembers(topic))) {
             answer.abandon("The coordinators cannot be reached.");
         } else {
             send(topics, routes::fallBackOn);
@@ -86,6 +90,7 @@ public final class MetadataCall {
         List<NewTopic> missing = topics.stream()
                 .filter(topic -> config.autoCreate() && request.allowAutoTopicCreation())
                 .filter(topic -> !found.containsKey(topic) && Limits.nameFault(topic.name()) == null)
+                .filter(topic -> call.allowed(Grant.Action.CREATE, Grant.Kind.STREAM).test(topic.name()))
                 .map(topic -> new NewTopic(topic.name(), spec))
                 .toList();
         new Creation(routes, missing).run(() -> {
@@ -101,7 +106,9 @@ public final class MetadataCall {
         List<Route> present = new ArrayList<>();
         for (Topic topic : topics) {
             Route route = known.apply(topic);
-            if (route != null) {
+            if (topic.isRefused(route, call.seen(Grant.Kind.STREAM))) {
+                answer.add(topic, Errors.TOPIC_AUTHORIZATION_FAILED);
+            } else if (route != null) {
                 present.add(route);
             } else {
                 answer.add(topic, isInvalid(topic) ? Errors.INVALID_TOPIC_EXCEPTION : topic.unknown());

@@ -35,8 +35,7 @@ public final class PartitionGrowth {
                     if (repeated.contains(topic.name())) {
                         report.accept(new ApiError(Errors.INVALID_REQUEST, "The topic is named twice."));
                     } else {
-                        Alteration.run(
-                                routes,
+                        Alteration.run(routes, call,
                                 topic.name(),
                                 spec -> grown(spec, topic.count()),
                                 request.data().validateOnly(),

@@ -9,5 +9,6 @@ import java.time.Duration;
  * @param partitions those of a topic that is created without a number
  * @param rebalanceDelay how long a new consumer group of the classic protocol waits for more members
  * @param maxRoutes how many topics' routes each core remembers
+ * @param maxFields how many fields a request may have
  */
-public record KafkaConfig(boolean autoCreate, int partitions, Duration rebalanceDelay, int maxRoutes) {}
+public record KafkaConfig(boolean autoCreate, int partitions, Duration rebalanceDelay, int maxRoutes, int maxFields) {}

@@ -76,7 +76,7 @@ public final class Leads {
                 failure -> {
                     for (Partition partition : partitions) {
                         judge(partition, mayFallBack ? routes.fallBackOn(partition.topic()) : null);
-                        if (!partition.isSound()) {
+                        if (!partition.isSound() && partition.error() != Errors.TOPIC_AUTHORIZATION_FAILED) {
                             partition.refuse(Errors.NOT_LEADER_OR_FOLLOWER, failure.message());
                         }
                     }

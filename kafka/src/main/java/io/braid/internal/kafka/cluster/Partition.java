@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.cluster;
 
+import java.util.function.Predicate;
+
 import static java.util.Objects.requireNonNull;
 
 import org.apache.kafka.common.protocol.Errors;
@@ -11,12 +13,15 @@ public class Partition {
 
     private final Topic topic;
     private final int index;
+    private final Predicate<String> allowed;
     private int leaderEpoch = ANY_EPOCH;
     private @Nullable Route route;
     private Errors error = Errors.NONE;
     private @Nullable String message;
 
-    public Partition(Topic topic, int index) {
+    /** {@code allowed} has the names of the topics on which the request's user may do this. */
+    public Partition(Topic topic, int index, Predicate<String> allowed) {
+        this.allowed = allowed;
         this.topic = topic;
         this.index = index;
     }
@@ -68,9 +73,13 @@ public class Partition {
         message = text;
     }
 
-    /** Takes the route, and is sound unless that lacks it. */
+    /** Takes the route, and is sound unless that lacks it or the user may not use it. */
     public final void follow(@Nullable Route found) {
         route = found;
+        if (topic.isRefused(found, allowed)) {
+            refuse(Errors.TOPIC_AUTHORIZATION_FAILED, null);
+            return;
+        }
         refuse(
                 found == null ? topic.unknown() : found.has(index) ? Errors.NONE : Errors.UNKNOWN_TOPIC_OR_PARTITION,
                 null);

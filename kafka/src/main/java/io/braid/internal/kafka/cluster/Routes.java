@@ -64,6 +64,10 @@ public final class Routes {
         return recent.get(topic);
     }
 
+    public boolean remembers(Topic topic) {
+        return recent.containsKey(topic);
+    }
+
     void doubt(Topic topic) {
         if (recent.containsKey(topic)) {
             doubted.add(topic);

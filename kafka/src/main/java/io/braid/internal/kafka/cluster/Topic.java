@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.cluster;
 
+import java.util.function.Predicate;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,6 +29,11 @@ public record Topic(String name, Uuid id) {
 
     public boolean isNamed() {
         return id.equals(Uuid.ZERO_UUID);
+    }
+
+    /** Whether it is not among {@code allowed}. An id without a route has no name to be refused. */
+    public boolean isRefused(@Nullable Route route, Predicate<String> allowed) {
+        return (route != null || isNamed()) && !allowed.test(route == null ? name : route.name());
     }
 
     /** What a client is told when there is no such topic. */

@@ -22,7 +22,7 @@ public final class Fetches {
         KafkaConnection connection = call.connection();
         Reader reader = readers.computeIfAbsent(connection, key -> {
             connection.onClose(() -> requireNonNull(readers.remove(connection)).close());
-            return new Reader(leads);
+            return new Reader(leads, connection);
         });
         reader.fetch(call, request.data());
     }

@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.fetch;
 
+import java.util.function.Predicate;
+
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Batches;
@@ -32,8 +34,8 @@ final class Place extends Partition {
     @Nullable
     Batches batches;
 
-    Place(Topic topic, int index) {
-        super(topic, index);
+    Place(Topic topic, int index, Predicate<String> allowed) {
+        super(topic, index, allowed);
     }
 
     /** Returns whether that is news. */

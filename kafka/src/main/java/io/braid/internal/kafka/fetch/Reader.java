@@ -1,5 +1,9 @@
 package io.braid.internal.kafka.fetch;
 
+import io.braid.internal.protocol.message.Grant;
+import io.braid.internal.kafka.wire.KafkaConnection;
+import java.util.function.Predicate;
+
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
@@ -18,18 +22,26 @@ final class Reader {
     private static final int OPENS_SESSION = 0;
     private static final int WITHOUT_SESSION = -1;
     private static final short FIRST_WITH_TOPIC_IDS = 13;
+    private static final int HEAP_BYTES_PER_PLACE = 400;
 
     private record Key(Topic topic, int partition) {}
 
     private final Leads leads;
     private final Taps taps;
+    private final KafkaConnection connection;
+
+    /** A place outlives its request, and must see a permission that is granted later. */
+    private final Predicate<String> allowed;
+
     private Map<Key, Place> places = new HashMap<>();
     private @Nullable FetchCall current;
     private int sessionId = NO_SESSION;
     private int nextEpoch;
     private boolean byId;
 
-    Reader(Leads leads) {
+    Reader(Leads leads, KafkaConnection connection) {
+        this.connection = connection;
+        this.allowed = name -> connection.user().permits().to(Grant.Action.READ, Grant.Kind.STREAM).test(name);
         this.leads = leads;
         this.taps = new Taps(leads);
     }
@@ -50,7 +62,9 @@ final class Reader {
         nextEpoch = full || nextEpoch == Integer.MAX_VALUE ? 1 : nextEpoch + 1;
         taps.setUncommitted(request.isolationLevel() == IsolationLevel.READ_UNCOMMITTED.id());
         current = new FetchCall(call, request, sessionId, taps);
+        int before = places.size();
         update(request, full, current);
+        connection.pin((long) HEAP_BYTES_PER_PLACE * (places.size() - before));
         if (places.size() > Limits.MAX_LANES_PER_REQUEST) {
             current = null;
             call.hangUp("A connection may fetch from " + Limits.MAX_LANES_PER_REQUEST + " partitions.");
@@ -86,7 +100,7 @@ final class Reader {
                 Place place = full ? before.remove(key) : null;
                 place = place != null ? place : places.get(key);
                 boolean added = place == null;
-                place = place != null ? place : new Place(topic, asked.partition());
+                place = place != null ? place : new Place(topic, asked.partition(), allowed);
                 places.put(key, place);
                 taps.want(place, asked);
                 if (full || added) {

@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import io.braid.internal.protocol.message.Grant;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.kafka.cluster.Cluster;
@@ -30,15 +32,20 @@ public final class AssignedCalls {
     public void heartbeat(Call call, ConsumerGroupHeartbeatRequest request) {
         ConsumerGroupHeartbeatRequestData data = request.data();
         ApiError fault = fault(data, call.version());
+        if (!call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP).test(data.groupId())) {
+            fault = new ApiError(Errors.GROUP_AUTHORIZATION_FAILED);
+        } else if (data.subscribedTopicNames() != null && !data.subscribedTopicNames().stream().allMatch(call.seen(Grant.Kind.STREAM))) {
+            fault = new ApiError(Errors.TOPIC_AUTHORIZATION_FAILED);
+        }
         if (fault.isFailure()) {
             call.respond(Beat.refused(fault.error(), fault.message()));
             return;
         }
         Identity identity = Identity.of(call, data.memberId(), data.instanceId());
         Beat beat = new Beat(
-                data.memberId().isEmpty() ? identity.withNewId(cluster.loop().random()) : identity, data, clusterBits);
+                data.memberId().isEmpty() ? identity.withNewId(cluster.loop().random()) : identity, data, clusterBits, call.connection().user().name());
         String name = data.groupId();
-        home.<ConsumerGroupHeartbeatResponseData>visit(
+        home.<ConsumerGroupHeartbeatResponseData>visit(call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
                 name,
                 (groups, reply) -> {
                     if (groups.lodging().hasNativeMembers(name) || groups.get(name) instanceof ClassicGroup) {

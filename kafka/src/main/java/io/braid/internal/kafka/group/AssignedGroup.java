@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import java.util.function.Predicate;
+
 import io.braid.internal.protocol.message.MemberRow;
 import io.braid.internal.protocol.message.OffsetRange;
 import io.braid.internal.protocol.rpc.Reply;
@@ -59,8 +61,9 @@ final class AssignedGroup implements Group {
         return members.rows(member -> AssignedMember.SESSION_MILLIS);
     }
 
-    ConsumerGroupDescribeResponseData.DescribedGroup describe(long clusterBits) {
+    ConsumerGroupDescribeResponseData.DescribedGroup describe(long clusterBits, Predicate<String> seen) {
         Map<Long, String> names = catalog.names();
+        names.values().removeIf(seen.negate());
         return new ConsumerGroupDescribeResponseData.DescribedGroup()
                 .setGroupState(state())
                 .setGroupEpoch(epoch)
@@ -227,8 +230,8 @@ final class AssignedGroup implements Group {
         List<Set<Long>> targets = assignor.assign(all.stream()
                 .map(member -> new Assignor.Reader(
                         bySubscription.computeIfAbsent(
-                                List.of(member.wishes.topics(), member.wishes.regex()),
-                                key -> catalog.topicsOf(member.wishes)),
+                                List.of(member.wishes.topics(), member.wishes.regex(), member.wishes.user()),
+                                key -> catalog.topicsOf(member.wishes, groups.topicsSeenBy(member.wishes.user()))),
                         member.target))
                 .toList());
         for (int i = 0; i < all.size(); i++) {

@@ -17,8 +17,8 @@ final class AssignedMember {
     static final int SESSION_MILLIS = 45_000;
 
     /** What it has asked for. A text is empty where it has not. It is stored. */
-    record Wishes(List<String> topics, String regex, String assignor, String rack, int rebalanceMillis) {
-        static final Wishes NONE = new Wishes(List.of(), "", "", "", 0);
+    record Wishes(List<String> topics, String regex, String assignor, String rack, int rebalanceMillis, String user) {
+        static final Wishes NONE = new Wishes(List.of(), "", "", "", 0, "");
     }
 
     /** Its note. It is stored. */

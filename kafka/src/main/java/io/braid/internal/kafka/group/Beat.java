@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clusterBits the first half of every topic id
  */
-record Beat(Identity identity, ConsumerGroupHeartbeatRequestData data, long clusterBits) {
+record Beat(Identity identity, ConsumerGroupHeartbeatRequestData data, long clusterBits, String user) {
     /** The epoch of a static member that has left, and means to come back. */
     static final int AWAY = ConsumerGroupHeartbeatRequest.LEAVE_GROUP_STATIC_MEMBER_EPOCH;
 
@@ -78,7 +78,7 @@ record Beat(Identity identity, ConsumerGroupHeartbeatRequestData data, long clus
                 requireNonNullElse(data.subscribedTopicRegex(), former.regex()),
                 requireNonNullElse(data.serverAssignor(), former.assignor()),
                 requireNonNullElse(data.rackId(), former.rack()),
-                data.rebalanceTimeoutMs() < 0 ? former.rebalanceMillis() : data.rebalanceTimeoutMs());
+                data.rebalanceTimeoutMs() < 0 ? former.rebalanceMillis() : data.rebalanceTimeoutMs(), user);
     }
 
     ConsumerGroupHeartbeatResponseData.Assignment assignment(Collection<Long> laneIds) {

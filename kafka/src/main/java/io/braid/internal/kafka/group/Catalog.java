@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import io.micrometer.core.instrument.Timer;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -75,8 +77,10 @@ final class Catalog {
         return names;
     }
 
-    Set<Assignor.Source> topicsOf(AssignedMember.Wishes wished) {
+    /** Only those whose names are {@code seen} by the member's user. */
+    Set<Assignor.Source> topicsOf(AssignedMember.Wishes wished, Predicate<String> seen) {
         return Stream.concat(wished.topics().stream(), found.matches.getOrDefault(wished.regex(), List.of()).stream())
+                .filter(seen)
                 .flatMap(name -> Stream.ofNullable(found.byName.get(name)))
                 .collect(Collectors.toSet());
     }

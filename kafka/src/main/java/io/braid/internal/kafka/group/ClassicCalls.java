@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import io.braid.internal.protocol.message.Grant;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.kafka.wire.Call;
@@ -53,7 +55,7 @@ public final class ClassicCalls {
             respond.accept(ClassicMember.refusedJoin(data.memberId(), fault));
             return;
         }
-        home.<JoinGroupResponseData>visit(
+        home.<JoinGroupResponseData>visit(call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
                 name,
                 (groups, reply) -> {
                     if (groups.lodging().hasNativeMembers(name) || groups.get(name) instanceof AssignedGroup) {
@@ -75,7 +77,7 @@ public final class ClassicCalls {
             call.fail(Errors.INCONSISTENT_GROUP_PROTOCOL);
             return;
         }
-        home.<SyncGroupResponseData>visit(
+        home.<SyncGroupResponseData>visit(call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
                 data.groupId(),
                 (groups, reply) -> {
                     if (groups.get(data.groupId()) instanceof ClassicGroup group) {
@@ -90,7 +92,7 @@ public final class ClassicCalls {
 
     public void heartbeat(Call call, HeartbeatRequest request) {
         HeartbeatRequestData data = request.data();
-        home.<Errors>visit(
+        home.<Errors>visit(call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
                 data.groupId(),
                 (groups, reply) -> reply.ok(
                         groups.get(data.groupId()) instanceof ClassicGroup group
@@ -102,7 +104,7 @@ public final class ClassicCalls {
 
     public void leave(Call call, LeaveGroupRequest request) {
         String name = request.data().groupId();
-        home.<List<LeaveGroupResponseData.MemberResponse>>visit(
+        home.<List<LeaveGroupResponseData.MemberResponse>>visit(call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
                 name,
                 (groups, reply) -> reply.ok(request.members().stream()
                         .map(member -> new LeaveGroupResponseData.MemberResponse()

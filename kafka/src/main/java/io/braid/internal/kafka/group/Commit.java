@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import java.util.function.Predicate;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.kafka.cluster.Partition;
@@ -23,8 +25,8 @@ final class Commit extends Partition {
             long offset,
             int committedEpoch,
             @Nullable String metadata,
-            Consumer<Short> onError) {
-        super(topic, index);
+            Predicate<String> allowed, Consumer<Short> onError) {
+ super(topic, index, allowed);
         this.offset = offset;
         this.committedEpoch = committedEpoch;
         this.metadata = requireNonNullElse(metadata, "");

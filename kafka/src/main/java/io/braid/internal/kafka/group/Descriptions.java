@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import java.util.function.Predicate;
+
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -55,9 +57,9 @@ final class Descriptions {
 
     /** Null unless it is of the newer protocol. */
     static ConsumerGroupDescribeResponseData.@Nullable DescribedGroup assigned(
-            KafkaGroups groups, String name, long clusterBits) {
+            KafkaGroups groups, String name, long clusterBits, Predicate<String> seen) {
         if (groups.get(name) instanceof AssignedGroup group) {
-            return group.describe(clusterBits);
+            return group.describe(clusterBits, seen);
         }
         Head head = groups.head(name);
         return head.type() == Head.Type.CONSUMER && !groups.lodging().hasNativeMembers(name)

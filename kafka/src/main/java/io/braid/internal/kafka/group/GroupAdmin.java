@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import io.braid.internal.protocol.message.Grant;
+
 import io.braid.internal.broker.consumergroup.Lodging;
 import io.braid.internal.broker.offsets.GroupChange;
 import io.braid.internal.kafka.admin.Operations;
@@ -52,7 +54,7 @@ public final class GroupAdmin {
                                 .toList(),
                         (log, done) -> home.<List<ListGroupsResponseData.ListedGroup>>visit(
                                 log,
-                                (groups, reply) -> reply.ok(groups.lodging().names().stream()
+                                (groups, reply) -> reply.ok(groups.lodging().names().stream().filter(call.seen(Grant.Kind.CONSUMER_GROUP))
                                         .map(name -> Descriptions.listed(groups, name))
                                         .filter(group ->
                                                 states.test(group.groupState()) && types.test(group.groupType()))
@@ -71,15 +73,14 @@ public final class GroupAdmin {
 
     public void describeClassic(Call call, DescribeGroupsRequest request) {
         Errors missing = call.version() >= FIRST_WITH_NOT_FOUND ? Errors.GROUP_ID_NOT_FOUND : Errors.NONE;
-        home.visitEach(
-                request.data().groups(),
+        home.visitEach(call.seen(Grant.Kind.CONSUMER_GROUP), request.data().groups(),
                 (groups, name, reply) -> {
                     DescribeGroupsResponseData.DescribedGroup group = Descriptions.classic(groups, name);
                     if (group == null) {
                         group = DescribeGroupsResponse.groupError(name, missing).setGroupState("Dead");
                     }
                     if (request.data().includeAuthorizedOperations()) {
-                        group.setAuthorizedOperations(Operations.ON_CONSUMER_GROUPS);
+                        group.setAuthorizedOperations(Operations.onConsumerGroup(call.permits(), name));
                     }
                     reply.ok(group.setGroupId(name));
                 },
@@ -94,13 +95,12 @@ public final class GroupAdmin {
                 (name, error) -> new ConsumerGroupDescribeResponseData.DescribedGroup()
                         .setGroupId(name)
                         .setErrorCode(error.code());
-        home.visitEach(
-                request.data().groupIds(),
+        home.visitEach(call.seen(Grant.Kind.CONSUMER_GROUP), request.data().groupIds(),
                 (groups, name, reply) -> {
                     ConsumerGroupDescribeResponseData.DescribedGroup group =
-                            Descriptions.assigned(groups, name, clusterBits);
+                            Descriptions.assigned(groups, name, clusterBits, call.seen(Grant.Kind.STREAM));
                     if (group != null && request.data().includeAuthorizedOperations()) {
-                        group.setAuthorizedOperations(Operations.ON_CONSUMER_GROUPS);
+                        group.setAuthorizedOperations(Operations.onConsumerGroup(call.permits(), name));
                     }
                     reply.ok(group == null ? refused.apply(name, Errors.GROUP_ID_NOT_FOUND) : group.setGroupId(name));
                 },
@@ -113,8 +113,7 @@ public final class GroupAdmin {
                 (name, error) -> new DeleteGroupsResponseData.DeletableGroupResult()
                         .setGroupId(name)
                         .setErrorCode(error.code());
-        home.visitEach(
-                request.data().groupsNames().stream().distinct().toList(),
+        home.visitEach(call.allowed(Grant.Action.ADMIN, Grant.Kind.CONSUMER_GROUP), request.data().groupsNames().stream().distinct().toList(),
                 (groups, name, reply) -> groups.lodging()
                         .catchUp(Reply.of(done -> reply.ok(result.apply(name, delete(groups, name))), reply::fail)),
                 result,

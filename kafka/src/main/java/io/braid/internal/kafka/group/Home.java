@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import java.util.function.Predicate;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.braid.internal.kafka.cluster.Cluster;
@@ -71,11 +73,10 @@ public final class Home {
                 onFailure);
     }
 
-    /** Has {@code work} done where the consumer group is kept, if that is on this broker. */
-    <R> void visit(
-            String name, BiConsumer<KafkaGroups, Reply<R>> work, Consumer<R> onResponse, Consumer<Errors> onError) {
-        if (ConsumerGroupRequest.nameFault(name) != null) {
-            onError.accept(Errors.INVALID_GROUP_ID);
+    /** Has {@code work} done where the consumer group is kept, if that is on this broker and {@code allowed}. */
+    <R> void visit(Predicate<String> allowed, String name, BiConsumer<KafkaGroups, Reply<R>> work, Consumer<R> onResponse, Consumer<Errors> onError) {
+        if (!allowed.test(name) || ConsumerGroupRequest.nameFault(name) != null) {
+            onError.accept(allowed.test(name) ? Errors.INVALID_GROUP_ID : Errors.GROUP_AUTHORIZATION_FAILED);
             return;
         }
         Consumer<Route> go = home -> {
@@ -101,8 +102,7 @@ public final class Home {
     }
 
     /** Visits each of the consumer groups, and yields an answer for each, in their order. */
-    <R> void visitEach(
-            List<String> names, Work<R> work, BiFunction<String, Errors, R> refused, Consumer<List<R>> then) {
+    <R> void visitEach(Predicate<String> allowed, List<String> names, Work<R> work, BiFunction<String, Errors, R> refused, Consumer<List<R>> then) {
         Map<Integer, R> answers = new TreeMap<>();
         Steps.all(
                 IntStream.range(0, names.size()).boxed().toList(),
@@ -112,8 +112,7 @@ public final class Home {
                         answers.put(index, answer);
                         done.run();
                     };
-                    visit(
-                            name,
+                    visit(allowed, name,
                             (groups, reply) -> work.run(groups, name, reply),
                             take,
                             error -> take.accept(refused.apply(name, error)));

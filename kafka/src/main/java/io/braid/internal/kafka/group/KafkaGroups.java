@@ -1,5 +1,11 @@
 package io.braid.internal.kafka.group;
 
+import io.braid.internal.protocol.message.Grant;
+import io.braid.internal.protocol.access.Logins;
+import java.util.function.Predicate;
+import io.braid.internal.protocol.access.User;
+import static java.util.Objects.requireNonNullElse;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.broker.consumergroup.Guests;
@@ -28,6 +34,7 @@ public final class KafkaGroups implements Guests {
 
     private final Lodging lodging;
     private final Duration rebalanceDelay;
+    private final @Nullable Logins logins;
     private final Map<String, Group> byName = new TreeMap<>();
 
     /** Member ids that have been handed out and not yet used, each with its consumer group, the oldest first. */
@@ -35,7 +42,8 @@ public final class KafkaGroups implements Guests {
 
     private Set<String> bareAtLastSweep = Set.of();
 
-    public KafkaGroups(Lodging lodging, Duration rebalanceDelay) {
+    public KafkaGroups(Lodging lodging, Duration rebalanceDelay, @Nullable Logins logins) {
+        this.logins = logins;
         this.lodging = lodging;
         this.rebalanceDelay = rebalanceDelay;
         for (String name : List.copyOf(lodging.names())) {
@@ -67,6 +75,11 @@ public final class KafkaGroups implements Guests {
 
     Duration rebalanceDelay() {
         return rebalanceDelay;
+    }
+
+    Predicate<String> topicsSeenBy(String name) {
+        User user = logins == null ? User.ANYONE : requireNonNullElse(logins.find(name), User.NOBODY);
+        return user.permits().toSee(Grant.Kind.STREAM);
     }
 
     boolean exists(String name) {

@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import io.braid.internal.protocol.message.Grant;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.kafka.cluster.Routes;
@@ -60,7 +62,7 @@ public final class OffsetCommits {
                         each.committedOffset(),
                         each.committedLeaderEpoch(),
                         each.committedMetadata(),
-                        answer::setErrorCode));
+                        call.allowed(Grant.Action.READ, Grant.Kind.STREAM), answer::setErrorCode));
             }
         }
         Group.Committer committer = new Group.Committer(
@@ -71,12 +73,19 @@ public final class OffsetCommits {
         Consumer<Errors> finish = finishing(call, response, commits, call.version() >= FIRST_WITH_MEMBER_EPOCHS);
         routes.followAfreshIfPossible(
                 commits,
-                () -> write(data.groupId(), committer, commits, CommitOffsets.NO_TRANSACTION, finish),
+                () -> write(call, data.groupId(), committer, commits, CommitOffsets.NO_TRANSACTION, finish),
                 failure -> call.fail(Errors.COORDINATOR_LOAD_IN_PROGRESS));
     }
 
     public void commitInTransaction(Call call, TxnOffsetCommitRequest request) {
         TxnOffsetCommitRequestData data = request.data();
+        if (!Producers.admit(call, data.transactionalId())) {
+ return;
+ }
+        if (!call.seen(Grant.Kind.CONSUMER_GROUP).test(data.groupId())) {
+            call.fail(Errors.GROUP_AUTHORIZATION_FAILED);
+            return;
+        }
         TxnOffsetCommitResponseData response = new TxnOffsetCommitResponseData();
         List<Commit> commits = new ArrayList<>();
         for (TxnOffsetCommitRequestData.TxnOffsetCommitRequestTopic topic : data.topics()) {
@@ -96,7 +105,7 @@ public final class OffsetCommits {
                         each.committedOffset(),
                         each.committedLeaderEpoch(),
                         each.committedMetadata(),
-                        answer::setErrorCode));
+                        call.allowed(Grant.Action.READ, Grant.Kind.STREAM), answer::setErrorCode));
             }
         }
         Group.Committer committer = new Group.Committer(
@@ -114,7 +123,7 @@ public final class OffsetCommits {
                 () -> routes.cluster()
                         .ask(
                                 join,
-                                transaction -> write(data.groupId(), committer, commits, transaction, finish),
+                                transaction -> write(call, data.groupId(), committer, commits, transaction, finish),
                                 failure -> finish.accept(Producers.errorOf(failure, false))),
                 failure -> call.fail(Errors.COORDINATOR_LOAD_IN_PROGRESS));
     }
@@ -129,7 +138,7 @@ public final class OffsetCommits {
     }
 
     /** The member is checked at the moment of writing, since a transaction may have had to wait until then. */
-    private void write(
+    private void write(Call call,
             String name,
             Group.Committer committer,
             List<Commit> commits,
@@ -141,7 +150,7 @@ public final class OffsetCommits {
                 ranges.add(commit.range());
             }
         }
-        home.<Errors>visit(
+        home.<Errors>visit(call.seen(Grant.Kind.CONSUMER_GROUP),
                 name,
                 (groups, reply) -> groups.lodging()
                         .within(

@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import io.braid.internal.protocol.message.Grant;
+
 import io.braid.internal.broker.consumergroup.Lodging;
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Routes;
@@ -31,7 +33,7 @@ public final class OffsetDeletions {
                 .topics()
                 .forEach(topic -> topic.partitions()
                         .forEach(each ->
-                                partitions.add(new Partition(Topic.named(topic.name()), each.partitionIndex()))));
+                                partitions.add(new Partition(Topic.named(topic.name()), each.partitionIndex(), call.allowed(Grant.Action.READ, Grant.Kind.STREAM)))));
         String name = request.data().groupId();
         routes.followAfresh(
                 partitions,
@@ -40,7 +42,7 @@ public final class OffsetDeletions {
                             .filter(Partition::isSound)
                             .map(partition -> new OffsetRange(partition.route().name(), partition.laneId(), 0, 0))
                             .toList();
-                    home.<Outcome>visit(
+                    home.<Outcome>visit(call.allowed(Grant.Action.ADMIN, Grant.Kind.CONSUMER_GROUP),
                             name,
                             (groups, reply) -> reply.ok(delete(groups, name, lanes)),
                             outcome -> answer(call, partitions, outcome),

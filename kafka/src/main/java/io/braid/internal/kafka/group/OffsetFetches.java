@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.group;
 
+import io.braid.internal.protocol.message.Grant;
+
 import io.braid.internal.broker.offsets.Progress;
 import io.braid.internal.broker.offsets.StoredGroup;
 import io.braid.internal.kafka.cluster.Partition;
@@ -45,7 +47,7 @@ public final class OffsetFetches {
         List<OffsetFetchResponseData.OffsetFetchResponseGroup> answers = new ArrayList<>();
         Steps.all(
                 request.groups(),
-                (asked, done) -> fetch(
+                (asked, done) -> fetch(call,
                         asked,
                         request.requireStable(),
                         topics -> {
@@ -63,22 +65,21 @@ public final class OffsetFetches {
                         .data()));
     }
 
-    private void fetch(
+    private void fetch(Call call,
             OffsetFetchRequestData.OffsetFetchRequestGroup asked,
             boolean stable,
             Consumer<List<OffsetFetchResponseData.OffsetFetchResponseTopics>> onFound,
             Consumer<Errors> onError) {
         Consumer<Failure> onFailure = failure -> onError.accept(Errors.COORDINATOR_LOAD_IN_PROGRESS);
         if (asked.topics() == null) {
-            read(
-                    asked,
+            read(call, asked,
                     null,
                     onError,
                     byLane -> routes.find(
                             byLane.values().stream()
                                     .map(found -> Topic.named(found.committed.stream()))
                                     .toList(),
-                            present -> onFound.accept(answers(stillThere(byLane, present), byLane, stable)),
+                            present -> onFound.accept(answers(stillThere(call, byLane, present), byLane, stable)),
                             onFailure));
             return;
         }
@@ -86,11 +87,10 @@ public final class OffsetFetches {
         asked.topics()
                 .forEach(topic -> topic.partitionIndexes()
                         .forEach(index ->
-                                partitions.add(new Partition(Topic.of(topic.name(), topic.topicId()), index))));
+                                partitions.add(new Partition(Topic.of(topic.name(), topic.topicId()), index, call.seen(Grant.Kind.STREAM)))));
         routes.followAfresh(
                 partitions,
-                () -> read(
-                        asked,
+                () -> read(call, asked,
                         partitions.stream()
                                 .filter(Partition::isSound)
                                 .map(Partition::laneId)
@@ -101,12 +101,12 @@ public final class OffsetFetches {
     }
 
     /** Without {@code laneIds}, all that have an offset. */
-    private void read(
+    private void read(Call call,
             OffsetFetchRequestData.OffsetFetchRequestGroup asked,
             @Nullable List<Long> laneIds,
             Consumer<Errors> onError,
             Consumer<Map<Long, Found>> onRead) {
-        home.<Reading>visit(
+        home.<Reading>visit(call.seen(Grant.Kind.CONSUMER_GROUP),
                 asked.groupId(),
                 (groups, reply) ->
                         groups.lodging().catchUp(Reply.of(done -> reply.ok(read(groups, asked, laneIds)), reply::fail)),
@@ -138,10 +138,10 @@ public final class OffsetFetches {
         return new Reading(fault, byLane);
     }
 
-    private static List<Partition> stillThere(Map<Long, Found> byLane, Map<Topic, Route> present) {
+    private static List<Partition> stillThere(Call call, Map<Long, Found> byLane, Map<Topic, Route> present) {
         List<Partition> partitions = new ArrayList<>();
         byLane.forEach((laneId, found) -> {
-            Partition partition = new Partition(Topic.named(found.committed.stream()), LaneId.index(laneId));
+            Partition partition = new Partition(Topic.named(found.committed.stream()), LaneId.index(laneId), call.seen(Grant.Kind.STREAM));
             partition.follow(present.get(partition.topic()));
             if (partition.isSound() && partition.laneId() == laneId) {
                 partitions.add(partition);
@@ -164,7 +164,7 @@ public final class OffsetFetches {
                 found = byLane.getOrDefault(partition.laneId(), found);
                 topic.setTopicId(partition.route().id());
             }
-            Errors error = partition.error() == Errors.UNKNOWN_TOPIC_ID ? Errors.UNKNOWN_TOPIC_ID : Errors.NONE;
+            Errors error = partition.error() == Errors.UNKNOWN_TOPIC_OR_PARTITION ? Errors.NONE : partition.error();
             boolean unstable = stable && found.pending;
             OffsetRange committed = unstable ? NO_OFFSET : found.committed;
             topic.partitions()

@@ -1,5 +1,8 @@
 package io.braid.internal.kafka.partition;
 
+import io.braid.internal.protocol.message.Grant;
+import java.util.function.Predicate;
+
 import io.braid.internal.kafka.admin.TopicConfigs;
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Partition;
@@ -25,8 +28,8 @@ public final class DeleteRecordsCall {
         final DeleteRecordsResponseData.DeleteRecordsPartitionResult answer;
         long offset;
 
-        Cut(Topic topic, DeleteRecordsRequestData.DeleteRecordsPartition asked) {
-            super(topic, asked.partitionIndex());
+        Cut(Topic topic, DeleteRecordsRequestData.DeleteRecordsPartition asked, Predicate<String> allowed) {
+            super(topic, asked.partitionIndex(), allowed);
             answer = new DeleteRecordsResponseData.DeleteRecordsPartitionResult()
                     .setPartitionIndex(index())
                     .setLowWatermark(DeleteRecordsResponse.INVALID_LOW_WATERMARK);
@@ -54,7 +57,7 @@ public final class DeleteRecordsCall {
                     new DeleteRecordsResponseData.DeleteRecordsTopicResult().setName(topic.name());
             response.topics().add(answers);
             topic.partitions().forEach(partition -> {
-                Cut cut = new Cut(Topic.named(topic.name()), partition);
+                Cut cut = new Cut(Topic.named(topic.name()), partition, call.allowed(Grant.Action.ADMIN, Grant.Kind.STREAM));
                 cuts.add(cut);
                 answers.partitions().add(cut.answer);
             });

@@ -1,5 +1,8 @@
 package io.braid.internal.kafka.partition;
 
+import io.braid.internal.protocol.message.Grant;
+import java.util.function.Predicate;
+
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Topic;
@@ -19,8 +22,8 @@ public final class EpochEnds {
         final OffsetForLeaderEpochResponseData.EpochEndOffset answer;
         final int epoch;
 
-        Asked(Topic topic, OffsetForLeaderEpochRequestData.OffsetForLeaderPartition asked) {
-            super(topic, asked.partition());
+        Asked(Topic topic, OffsetForLeaderEpochRequestData.OffsetForLeaderPartition asked, Predicate<String> allowed) {
+            super(topic, asked.partition(), allowed);
             expect(asked.currentLeaderEpoch());
             answer = new OffsetForLeaderEpochResponseData.EpochEndOffset().setPartition(index());
             epoch = asked.leaderEpoch();
@@ -44,7 +47,7 @@ public final class EpochEnds {
                     new OffsetForLeaderEpochResponseData.OffsetForLeaderTopicResult().setTopic(topic.topic());
             response.topics().add(answers);
             topic.partitions().forEach(partition -> {
-                Asked asked = new Asked(Topic.named(topic.topic()), partition);
+                Asked asked = new Asked(Topic.named(topic.topic()), partition, call.seen(Grant.Kind.STREAM));
                 all.add(asked);
                 answers.partitions().add(asked.answer);
             });

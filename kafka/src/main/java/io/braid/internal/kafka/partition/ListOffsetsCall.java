@@ -1,5 +1,8 @@
 package io.braid.internal.kafka.partition;
 
+import io.braid.internal.protocol.message.Grant;
+import java.util.function.Predicate;
+
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Route;
@@ -33,8 +36,8 @@ public final class ListOffsetsCall {
 
         int span;
 
-        Search(Topic topic, ListOffsetsRequestData.ListOffsetsPartition asked) {
-            super(topic, asked.partitionIndex());
+        Search(Topic topic, ListOffsetsRequestData.ListOffsetsPartition asked, Predicate<String> allowed) {
+            super(topic, asked.partitionIndex(), allowed);
             expect(asked.currentLeaderEpoch());
             answer = new ListOffsetsResponseData.ListOffsetsPartitionResponse().setPartitionIndex(index());
             timestamp = asked.timestamp();
@@ -69,7 +72,7 @@ public final class ListOffsetsCall {
                     new ListOffsetsResponseData.ListOffsetsTopicResponse().setName(topic.name());
             response.topics().add(answers);
             for (ListOffsetsRequestData.ListOffsetsPartition asked : topic.partitions()) {
-                Search search = new Search(Topic.named(topic.name()), asked);
+                Search search = new Search(Topic.named(topic.name()), asked, call.seen(Grant.Kind.STREAM));
                 searches.add(search);
                 answers.partitions().add(search.answer);
             }

@@ -1,5 +1,8 @@
 package io.braid.internal.kafka.partition;
 
+import io.braid.internal.protocol.message.Grant;
+import java.util.function.Predicate;
+
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Steps;
@@ -20,8 +23,8 @@ public final class ProducerListing {
     private static final class Asked extends Partition {
         final DescribeProducersResponseData.PartitionResponse answer;
 
-        Asked(Topic topic, int index) {
-            super(topic, index);
+        Asked(Topic topic, int index, Predicate<String> allowed) {
+            super(topic, index, allowed);
             answer = new DescribeProducersResponseData.PartitionResponse().setPartitionIndex(index);
         }
     }
@@ -36,7 +39,7 @@ public final class ProducerListing {
                     new DescribeProducersResponseData.TopicResponse().setName(topic.name());
             response.topics().add(answers);
             for (int index : new LinkedHashSet<>(topic.partitionIndexes())) {
-                Asked asked = new Asked(Topic.named(topic.name()), index);
+                Asked asked = new Asked(Topic.named(topic.name()), index, call.allowed(Grant.Action.READ, Grant.Kind.STREAM));
                 all.add(asked);
                 answers.partitions().add(asked.answer);
             }

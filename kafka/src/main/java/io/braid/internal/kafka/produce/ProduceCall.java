@@ -1,5 +1,9 @@
 package io.braid.internal.kafka.produce;
 
+import io.braid.internal.protocol.message.Grant;
+import java.util.function.Predicate;
+import io.braid.internal.kafka.transaction.Producers;
+
 import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Steps;
@@ -50,6 +54,7 @@ public final class ProduceCall {
     }
 
     private void start() {
+        Predicate<String> allowed = call.allowed(Grant.Action.WRITE, Grant.Kind.STREAM);
         for (ProduceRequestData.TopicProduceData data : request.topicData()) {
             Topic topic = Topic.of(data.name(), data.topicId());
             ProduceResponseData.TopicProduceResponse answers = new ProduceResponseData.TopicProduceResponse()
@@ -57,7 +62,7 @@ public final class ProduceCall {
                     .setTopicId(data.topicId());
             response.responses().add(answers);
             for (ProduceRequestData.PartitionProduceData partition : data.partitionData()) {
-                Write write = new Write(topic, partition);
+                Write write = new Write(topic, partition, allowed);
                 answers.partitionResponses().add(write.answer());
                 writes.add(write);
             }
@@ -88,7 +93,7 @@ public final class ProduceCall {
         }
         if (transactional.isEmpty()) {
             append(Chunk.NO_TRANSACTION);
-        } else if (request.transactionalId() == null) {
+        } else if (request.transactionalId() == null || !Producers.mayUse(call, request.transactionalId())) {
             refuseAll(Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED, null);
         } else if (!transactional.stream().allMatch(transactional.get(0)::hasProducerOf)) {
             refuseAll(Errors.INVALID_RECORD, "A request's transactional batches must have one producer id and epoch.");

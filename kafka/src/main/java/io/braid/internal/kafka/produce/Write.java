@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.produce;
 
+import java.util.function.Predicate;
+
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.protocol.Limits;
@@ -26,8 +28,8 @@ final class Write extends Partition {
     /** It lies in the request's frame. */
     private ByteBuffer batch;
 
-    Write(Topic topic, ProduceRequestData.PartitionProduceData data) {
-        super(topic, data.index());
+    Write(Topic topic, ProduceRequestData.PartitionProduceData data, Predicate<String> allowed) {
+        super(topic, data.index(), allowed);
         this.answer = new ProduceResponseData.PartitionProduceResponse().setIndex(data.index());
         this.batch = data.records() instanceof MemoryRecords records
                 ? records.buffer().slice()

@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.transaction;
 
+import io.braid.internal.protocol.message.Grant;
+
 import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Partition;
@@ -60,11 +62,26 @@ public final class Producers {
         };
     }
 
+    public static boolean mayUse(Call call, String transactionalId) {
+        return call.allowed(Grant.Action.WRITE, Grant.Kind.TRANSACTIONAL_ID).test(transactionalId);
+    }
+
+    /** Returns false, having ended the call, unless its user may use the id. */
+    public static boolean admit(Call call, String transactionalId) {
+        boolean allowed = mayUse(call, transactionalId);
+        if (!allowed) {
+            call.fail(Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED);
+        }
+        return allowed;
+    }
+
     public void init(Call call, InitProducerIdRequest request) {
         InitProducerIdRequestData data = request.data();
         String id = data.transactionalId();
         Consumer<Failure> onFailure = failure -> call.fail(errorOf(failure, call.version() >= 4));
-        if ((data.producerId() < 0) != (data.producerEpoch() < 0)) {
+        if (id == null ? !call.permits().mayProduce() : !mayUse(call, id)) {
+            call.fail(id == null ? Errors.CLUSTER_AUTHORIZATION_FAILED : Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED);
+        } else if ((data.producerId() < 0) != (data.producerEpoch() < 0)) {
             call.fail(Errors.INVALID_REQUEST);
         } else if (id == null) {
             cluster.ask(
@@ -89,10 +106,13 @@ public final class Producers {
 
     public void addPartitions(Call call, AddPartitionsToTxnRequest request) {
         AddPartitionsToTxnRequestData data = request.data();
+        if (!admit(call, data.v3AndBelowTransactionalId())) {
+ return;
+ }
         List<Partition> partitions = new ArrayList<>();
         data.v3AndBelowTopics()
                 .forEach(topic -> topic.partitions()
-                        .forEach(index -> partitions.add(new Partition(Topic.named(topic.name()), index))));
+                        .forEach(index -> partitions.add(new Partition(Topic.named(topic.name()), index, call.allowed(Grant.Action.WRITE, Grant.Kind.STREAM)))));
         Consumer<Failure> onFailure = failure -> call.fail(errorOf(failure, call.version() >= 2));
         routes.follow(
                 partitions,
@@ -115,6 +135,13 @@ public final class Producers {
 
     public void addOffsets(Call call, AddOffsetsToTxnRequest request) {
         AddOffsetsToTxnRequestData data = request.data();
+        if (!admit(call, data.transactionalId())) {
+ return;
+ }
+        if (!call.seen(Grant.Kind.CONSUMER_GROUP).test(data.groupId())) {
+            call.fail(Errors.GROUP_AUTHORIZATION_FAILED);
+            return;
+        }
         cluster.ask(
                 new JoinKafkaTransaction(
                         new KafkaProducerId(data.transactionalId(), data.producerId(), data.producerEpoch()),
@@ -127,6 +154,9 @@ public final class Producers {
     /** Where the epoch does not name the transaction, its number is read first: the command may be sent twice. */
     public void end(Call call, EndTxnRequest request) {
         EndTxnRequestData data = request.data();
+        if (!admit(call, data.transactionalId())) {
+ return;
+ }
         KafkaProducerId producer = new KafkaProducerId(data.transactionalId(), data.producerId(), data.producerEpoch());
         Consumer<Failure> onFailure = failure -> call.fail(errorOf(failure, call.version() >= 2));
         LongConsumer end = number -> cluster.ask(

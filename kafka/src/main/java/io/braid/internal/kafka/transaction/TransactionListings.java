@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.transaction;
 
+import io.braid.internal.protocol.message.Grant;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.kafka.cluster.Cluster;
@@ -77,7 +79,8 @@ public final class TransactionListings {
                                                 listed.producer().producerId()))
                                 && (data.durationFilter() < 0
                                         || (listed.beganMillis() >= 0 && listed.beganMillis() < latestMillis))
-                                && matches.test(listed.producer().transactionalId());
+                                && call.seen(Grant.Kind.TRANSACTIONAL_ID).test(listed.producer().transactionalId())
+&& matches.test(listed.producer().transactionalId());
                     };
                     listAfter("", wanted, call, response);
                 },
@@ -98,7 +101,7 @@ public final class TransactionListings {
                             .forEach(listed -> found.put(listed.producer().transactionalId(), listed));
                     call.respond(new DescribeTransactionsResponseData()
                             .setTransactionStates(ids.stream()
-                                    .map(id -> describe(found.get(id)).setTransactionalId(id))
+                                    .map(id -> describe(call, id, found.get(id)))
                                     .toList()));
                 },
                 failure -> call.fail(Errors.COORDINATOR_LOAD_IN_PROGRESS));
@@ -131,14 +134,19 @@ public final class TransactionListings {
                 failure -> call.fail(Errors.COORDINATOR_LOAD_IN_PROGRESS));
     }
 
-    private static DescribeTransactionsResponseData.TransactionState describe(
-            ListKafkaProducers.@Nullable Listed listed) {
+    private static DescribeTransactionsResponseData.TransactionState describe(Call call, String id, ListKafkaProducers.@Nullable Listed listed) {
         DescribeTransactionsResponseData.TransactionState state =
-                new DescribeTransactionsResponseData.TransactionState();
+                new DescribeTransactionsResponseData.TransactionState().setTransactionalId(id);
+        if (!call.seen(Grant.Kind.TRANSACTIONAL_ID).test(id)) {
+            return state.setErrorCode(Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED.code());
+        }
         if (listed == null) {
             return state.setErrorCode(Errors.TRANSACTIONAL_ID_NOT_FOUND.code());
         }
         for (ListKafkaProducers.NamedLane lane : listed.lanes()) {
+ if (!call.seen(Grant.Kind.STREAM).test(lane.stream())) {
+ continue;
+ }
             if (state.topics().find(lane.stream()) == null) {
                 state.topics().add(new DescribeTransactionsResponseData.TopicData().setTopic(lane.stream()));
             }

@@ -1,5 +1,11 @@
 package io.braid.internal.kafka.wire;
 
+import io.netty.buffer.ByteBufUtil;
+import io.braid.internal.protocol.message.Grant;
+import io.braid.internal.protocol.wire.MalformedException;
+import io.braid.internal.protocol.access.NameSet;
+import io.braid.internal.protocol.access.Permits;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,6 +32,9 @@ public final class Call {
     private static final int VERSION_INDEX = 2;
     private static final int CORRELATION_INDEX = 4;
 
+    /** Roughly what a field takes of the heap, with its part of the answer. */
+    private static final int HEAP_BYTES_PER_FIELD = 32;
+
     private final KafkaConnection connection;
     private final boolean admitted;
     private final short key;
@@ -33,6 +42,7 @@ public final class Call {
     private final int correlationId;
     private ByteBuf frame;
     private int heldBytes;
+    private long pinnedBytes;
     private String clientId = "";
     private @Nullable AbstractRequest request;
     private @Nullable List<ByteBuf> answer;
@@ -56,6 +66,20 @@ public final class Call {
     /** False when it has come while the budget for requests was far overdrawn. */
     public boolean isAdmitted() {
         return admitted;
+    }
+
+    /** The names on which its user has that permission. */
+    public NameSet allowed(Grant.Action action, Grant.Kind kind) {
+        return permits().to(action, kind);
+    }
+
+    /** The names on which its user has any. */
+    public NameSet seen(Grant.Kind kind) {
+        return permits().toSee(kind);
+    }
+
+    public Permits permits() {
+        return connection.user().permits();
     }
 
     public String clientId() {
@@ -120,6 +144,26 @@ public final class Call {
         respondNothing();
     }
 
+    /** For a frame that is a SASL token and no request. */
+    byte[] takeBare() {
+        byte[] token = ByteBufUtil.getBytes(frame);
+        release();
+        return token;
+    }
+
+    void respondBare(byte[] token) {
+        end(List.of(Unpooled.copyInt(token.length), Unpooled.wrappedBuffer(token)));
+    }
+
+    void unpin() {
+        connection.pin(-pinnedBytes);
+        pinnedBytes = 0;
+    }
+
+    boolean isFetch() {
+        return request != null && key == ApiKeys.FETCH.id;
+    }
+
     boolean isProduce() {
         return key == ApiKeys.PRODUCE.id;
     }
@@ -142,22 +186,27 @@ public final class Call {
 
     /** Says why the frame is no request, or returns null. Only a Produce goes on counting towards the budget. */
     @Nullable
-    String parse() {
+    String parse(int maxFields) {
         try {
             ApiKeys api = ApiKeys.forId(key);
             boolean known = version >= api.oldestVersion() && version <= api.latestVersion(false);
             if (api == ApiKeys.API_VERSIONS && !known) {
                 request = new ApiVersionsRequest(new ApiVersionsRequestData(), (short) 0, version);
             } else if (known) {
-                ByteBufferAccessor bytes = new ByteBufferAccessor(frame.nioBuffer());
+                CountedBytes bytes = new CountedBytes(frame.nioBuffer(), maxFields);
                 clientId = requireNonNullElse(
                         new RequestHeaderData(bytes, api.requestHeaderVersion(version)).clientId(), "");
                 request = AbstractRequest.parseRequest(api, version, bytes).request;
+                pinnedBytes = (long) HEAP_BYTES_PER_FIELD * bytes.fields() + (isProduce() ? 0 : heldBytes);
+                connection.pin(pinnedBytes);
             } else {
                 return "Braid does not speak version " + version + " of " + api.name + ".";
             }
+        } catch (MalformedException e) {
+            return e.getMessage();
         } catch (RuntimeException e) {
-            return "Its request cannot be read. Is it set to use TLS, or another protocol? " + e.getMessage();
+            // The library's message may repeat what was sent, and that may be a password.
+            return "Its request cannot be read, or lists more than a request may. Is it set to use another protocol?";
         }
         if (!isProduce()) {
             release();

@@ -1,5 +1,11 @@
 package io.braid.internal.kafka.wire;
 
+import org.apache.kafka.common.protocol.ApiKeys;
+import io.braid.internal.protocol.rpc.Door;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.netty.Tls;
+import io.braid.internal.protocol.access.User;
+
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.rpc.Intake;
 import io.braid.internal.protocol.rpc.RequestBudget;
@@ -22,10 +28,10 @@ import org.slf4j.LoggerFactory;
  * a Produce starts as soon as the Produce before it has been handed to its logs. Answers leave in the order asked.
  */
 public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
-    private static final Logger LOG = LoggerFactory.getLogger(KafkaConnection.class);
     private static final int MAX_PENDING_CALLS = 1024;
 
-    private final Loop loop;
+    private final Door door;
+    private final int maxFields;
     private final Socket socket;
     private final String listener;
     private final Consumer<Call> service;
@@ -33,16 +39,22 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     private final ArrayDeque<Call> waiting = new ArrayDeque<>();
     private final ArrayDeque<Call> started = new ArrayDeque<>();
     private final List<Runnable> closeActions = new ArrayList<>();
+
+    /** Set from the first bytes until the client is let in. */
+    private @Nullable SaslLogin login;
+
+    private @Nullable String lastWords;
     private boolean advancing;
     private boolean closed;
 
     /** {@code service} must end each call, at once or later. */
-    public KafkaConnection(Loop loop, Socket socket, String listener, RequestBudget budget, Consumer<Call> service) {
-        this.loop = loop;
+    public KafkaConnection(Door door, Socket socket, String listener, int maxFields, Consumer<Call> service) {
+        this.door = door;
+        this.maxFields = maxFields;
         this.socket = socket;
         this.listener = listener;
         this.service = service;
-        this.intake = new Intake(loop, socket, budget, this, false);
+        this.intake = new Intake(door, socket, this, false);
     }
 
     /** The name of the listener through which the client has come. */
@@ -53,6 +65,16 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     /** The client's address, in the form in which Kafka shows it. */
     public String host() {
         return "/" + socket.toString().replaceFirst(":\\d+$", "");
+    }
+
+    /** Of a connection that has been let in, as every one has whose requests reach a handler but that of ApiVersions. */
+    public User user() {
+        return intake.user();
+    }
+
+    /** Counts heap that is kept for the connection, or with a negative number gives it back. */
+    public void pin(long bytes) {
+        intake.pin(bytes);
     }
 
     public boolean isClosed() {
@@ -70,6 +92,9 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
 
     @Override
     public void onBytes(ByteBuf bytes) {
+        if (intake.isStranger() && login == null) {
+            greet(bytes);
+        }
         intake.read(bytes);
     }
 
@@ -81,7 +106,7 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     /** A producer that asks for no acknowledgement may leave as soon as it has sent, so its requests go on. */
     @Override
     public void onClosed(String reason, boolean connected) {
-        close(Call::isProduce);
+        close(call -> call.isProduce() && !intake.isStranger());
     }
 
     @Override
@@ -104,13 +129,26 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
 
     void hangUp(String reason) {
         if (!closed) {
-            LOG.info("Hung up on the Kafka client at {}. {}", socket, reason);
+            door.onHangUp(socket, reason);
         }
         close(call -> false);
     }
 
+    /** The answer that comes next is the connection's last. */
+    void hangUpAfterAnswer(String reason) {
+        lastWords = reason;
+    }
+
+    /** Returns why it is not let in after all, or null. */
+    @Nullable
+    Failure welcome(User user) {
+        Failure refusal = closed ? ErrorCode.DISCONNECTED.because("It has gone.") : intake.welcome(user);
+        login = refusal == null ? null : login;
+        return refusal;
+    }
+
     Loop loop() {
-        return loop;
+        return door.loop();
     }
 
     void giveBack(int bytes) {
@@ -136,31 +174,75 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
         intake.regulate();
     }
 
+    private void greet(ByteBuf first) {
+        if (socket.encryption() == Socket.Encryption.OFF && Tls.isHandshake(first.getByte(first.readerIndex()))) {
+            hangUp("It has begun TLS on a port without.");
+        } else if (door.logins() != null || socket.encryption() == Socket.Encryption.MISSING) {
+            login = new SaslLogin(this, door, socket.encryption());
+        } else {
+            Failure refusal = welcome(User.ANYONE);
+            if (refusal != null) {
+                hangUp(refusal);
+            }
+        }
+    }
+
     private boolean mayStart(Call call) {
         return (closed || socket.isWritable())
                 && (started.isEmpty() || (call.isProduce() && started.getLast().letsNextStart()));
     }
 
     private void start(Call call) {
-        String fault = call.parse();
+        if (login != null && login.takesBareTokens()) {
+            started.add(call);
+            login.answerBare(call, call.takeBare());
+            return;
+        }
+        String fault = call.parse(maxFields);
+        fault = fault != null || login != null ? fault : objection(call);
         if (fault != null) {
             call.release();
             hangUp(fault);
             return;
         }
         started.add(call);
-        service.accept(call);
+        if (login != null && call.request().apiKey() != ApiKeys.API_VERSIONS) {
+            login.answer(call);
+        } else {
+            service.accept(call);
+        }
+    }
+
+    /** Why a client that has been let in may not go on, or null. */
+    private @Nullable String objection(Call call) {
+        User user = intake.user();
+        Failure failure = user.isDismissed() ? Intake.DISMISSED : null;
+        if (failure == null && (call.isProduce() || call.isFetch())) {
+            failure = intake.overdraft(call.isFetch() ? user.reads() : user.writes());
+        }
+        if (failure == null && call.isProduce()) {
+            intake.charge(user.writes(), call.heldBytes());
+        }
+        return failure == null ? null : failure.message();
     }
 
     private void send(Call call) {
+        intake.checkUser();
         for (ByteBuf part : call.answer()) {
             if (closed) {
                 part.release();
             } else {
+                if (call.isFetch() && login == null) {
+                    intake.charge(intake.user().reads(), part.readableBytes());
+                }
                 socket.write(part);
             }
         }
         call.release();
+        call.unpin();
+        if (lastWords != null) {
+            hangUp(lastWords);
+        }
     }
 
     private void close(Predicate<Call> goesOn) {

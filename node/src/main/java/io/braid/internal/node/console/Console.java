@@ -1,5 +1,7 @@
 package io.braid.internal.node.console;
 
+import java.util.function.BiFunction;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
@@ -38,6 +40,7 @@ public final class Console implements AutoCloseable {
             "records.js",
             "groups.js");
 
+    private final OwnClient client;
     private final Workers workers;
 
     /** One thread, since a compressed chunk may open to tens of megabytes on the node's heap. */
@@ -48,24 +51,24 @@ public final class Console implements AutoCloseable {
     public Console(String threadName, OwnClient client) {
         workers = new Workers(threadName, THREADS);
         reader = new Workers(threadName + "-records", 1);
-        Listings listings = new Listings(client);
+        this.client = client;
         routes.put("/", file("index.html"));
         FILES.forEach(name -> routes.put("/" + name, file(name)));
-        api(workers, "cluster", query -> ClusterJson.of(client.admin().clusterStatus()));
-        api(workers, "logs", listings::logs, "after", "limit");
-        api(workers, "streams", listings::streams, "search", "after", "limit");
-        api(workers, "stream", listings::stream, "name", "after", "limit");
+        api(workers, "cluster", (own, query) -> ClusterJson.of(own.admin().clusterStatus()));
+        api(workers, "logs", Listings::logs, "after", "limit");
+        api(workers, "streams", Listings::streams, "search", "after", "limit");
+        api(workers, "stream", Listings::stream, "name", "after", "limit");
         api(
                 reader,
                 "records",
-                query -> new RecordPage(query).read(client.client()),
+                (own, query) -> new RecordPage(query).read(own.client()),
                 "stream",
                 "streamlet",
                 "lane",
                 "from",
                 "limit");
-        api(workers, "consumer-groups", listings::consumerGroups, "after", "limit");
-        api(workers, "consumer-group", listings::consumerGroup, "name", "after", "limit");
+        api(workers, "consumer-groups", Listings::consumerGroups, "after", "limit");
+        api(workers, "consumer-group", Listings::consumerGroup, "name", "after", "limit");
     }
 
     public Map<String, Handler> routes() {
@@ -78,11 +81,11 @@ public final class Console implements AutoCloseable {
         reader.close();
     }
 
-    private void api(Workers threads, String name, Function<Query, Json> answer, String... parameters) {
+    private void api(Workers threads, String name, BiFunction<OwnClient, Query, Json> answer, String... parameters) {
         routes.put("/api/" + name, threads.handler(query -> {
             query.allowOnly(List.of(parameters));
             try {
-                return Response.json(answer.apply(query));
+                return Response.json(answer.apply(client.actingFor(query.user()), query));
             } catch (BraidException e) {
                 return Response.error(statusOf(e), String.valueOf(e.getMessage()));
             }
@@ -93,6 +96,7 @@ public final class Console implements AutoCloseable {
         return switch (failure.reason()) {
             case UNKNOWN_STREAM, UNKNOWN_CONSUMER_GROUP -> HttpResponseStatus.NOT_FOUND;
             case INVALID_REQUEST, OFFSET_OUT_OF_RANGE -> HttpResponseStatus.BAD_REQUEST;
+            case NOT_PERMITTED -> HttpResponseStatus.FORBIDDEN;
             default -> HttpResponseStatus.SERVICE_UNAVAILABLE;
         };
     }

@@ -35,13 +35,9 @@ final class Listings {
     /** Streams are worth listing while their brokers are away. */
     private static final Duration USAGE_TIMEOUT = Duration.ofMillis(1500);
 
-    private final OwnClient client;
+    private Listings() {}
 
-    Listings(OwnClient client) {
-        this.client = client;
-    }
-
-    Json logs(Query query) {
+    static Json logs(OwnClient client, Query query) {
         ListLogs.Result page = client.admin().listLogs(query.number("after", 0, 0, Integer.MAX_VALUE), limit(query));
         return new Json()
                 .with("logs", page.logs().stream().map(Listings::json).toList())
@@ -50,7 +46,7 @@ final class Listings {
                         page.more() ? page.logs().get(page.logs().size() - 1).logId() : null);
     }
 
-    Json streams(Query query) {
+    static Json streams(OwnClient client, Query query) {
         String search = query.text("search", "").toLowerCase(Locale.ROOT);
         int limit = limit(query);
         int step = search.isEmpty() ? limit + 1 : Limits.MAX_NAMES_PER_REQUEST;
@@ -66,7 +62,7 @@ final class Listings {
             next = page.size() < step ? null : page.get(step - 1).name();
         }
         List<StreamInfo> shown = firstPage(found, limit);
-        Map<String, StreamUsage> usage = usage(shown);
+        Map<String, StreamUsage> usage = usage(client, shown);
         return new Json()
                 .with(
                         "streams",
@@ -80,9 +76,9 @@ final class Listings {
                                 : next);
     }
 
-    Json stream(Query query) {
+    static Json stream(OwnClient client, Query query) {
         StreamInfo stream = client.admin().describeStream(query.text("name"));
-        StreamUsage usage = usage(List.of(stream)).get(stream.name());
+        StreamUsage usage = usage(client, List.of(stream)).get(stream.name());
         Page<Integer> page =
                 Page.of(IntStream.range(0, stream.lanes().size()).boxed().toList(), query);
         List<StreamLane> lanes = stream.lanes();
@@ -104,7 +100,7 @@ final class Listings {
         return StreamJson.of(stream, usage).with("lanes", rows).with("next", page.next);
     }
 
-    Json consumerGroups(Query query) {
+    static Json consumerGroups(OwnClient client, Query query) {
         String after = query.text("after", "");
         List<String> rest = client.admin().listConsumerGroups().stream()
                 .filter(name -> name.compareTo(after) > 0)
@@ -119,7 +115,7 @@ final class Listings {
                 .with("next", names.size() < rest.size() ? names.get(names.size() - 1) : null);
     }
 
-    Json consumerGroup(Query query) {
+    static Json consumerGroup(OwnClient client, Query query) {
         ConsumerGroupInfo group = client.admin().describeConsumerGroup(query.text("name"));
         Page<ConsumerGroupInfo.Lane> page = Page.of(group.lanes(), query);
         return ConsumerGroupJson.of(group, page.items).with("next", page.next);
@@ -137,7 +133,7 @@ final class Listings {
         return streams.subList(0, count);
     }
 
-    private Map<String, StreamUsage> usage(List<StreamInfo> streams) {
+    private static Map<String, StreamUsage> usage(OwnClient client, List<StreamInfo> streams) {
         try {
             return client.admin()
                     .withTimeout(USAGE_TIMEOUT)

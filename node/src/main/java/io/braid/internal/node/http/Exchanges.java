@@ -1,5 +1,8 @@
 package io.braid.internal.node.http;
 
+import io.braid.internal.protocol.access.User;
+import io.netty.handler.ssl.SslHandler;
+
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.Unpooled;
@@ -35,25 +38,21 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static final int MAX_AHEAD = 32;
 
     private final Map<String, Handler> routes;
-    private final boolean admitted;
+    private final Porter porter;
+    private final Runnable onRequest;
 
     /** Only their heads, which outlive their bodies. The first is being answered. */
     private final ArrayDeque<HttpRequest> requests = new ArrayDeque<>();
 
-    Exchanges(Map<String, Handler> routes, boolean admitted) {
+    Exchanges(Map<String, Handler> routes, Porter porter, Runnable onRequest) {
+        this.onRequest = onRequest;
         this.routes = routes;
-        this.admitted = admitted;
-    }
-
-    @Override
-    public void channelActive(ChannelHandlerContext context) {
-        if (!admitted) {
-            context.close();
-        }
+        this.porter = porter;
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
+        onRequest.run();
         requests.add(request);
         if (requests.size() > MAX_AHEAD) {
             context.close();
@@ -79,7 +78,7 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
         HttpRequest request = requests.element();
         boolean keepAlive = request.decoderResult().isSuccess() && HttpUtil.isKeepAlive(request);
         CompletableFuture.completedFuture(request)
-                .thenCompose(this::route)
+                .thenCompose(asked -> route(asked, context.pipeline().get(SslHandler.class) != null))
                 .exceptionally(Exchanges::explain)
                 // A loop that has stopped refuses this in silence, where a write would log a stack trace.
                 .thenAcceptAsync(response -> send(context, response, keepAlive), context.executor());
@@ -94,23 +93,23 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
         });
     }
 
-    private CompletableFuture<Response> route(HttpRequest request) {
+    private CompletableFuture<Response> route(HttpRequest request, boolean encrypted) {
         if (request.decoderResult().isFailure()) {
             throw new IllegalArgumentException("This port speaks HTTP, and the request is not that, or is too long.");
         }
         QueryStringDecoder uri = new QueryStringDecoder(request.uri());
-        Handler handler = routes.get(uri.path());
-        if (handler == null) {
-            return refuse(HttpResponseStatus.NOT_FOUND, "There is nothing at this path. The console is at /.");
-        }
-        if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
-            return refuse(HttpResponseStatus.METHOD_NOT_ALLOWED, "Everything here is read-only. Use GET.");
-        }
-        return handler.handle(new Query(uri.parameters()));
+        return porter.admit(request, uri.path(), encrypted, user -> answer(request, uri, user));
     }
 
-    private static CompletableFuture<Response> refuse(HttpResponseStatus status, String sentence) {
-        return CompletableFuture.completedFuture(Response.error(status, sentence));
+    private CompletableFuture<Response> answer(HttpRequest request, QueryStringDecoder uri, User user) {
+        Handler handler = routes.get(uri.path());
+        if (handler == null) {
+            return Porter.refuse(HttpResponseStatus.NOT_FOUND, "There is nothing at this path. The console is at /.");
+        }
+        if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
+            return Porter.refuse(HttpResponseStatus.METHOD_NOT_ALLOWED, "Everything here is read-only. Use GET.");
+        }
+        return handler.handle(new Query(user, uri.parameters()));
     }
 
     private static Response explain(Throwable thrown) {
@@ -133,6 +132,9 @@ final class Exchanges extends SimpleChannelInboundHandler<FullHttpRequest> {
                 .set("x-content-type-options", "nosniff");
         if (response.status().equals(HttpResponseStatus.METHOD_NOT_ALLOWED)) {
             http.headers().set(HttpHeaderNames.ALLOW, "GET, HEAD");
+        }
+        if (response.status().equals(HttpResponseStatus.UNAUTHORIZED)) {
+            http.headers().set(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"Braid\"");
         }
         HttpUtil.setKeepAlive(http, keepAlive);
         return http;

@@ -1,5 +1,9 @@
 package io.braid.internal.node.http;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
+import io.braid.internal.protocol.netty.Tls;
+
 import io.braid.internal.protocol.netty.NettyListener;
 import io.braid.internal.protocol.netty.NettyLoop;
 import io.braid.internal.protocol.runtime.Address;
@@ -31,9 +35,13 @@ public final class HttpServer implements AutoCloseable {
     private final Map<String, Handler> routes;
     private final NettyLoop loop;
     private final NettyListener listener;
-    private int connections;
+    private final Porter porter;
 
-    public HttpServer(String threadName, Address address, Map<String, Handler> routes) throws IOException {
+    /** The one that has been silent longest first. Past the limit it makes room, so none can keep a probe out. */
+    private final Set<Channel> connections = new LinkedHashSet<>();
+
+    public HttpServer(String threadName, Address address, Porter porter, Map<String, Handler> routes) throws IOException {
+        this.porter = porter;
         this.routes = Map.copyOf(routes);
         this.loop = NettyLoop.forSockets(threadName, fault -> LOG.error("A fault in the HTTP server.", fault));
         try {
@@ -50,15 +58,30 @@ public final class HttpServer implements AutoCloseable {
         loop.close();
     }
 
+    private void onRequest(Channel channel) {
+        if (connections.remove(channel)) {
+            connections.add(channel);
+        }
+    }
+
     private void setUp(Channel channel) {
-        connections++;
-        channel.closeFuture().addListener(closed -> connections--);
+        if (connections.size() >= MAX_CONNECTIONS) {
+            Channel oldest = connections.iterator().next();
+            connections.remove(oldest);
+            oldest.close();
+        }
+        connections.add(channel);
+        channel.closeFuture().addListener(closed -> connections.remove(channel));
+        Tls tls = porter.tls();
+        if (tls != null) {
+            channel.pipeline().addLast(tls.acceptor(false));
+        }
         channel.pipeline()
                 .addLast(
                         new IdleStateHandler(0, IDLE_SECONDS, 0),
                         new HttpServerCodec(MAX_LINE_BYTES, MAX_HEADER_BYTES, MAX_BODY_BYTES),
                         new HttpServerKeepAliveHandler(),
                         new HttpObjectAggregator(MAX_BODY_BYTES),
-                        new Exchanges(routes, connections <= MAX_CONNECTIONS));
+                        new Exchanges(routes, porter, () -> onRequest(channel)));
     }
 }

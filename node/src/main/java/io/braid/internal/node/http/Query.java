@@ -1,10 +1,12 @@
 package io.braid.internal.node.http;
 
+import io.braid.internal.protocol.access.User;
+
 import java.util.List;
 import java.util.Map;
 
 /** A request's parameters. A wrong one throws an {@link IllegalArgumentException} whose message is fit for users. */
-public record Query(Map<String, List<String>> parameters) {
+public record Query(User user, Map<String, List<String>> parameters) {
     /** So that none is accepted and then ignored. */
     public void allowOnly(List<String> names) {
         parameters.forEach((name, values) -> {

@@ -1,5 +1,13 @@
 package io.braid.internal.node.settings;
 
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
 import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.runtime.Address;
 import java.util.ArrayList;
@@ -42,6 +50,26 @@ final class Listeners {
                     "Only a broker takes Kafka's clients. Leave it out, or add broker to node.roles.");
         }
         return List.copyOf(all);
+    }
+
+    /** By the key of its setting, each address that is listened on. The Raft port has the host of the main one. */
+    Map<String, Address> bound(Optional<Address> http) {
+        Map<String, Address> ports = new LinkedHashMap<>();
+        all.forEach(listener -> ports.put(listener.key(), listener.bound()));
+        http.ifPresent(address -> ports.put(Settings.HTTP_LISTEN.key(), address));
+        return ports;
+    }
+
+    Set<String> hosts(Optional<Address> http) {
+        Optional<List<String>> named = given.find(SecurityKeys.HTTP_HOSTS);
+        if (named.isPresent() && http.isEmpty()) {
+            throw given.wrong(SecurityKeys.HTTP_HOSTS, "It has no effect with http.listen=none.");
+        }
+        Stream<Address> own = Stream.concat(all.stream().map(Listener::advertised), bound(http).values().stream());
+        return Stream.of(Stream.of("localhost"), own.map(Address::host), named.stream().flatMap(List::stream))
+                .flatMap(Function.identity())
+                .map(host -> host.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** Where a port of this node is likely to be reached. */

@@ -45,6 +45,10 @@ public record Memory(long bytes) {
         return Math.max(2L * Limits.MAX_FRAME_BYTES, bytes / 16);
     }
 
+    int connections() {
+        return (int) Math.min(1_000_000, bytes >> 17);
+    }
+
     long segmentBytes() {
         return bytes / 16;
     }

@@ -1,5 +1,7 @@
 package io.braid.internal.node.settings;
 
+import io.braid.internal.node.access.NodeSecurity;
+
 import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.runtime.Address;
@@ -18,6 +20,7 @@ public final class NodeSettings {
     public static final int KAFKA_PORT_OFFSET = 9092 - 7400;
 
     private static final long MIN_SEGMENT_MEMORY_BYTES_PER_CORE = 1 << 20;
+    private static final long LEAST_STRAY_BYTES_PER_CORE = 32 << 20;
 
     private final int nodeId;
     private final Set<Role> roles;
@@ -54,6 +57,9 @@ public final class NodeSettings {
     private final boolean kafkaAutoCreate;
     private final int kafkaPartitions;
     private final Duration kafkaRebalanceDelay;
+    private final NodeSecurity security;
+    private final Set<String> httpHosts;
+    private final int maxConnections;
 
     NodeSettings(SettingsLoader given) {
         nodeId = given.get(Settings.NODE_ID);
@@ -100,6 +106,9 @@ public final class NodeSettings {
         kafkaAutoCreate = given.get(Settings.KAFKA_AUTO_CREATE);
         kafkaPartitions = given.get(Settings.KAFKA_PARTITIONS);
         kafkaRebalanceDelay = given.get(Settings.KAFKA_REBALANCE_DELAY);
+        maxConnections = given.find(SecurityKeys.MAX_CONNECTIONS).orElse(memory.connections());
+        httpHosts = ports.hosts(httpListen);
+        security = new SecurityLoader(given).load(ports.bound(httpListen));
     }
 
     /** Throws a {@link SettingsException} when a key is unknown or a value is wrong. */
@@ -132,8 +141,11 @@ public final class NodeSettings {
         return listen;
     }
 
-    /** Where this process reaches {@link #listen}. */
+    /** Where this process reaches {@link #listen}. Its certificate need name only the advertised host. */
     public Address listenLocally() {
+        if (security.tls() != null) {
+            return advertise;
+        }
         return Parsers.isWildcard(listen)
                 ? new Address(listen.host().contains(":") ? "::1" : "127.0.0.1", listen.port())
                 : listen;
@@ -257,6 +269,24 @@ public final class NodeSettings {
 
     public Duration kafkaRebalanceDelay() {
         return kafkaRebalanceDelay;
+    }
+
+    public NodeSecurity security() {
+        return security;
+    }
+
+    /** The names, in lower case, under which HTTP is answered. */
+    public Set<String> httpHosts() {
+        return httpHosts;
+    }
+
+    public int maxConnections() {
+        return maxConnections;
+    }
+
+    /** What all clients' connections may pin beside the budget for requests. */
+    public long strayBytes() {
+        return responseMemoryBytes + Math.max(cores * LEAST_STRAY_BYTES_PER_CORE, memory.heapBytes() / 4);
     }
 
     private static Memory checkedMemory(SettingsLoader given) {

@@ -49,10 +49,35 @@ final class Parsers {
         return text;
     }
 
-    /** No shell expands a tilde inside a file or after {@code KEY=}, and nobody wants a folder of that name. */
     static Path folder(String text) {
+        return path(text, "folder");
+    }
+
+    static Path file(String text) {
+        return path(text, "file");
+    }
+
+    /** The text is not repeated, since it may be the secret itself. */
+    static String secretPlace(String text) {
+        if (!text.matches("file:.+|env:\\w+")) {
+            throw new IllegalArgumentException(
+                    "It says where a secret is kept, and never holds one. Write file:PATH or env:NAME.");
+        }
+        return text;
+    }
+
+    static List<String> hosts(String text) {
+        List<String> hosts = Arrays.stream(text.split(",", -1)).map(String::strip).toList();
+        if (!hosts.stream().allMatch(host -> host.matches("[A-Za-z0-9._-]+"))) {
+            throw new IllegalArgumentException("Write host names without ports, with commas between them.");
+        }
+        return hosts;
+    }
+
+    /** No shell expands a tilde inside a file or after {@code KEY=}, and nobody wants a folder of that name. */
+    private static Path path(String text, String what) {
         if (text.isEmpty()) {
-            throw new IllegalArgumentException("It is empty. Name a folder.");
+            throw new IllegalArgumentException("It is empty. Name a " + what + ".");
         }
         try {
             boolean home = text.equals("~") || text.startsWith("~/");

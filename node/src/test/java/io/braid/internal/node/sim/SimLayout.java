@@ -1,5 +1,7 @@
 package io.braid.internal.node.sim;
 
+import io.braid.internal.protocol.rpc.DoorLimits;
+
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
 import io.braid.internal.kafka.cluster.KafkaConfig;
@@ -112,7 +114,7 @@ final class SimLayout {
                         FAILURE_TIMEOUT.multipliedBy(2).dividedBy(3),
                         CLEANER_INTERVAL,
                         cleanerDeadline,
-                        64 << 20),
+                        64 << 20, 4L << 30),
                 new BackupConfig(
                         nodeId,
                         Duration.ofMillis(200),
@@ -122,6 +124,6 @@ final class SimLayout {
                         virtualSegmentBytes,
                         diskLimitBytes,
                         256 << 20),
-                new KafkaConfig(true, 1, Duration.ZERO, 100));
+                new KafkaConfig(true, 1, Duration.ZERO, 100, 4_000_000), DoorLimits.ample(requestMemoryBytes / cores));
     }
 }

@@ -188,8 +188,9 @@ final class SimNode {
                 }),
                 plan.has(Role.COORDINATOR) ? startCoordinator() : null,
                 backup,
+                null,
                 meters);
-        Reception reception = new Reception(cores, () -> identity, layout.requestMemoryBytes, meters);
+        Reception reception = new Reception(cores, () -> identity, plan, null, meters);
         reception.open(roles);
         for (int i = 0; i < cores.size(); i++) {
             int core = i;

@@ -20,6 +20,10 @@ public enum ErrorCode {
     DISCONNECTED(7, true),
     /** The server cannot serve this for now. The request may or may not have been carried out. */
     UNAVAILABLE(8, true),
+    /** The login or the TLS handshake was refused, by either side. No request was carried out. */
+    NOT_AUTHENTICATED(9, false),
+    /** The user lacks a permission. */
+    NOT_PERMITTED(10, false),
 
     /** This coordinator is not the leader, and did nothing. */
     NOT_LEADER(20, true),

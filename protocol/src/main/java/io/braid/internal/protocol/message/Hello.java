@@ -7,7 +7,14 @@ package io.braid.internal.protocol.message;
  * @param fromNode whether the caller is a node, whose connection is never held back for clients' sake
  * @param clusterId the cluster expected, or empty for any
  * @param nodeId the node expected, or {@link #ANY_NODE}
+ * @param mechanism that of SCRAM, or empty for a caller without a password
+ * @param token the mechanism's first message
+ * @param actingFor empty, or the user with whose permissions a node's console asks
  */
-public record Hello(boolean fromNode, String clusterId, int nodeId) {
+public record Hello(boolean fromNode, String clusterId, int nodeId, String mechanism, byte[] token, String actingFor) {
     public static final int ANY_NODE = -1;
+
+    public Hello(boolean fromNode, String clusterId, int nodeId) {
+        this(fromNode, clusterId, nodeId, "", new byte[0], "");
+    }
 }

@@ -11,6 +11,8 @@ public record LookupStreams(List<String> names, String listener) implements Requ
     /**
      * Routes for the first {@code answered} names, which is at least one; ask again for the rest. An answered name that
      * has no route is not a stream. {@link WatchStreams} from {@code version} lists what changes after this answer.
+     *
+     * @param hidden the answered names on which the user has no permission, be they streams or not
      */
     public record Result(
             String clusterId,
@@ -18,7 +20,18 @@ public record LookupStreams(List<String> names, String listener) implements Requ
             List<StreamRoute> streams,
             List<LogRoute> logs,
             List<NodeAddress> nodes,
-            long version) {}
+            long version,
+            List<String> hidden) {
+        public Result(
+                String clusterId,
+                int answered,
+                List<StreamRoute> streams,
+                List<LogRoute> logs,
+                List<NodeAddress> nodes,
+                long version) {
+            this(clusterId, answered, streams, logs, nodes, version, List.of());
+        }
+    }
 
     /**
      * Where a stream's lanes are.

@@ -31,6 +31,8 @@ public enum MessageType {
     LIST_TRANSACTIONS(25, ListTransactions.class, ListTransactions.Result.class, Role.COORDINATOR, Sender.ANYONE),
     CREATE_CONSUMER_GROUP_HOME(26, CreateConsumerGroupHome.class, Done.class, Role.COORDINATOR, Sender.ANYONE),
     LIST_LOGS(27, ListLogs.class, ListLogs.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    CHANGE_USER(28, ChangeUser.class, ChangeUser.Result.class, Role.COORDINATOR, Sender.ANYONE),
+    LIST_USERS(29, ListUsers.class, ListUsers.Result.class, Role.COORDINATOR, Sender.ANYONE),
 
     REGISTER(30, Register.class, Register.Result.class, Role.COORDINATOR, Sender.NODE),
     HEARTBEAT(31, Heartbeat.class, Heartbeat.Result.class, Role.COORDINATOR, Sender.NODE),
@@ -57,6 +59,8 @@ public enum MessageType {
     JOIN_KAFKA_TRANSACTION(52, JoinKafkaTransaction.class, TransactionId.class, Role.COORDINATOR, Sender.NODE),
     END_KAFKA_TRANSACTION(53, EndKafkaTransaction.class, KafkaProducerId.class, Role.COORDINATOR, Sender.NODE),
     LIST_KAFKA_PRODUCERS(54, ListKafkaProducers.class, ListKafkaProducers.Result.class, Role.COORDINATOR, Sender.NODE),
+    WATCH_ACCOUNTS(55, WatchAccounts.class, WatchAccounts.Result.class, Role.COORDINATOR, Sender.NODE),
+    RESOLVE_NAMES(56, ResolveNames.class, ResolveNames.Result.class, Role.COORDINATOR, Sender.NODE),
 
     PRODUCE(60, Produce.class, Produce.Result.class, Role.BROKER, Sender.ANYONE),
     FETCH(61, Fetch.class, Fetch.Result.class, Role.BROKER, Sender.ANYONE),

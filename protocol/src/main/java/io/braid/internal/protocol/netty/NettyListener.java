@@ -1,5 +1,7 @@
 package io.braid.internal.protocol.netty;
 
+import org.jspecify.annotations.Nullable;
+
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Socket;
 import io.netty.channel.Channel;
@@ -35,9 +37,9 @@ public final class NettyListener implements AutoCloseable {
     private final int port;
 
     /** Port 0 picks a free one. The exception's message gives the operating system's reason. */
-    public NettyListener(Address address, List<NettyLoop> loops, Acceptor acceptor) throws IOException {
+    public NettyListener(Address address, List<NettyLoop> loops, @Nullable Tls tls, Acceptor acceptor) throws IOException {
         this(loops, address, (channel, loopIndex) -> {
-            NettySocket socket = new NettySocket(loops.get(loopIndex), channel);
+            NettySocket socket = new NettySocket(loops.get(loopIndex), channel, tls == null ? null : tls.acceptor(true));
             socket.start(acceptor.accept(loopIndex, socket));
         });
     }

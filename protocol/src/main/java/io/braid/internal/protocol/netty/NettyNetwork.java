@@ -1,5 +1,8 @@
 package io.braid.internal.protocol.netty;
 
+import io.braid.internal.protocol.access.Login;
+import org.jspecify.annotations.Nullable;
+
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Network;
 import io.braid.internal.protocol.runtime.Socket;
@@ -23,9 +26,16 @@ public final class NettyNetwork implements Network {
     private static final Pattern NATIVE_PREFIX = Pattern.compile("^\\w+\\(\\.\\.\\) failed[^:]*: ");
 
     private final NettyLoop loop;
+    private final Credentials credentials;
 
-    public NettyNetwork(NettyLoop loop) {
+    public NettyNetwork(NettyLoop loop, Credentials credentials) {
         this.loop = loop;
+        this.credentials = credentials;
+    }
+
+    @Override
+    public @Nullable Login login() {
+        return credentials.login();
     }
 
     @Override
@@ -36,7 +46,8 @@ public final class NettyNetwork implements Network {
         } catch (ChannelException e) {
             return new UnopenedSocket(loop, listener, describe(Objects.requireNonNullElse(e.getCause(), e)));
         }
-        NettySocket socket = new NettySocket(loop, channel);
+        Tls tls = credentials.tls();
+        NettySocket socket = new NettySocket(loop, channel, tls == null ? null : tls.caller(loop.allocator(), address));
         socket.start(listener);
         loop.eventLoop().register(channel);
         Executor resolver = NetUtil.isValidIpV4Address(address.host()) ? loop : RESOLVER;

@@ -1,5 +1,13 @@
 package io.braid.internal.protocol.netty;
 
+import java.util.function.Consumer;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import io.netty.channel.ChannelHandler;
+import io.netty.handler.codec.DecoderException;
+import io.netty.channel.ChannelOutboundBuffer;
+import javax.net.ssl.SSLException;
+import io.netty.handler.ssl.SslHandler;
+
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import io.braid.internal.protocol.runtime.Socket;
@@ -26,11 +34,18 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
     private final Channel channel;
     private final OncePerTurn flush;
     private final List<ByteBuf> early = new ArrayList<>();
+    private final boolean expectsTls;
     private @Nullable Listener listener;
+    private long queuedBytes;
     private boolean connected;
     private boolean reading = true;
 
-    NettySocket(NettyLoop loop, Channel channel) {
+    /** {@code tls} is the handler that goes between the channel and this, or null. */
+    NettySocket(NettyLoop loop, Channel channel, @Nullable ChannelHandler tls) {
+        this.expectsTls = tls != null;
+        if (tls != null) {
+            channel.pipeline().addLast(tls);
+        }
         this.loop = loop;
         this.channel = channel;
         this.flush = new OncePerTurn(loop, channel::flush);
@@ -45,7 +60,7 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
         channel.config()
                 .setAllocator(loop.allocator())
                 .setWriteBufferWaterMark(UNSENT_BYTES)
-                .setRecvByteBufAllocator(new ReadBuffers(() -> listener == null ? null : listener.room()));
+                .setRecvByteBufAllocator(new ReadBuffers(() -> listener == null || expectsTls ? null : listener.room()));
         channel.pipeline().addLast(this);
     }
 
@@ -54,7 +69,14 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
         if (listener == null) {
             bytes.release();
         } else if (connected) {
-            channel.write(bytes, channel.voidPromise());
+            long before = unsentBytes();
+            if (expectsTls) {
+                // TLS may append to the buffer that it is given, and lets go of it early. Budgets go by its release.
+                channel.write(bytes.retainedSlice()).addListener(sent -> bytes.release());
+            } else {
+                channel.write(bytes, channel.voidPromise());
+            }
+            queuedBytes += unsentBytes() - before;
             flush.request();
         } else {
             early.add(bytes);
@@ -64,6 +86,25 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
     @Override
     public boolean isWritable() {
         return channel.isWritable();
+    }
+
+    @Override
+    public long unsentBytes() {
+        ChannelOutboundBuffer queue = channel.unsafe().outboundBuffer();
+        return queue == null ? 0 : queue.totalPendingWriteBytes() - queue.currentProgress();
+    }
+
+    @Override
+    public long sentBytes() {
+        return queuedBytes - unsentBytes();
+    }
+
+    @Override
+    public Encryption encryption() {
+        if (!expectsTls) {
+            return Encryption.OFF;
+        }
+        return channel.pipeline().get(SslHandler.class) != null ? Encryption.ON : Encryption.MISSING;
     }
 
     @Override
@@ -117,18 +158,36 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (!(cause instanceof IOException)) {
+        Throwable fault = cause instanceof DecoderException && cause.getCause() != null ? cause.getCause() : cause;
+        String distrust = fault instanceof SSLException refusal ? TlsFaults.explain(refusal) : null;
+        if (distrust != null) {
+            end(last -> last.onDistrust(distrust));
+            return;
+        }
+        if (!(cause instanceof IOException || cause instanceof DecoderException)) {
             loop.fault(cause);
         }
-        lost(NettyNetwork.describe(cause));
+        lost(NettyNetwork.describe(fault));
+    }
+
+    /** A refusal is known before the close that it causes, and must be the first to be told. */
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof SslHandshakeCompletionEvent handshake && handshake.cause() instanceof SSLException) {
+            exceptionCaught(context, handshake.cause());
+        }
     }
 
     void lost(String reason) {
+        end(last -> last.onClosed(reason, connected));
+    }
+
+    private void end(Consumer<Listener> tell) {
         loop.execute(() -> {
             Listener last = listener;
             close();
             if (last != null) {
-                last.onClosed(reason, connected);
+                tell.accept(last);
             }
         });
     }

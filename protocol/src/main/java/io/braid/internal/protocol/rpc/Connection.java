@@ -1,5 +1,12 @@
 package io.braid.internal.protocol.rpc;
 
+import java.util.ArrayList;
+import io.braid.internal.protocol.access.Login;
+import io.braid.internal.protocol.access.LoginException;
+import io.braid.internal.protocol.message.LoginToken;
+import io.micrometer.core.instrument.Timer;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Hello;
@@ -27,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * that are pending fail, in the order called, so a caller never has to wonder about a late reply.
  */
 public final class Connection implements Endpoint {
+    private static final System.Logger LOG = System.getLogger(Connection.class.getName());
+
     private final Loop loop;
     private final Network network;
     private final Address address;
@@ -34,6 +43,7 @@ public final class Connection implements Endpoint {
     private final long timeoutNanos;
     private @Nullable Attempt attempt;
     private boolean closed;
+    private String lastDistrust = "";
 
     public Connection(Loop loop, Network network, Address address, Hello hello, Duration timeout) {
         this.loop = loop;
@@ -86,6 +96,8 @@ public final class Connection implements Endpoint {
         }
     }
 
+    private record Unsent(int callId, Request<?> request, ByteBuf payload) {}
+
     /** One socket's life. */
     private final class Attempt implements Socket.Listener, FrameReader.Handler {
         private final Map<Integer, Pending<?>> pending = new LinkedHashMap<>();
@@ -94,21 +106,77 @@ public final class Connection implements Endpoint {
         private Loop.@Nullable Timer watchdog;
         private int lastCallId;
 
+        /** Set until the login is over. Requests wait for that, so none reaches a server that is not believed. */
+        private Login.@Nullable Exchange login;
+
+        private final List<Unsent> unsent = new ArrayList<>();
+
         Attempt() {
             Frames.writePreamble(socket, loop.allocator());
-            Frames.write(socket, loop.allocator(), Frames.CONNECTION_CALL, 0, hello, Unpooled.EMPTY_BUFFER);
+            Login credentials = network.login();
+            login = credentials == null ? null : credentials.begin();
+            greet(login == null ? hello : login.greet(hello));
         }
 
         <R> void send(Request<R> request, ByteBuf payload, Reply<R> reply) {
             MessageType type = MessageType.of(request);
             lastCallId = lastCallId % Integer.MAX_VALUE + 1;
-            if (!Frames.write(socket, loop.allocator(), lastCallId, type.code(), request, payload)) {
-                loop.execute(() -> reply.fail(Frames.tooLarge(request)));
-                return;
-            }
             long deadline = loop.nanoTime() + timeoutNanos + TimeUnit.MILLISECONDS.toNanos(request.waitMillis());
             pending.put(lastCallId, new Pending<>(type, reply, deadline));
+            if (login == null) {
+                write(lastCallId, request, payload);
+            } else {
+                unsent.add(new Unsent(lastCallId, request, payload));
+            }
             watch();
+        }
+
+        private void write(int callId, Request<?> request, ByteBuf payload) {
+            if (!Frames.write(socket, loop.allocator(), callId, MessageType.of(request).code(), request, payload)) {
+                Pending<?> call = requireNonNull(pending.remove(callId));
+                loop.execute(() -> call.reply.fail(Frames.tooLarge(request)));
+            }
+        }
+
+        private void greet(Object message) {
+            Frames.write(socket, loop.allocator(), Frames.CONNECTION_CALL, 0, message, Unpooled.EMPTY_BUFFER);
+        }
+
+        private void onToken(Login.Exchange exchange, LoginToken token) {
+            try {
+                byte[] next = exchange.answer(token.bytes());
+                if (next != null) {
+                    greet(new LoginToken(next));
+                    return;
+                }
+                login = null;
+                unsent.forEach(call -> write(call.callId, call.request, call.payload));
+                unsent.clear();
+            } catch (LoginException e) {
+                onHungUp(e.failure());
+            }
+        }
+
+        private void onHungUp(Failure failure) {
+            if (failure.is(ErrorCode.NOT_AUTHENTICATED)) {
+                distrust("Cannot log in at " + address + ". " + failure.message());
+            } else {
+                end(failure);
+            }
+        }
+
+        @Override
+        public void onDistrust(String reason) {
+            distrust("Cannot connect to " + address + ": " + reason + ".");
+        }
+
+        /** To a node, one that is set up differently is as good as down: the others must go on without it. */
+        private void distrust(String message) {
+            if (hello.fromNode() && !message.equals(lastDistrust)) {
+                lastDistrust = message;
+                LOG.log(System.Logger.Level.WARNING, "{0} Compare the nodes'' auth.secret and tls settings.", message);
+            }
+            end((hello.fromNode() ? ErrorCode.UNREACHABLE : ErrorCode.NOT_AUTHENTICATED).because(message));
         }
 
         @Override
@@ -128,7 +196,7 @@ public final class Connection implements Endpoint {
         @Override
         public void onClosed(String reason, boolean connected) {
             end(
-                    connected
+                    connected && login == null
                             ? ErrorCode.DISCONNECTED.because("The connection to " + address + " broke: " + reason + ".")
                             : ErrorCode.UNREACHABLE.because("Cannot connect to " + address + ": " + reason + "."));
         }
@@ -145,10 +213,14 @@ public final class Connection implements Endpoint {
             int callId = frame.readInt();
             boolean failed = frame.readShort() != Frames.RESPONSE;
             if (callId == Frames.CONNECTION_CALL) {
-                end(Wire.read(frame, Failure.class));
+                if (failed || login == null) {
+                    onHungUp(Wire.read(frame, Failure.class));
+                } else {
+                    onToken(login, Wire.read(frame, LoginToken.class));
+                }
                 return;
             }
-            Pending<?> call = pending.get(callId);
+            Pending<?> call = login == null ? pending.get(callId) : null;
             if (call == null) {
                 throw new MalformedException("it answers no request");
             }
@@ -165,6 +237,8 @@ public final class Connection implements Endpoint {
             attempt = null;
             socket.close();
             reader.close();
+            unsent.forEach(call -> call.payload.release());
+            unsent.clear();
             if (watchdog != null) {
                 watchdog.cancel();
             }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a connection's bytes into frames. A frame that arrived in one piece is passed on without a copy. */
 final class FrameReader {
-    /** Memory for a frame follows the bytes that have arrived, beyond this much on the word of its length. */
+    /** Beyond this, memory for a frame follows the bytes that have arrived, whoever sends it. */
     private static final int TRUSTED_BYTES = 2 << 20;
 
     private static final int LEAST_ROOM_BYTES = 8 << 10;
@@ -25,6 +25,10 @@ final class FrameReader {
         /** Only the start of a frame has come. Returns whether memory may be set aside for the rest. */
         default boolean onPartialFrame(int length) {
             return true;
+        }
+
+        default int maxFrameBytes() {
+            return Limits.MAX_FRAME_BYTES;
         }
     }
 
@@ -75,6 +79,16 @@ final class FrameReader {
         return partial != null || prefixBytes > 0;
     }
 
+    /** What has come of the frame that has begun. */
+    int arrivedBytes() {
+        return partial == null ? 0 : partial.writerIndex();
+    }
+
+    /** The memory that it has for that. */
+    int heldBytes() {
+        return partial == null ? 0 : partial.capacity();
+    }
+
     void close() {
         closed = true;
         if (partial != null) {
@@ -100,9 +114,9 @@ final class FrameReader {
     }
 
     private void startFrame(long length, ByteBuf bytes) {
-        if (length < Frames.MIN_BYTES || length > Limits.MAX_FRAME_BYTES) {
+        if (length < Frames.MIN_BYTES || length > handler.maxFrameBytes()) {
             throw new MalformedException("a frame states a length of " + length + " bytes, outside the limits of "
-                    + Frames.MIN_BYTES + " bytes and " + Units.formatBytes(Limits.MAX_FRAME_BYTES));
+                    + Frames.MIN_BYTES + " bytes and " + Units.formatBytes(handler.maxFrameBytes()));
         }
         if (bytes.readableBytes() >= length) {
             handler.onFrame(bytes.readSlice((int) length));

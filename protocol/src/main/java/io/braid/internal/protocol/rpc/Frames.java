@@ -14,7 +14,7 @@ import io.netty.buffer.ByteBufAllocator;
  *
  * <pre>
  *  0  int32   length of the rest
- *  4  int32   call id: a reply repeats its request's. 0 is the caller's hello, or a node's reason to hang up.
+ *  4  int32   call id: a reply repeats its request's. 0 is for the hello, the login, and a reason to hang up.
  *  8  int16   kind: a request's message type; in a reply, 0 for a response and 1 for a failure
  * 10  record  the message
  *     bytes   the payload

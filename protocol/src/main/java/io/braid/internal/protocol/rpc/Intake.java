@@ -1,21 +1,30 @@
 package io.braid.internal.protocol.rpc;
 
+import io.netty.buffer.ByteBuf;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.Invariants;
+import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.runtime.Loop;
-import io.braid.internal.protocol.runtime.Socket;
 import io.braid.internal.protocol.wire.MalformedException;
-import io.netty.buffer.ByteBuf;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import io.braid.internal.protocol.access.Quota;
+import java.net.Socket;
+import java.util.concurrent.TimeUnit;
+import io.micrometer.core.instrument.Timer;
+import io.braid.internal.protocol.access.User;
 
 /**
  * What a server takes from one socket. It cuts the bytes into frames, counts them towards the loop's budget, and stops
- * reading while that is spent, or the peer is behind with reading its answers.
+ * reading while that or the user's quota is spent, or the peer is behind with reading its answers.
  */
 public final class Intake {
+    public static final Failure DISMISSED = ErrorCode.DISCONNECTED.because("The user's password or permissions have changed.");
+
     private static final int SMALL_FRAME_BYTES = 16 << 10;
-    private static final int FRAME_TIMEOUT_SECONDS = 60;
+
+    /** A quota slows a connection after the fact, and a user with many could run far ahead of it. */
+    private static final long MAX_DEBT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     /** The connection that the frames are for. */
     public interface Receiver {
@@ -41,26 +50,53 @@ public final class Intake {
     private final RequestBudget budget;
     private final Receiver receiver;
     private final FrameReader reader;
+    private final Visitor visitor;
     private boolean exempt;
     private boolean closed;
+    private boolean reading = true;
     private long pendingBytes;
+    private long frames;
+    private int largestFrameBytes;
 
-    /** A large frame that has begun to arrive. It is read on only once it has its share of the budget. */
+    /** The length that the frame under way states. */
+    private int statedBytes;
+
+    /** The same, once a large frame is believed. It is then read on only with its share of the budget. */
     private int arrivingBytes;
 
-    private Loop.@Nullable Timer arrivalDeadline;
+    private boolean reserved;
+    private Loop.@Nullable Timer pause;
 
-    public Intake(Loop loop, Socket socket, RequestBudget budget, Receiver receiver, boolean hasPreamble) {
-        this.loop = loop;
+    public Intake(Door door, Socket socket, Receiver receiver, boolean hasPreamble) {
+        this.loop = door.loop();
         this.socket = socket;
-        this.budget = budget;
+        this.budget = door.budget();
         this.receiver = receiver;
         this.reader = new FrameReader(loop.allocator(), new Arrivals(), !hasPreamble);
+        this.visitor = new Visitor(door, socket, this);
+        door.enter(visitor);
     }
 
-    /** For a node, which is never held back: two full ones would wait on each other for ever. */
-    void exempt() {
-        exempt = true;
+    /** Lets a client in, or says why not. Until then its frames are small, and its time is short. */
+    public @Nullable Failure welcome(User user) {
+        Invariants.check(socket.encryption() != Socket.Encryption.MISSING, "nobody is let in past TLS");
+        return visitor.admit(user);
+    }
+
+    public boolean isStranger() {
+        return visitor.isStranger();
+    }
+
+    /** Of a caller that has been let in. */
+    public User user() {
+        return visitor.user();
+    }
+
+    /** Hangs up if the user has been dismissed. Call it before a request is carried out, and before an answer. */
+    public void checkUser() {
+        if (!visitor.isStranger() && visitor.user().isDismissed()) {
+            visitor.hangUp(DISMISSED);
+        }
     }
 
     /** See {@link Socket.Listener#room}. */
@@ -73,14 +109,12 @@ public final class Intake {
         try {
             reader.read(bytes);
         } catch (MalformedException e) {
-            receiver.hangUp(
-                    ErrorCode.INVALID_REQUEST.because("The node cannot read the request: " + e.getMessage() + "."));
+            hangUp(ErrorCode.INVALID_REQUEST.because("The node cannot read the request: " + e.getMessage() + "."));
+        }
+        if (!exempt && reader.arrivedBytes() > SMALL_FRAME_BYTES) {
+            arrivingBytes = statedBytes;
         }
         regulate();
-    }
-
-    boolean isMidFrame() {
-        return reader.isMidFrame();
     }
 
     /** Counts bytes that are kept until their request is answered, or with a negative number gives them back. */
@@ -91,40 +125,104 @@ public final class Intake {
         }
     }
 
-    /** Call it when the receiver or the socket may have room again. */
+    /** The same for memory that may be kept for long, and so must not make producers wait. */
+    public void pin(long bytes) {
+        visitor.pin(bytes);
+    }
+
+    /** Why the user may not start more of what {@code quota} counts, or null. */
+    public @Nullable Failure overdraft(Quota quota) {
+        return quota.isLimited() && quota.take(0, loop.nanoTime()) > MAX_DEBT_NANOS
+                ? ErrorCode.UNAVAILABLE.because("The user '" + user().name() + "' is far over its quota.")
+                : null;
+    }
+
+    /** Counts bytes towards a quota, and reads no more until they are paid for. */
+    public void charge(Quota quota, int bytes) {
+        long debtNanos = bytes > 0 && quota.isLimited() ? quota.take(bytes, loop.nanoTime()) : 0;
+        if (debtNanos > 0 && !closed) {
+            endPause();
+            pause = loop.schedule(Math.min(debtNanos, MAX_DEBT_NANOS), () -> {
+                pause = null;
+                regulate();
+            });
+        }
+    }
+
+    /** Call it when the receiver or the socket may have room again, and after writing. */
     public void regulate() {
         if (!closed && !exempt) {
-            boolean hasRoom = arrivingBytes > 0 ? admitArrival() : pendingBytes == 0 || !budget.holds(this);
-            socket.setReading(hasRoom && socket.isWritable() && receiver.isReady());
+            boolean hasRoom = pause == null && (arrivingBytes > 0 ? reserve() : pendingBytes == 0 || !budget.holds(this));
+            reading = hasRoom && socket.isWritable() && receiver.isReady();
+            socket.setReading(reading);
+            visitor.recount();
         }
     }
 
     /** Closes the socket. What is held must still be given back. */
     public void close() {
         closed = true;
+        endPause();
+        visitor.leave();
+        budget.forget(this);
         budget.add(-endArrival());
         reader.close();
         socket.close();
     }
 
-    private boolean admitArrival() {
-        if (arrivalDeadline == null && !budget.holds(this)) {
-            budget.add(arrivingBytes);
-            arrivalDeadline = loop.schedule(
-                    TimeUnit.SECONDS.toNanos(FRAME_TIMEOUT_SECONDS),
-                    () -> receiver.hangUp(ErrorCode.DISCONNECTED.because(
-                            "A frame was cut off: its rest did not come within " + FRAME_TIMEOUT_SECONDS + " s.")));
+    /** For a node, which is never held back: two full ones would wait on each other for ever. */
+    void exempt() {
+        exempt = true;
+        visitor.exempt();
+    }
+
+    void hangUp(Failure failure) {
+        receiver.hangUp(failure);
+    }
+
+    boolean isReading() {
+        return reading;
+    }
+
+    boolean isMidFrame() {
+        return reader.isMidFrame();
+    }
+
+    long frames() {
+        return frames;
+    }
+
+    int arrivedBytes() {
+        return reader.arrivedBytes();
+    }
+
+    int reservedBytes() {
+        return reserved ? arrivingBytes : 0;
+    }
+
+    int unreservedBytes() {
+        return reserved ? 0 : reader.heldBytes();
+    }
+
+    private void endPause() {
+        if (pause != null) {
+            pause.cancel();
+            pause = null;
         }
-        return arrivalDeadline != null;
+    }
+
+    private boolean reserve() {
+        if (!reserved && !budget.holds(this)) {
+            reserved = true;
+            budget.add(arrivingBytes);
+        }
+        return reserved;
     }
 
     /** Returns what the frame had taken from the budget. */
     private int endArrival() {
-        int reservedBytes = arrivalDeadline == null ? 0 : arrivingBytes;
-        if (arrivalDeadline != null) {
-            arrivalDeadline.cancel();
-        }
-        arrivalDeadline = null;
+        int reservedBytes = reservedBytes();
+        reserved = false;
         arrivingBytes = 0;
         return reservedBytes;
     }
@@ -136,17 +234,26 @@ public final class Intake {
         }
 
         @Override
+        public int maxFrameBytes() {
+            return visitor.isStranger() ? Limits.MAX_GREETING_BYTES : Limits.MAX_FRAME_BYTES;
+        }
+
+        /** A length is believed up to twice what the client has really sent in one frame. */
+        @Override
         public boolean onPartialFrame(int length) {
-            if (exempt || length <= SMALL_FRAME_BYTES) {
-                return true;
+            statedBytes = length;
+            if (exempt || length / 2 > largestFrameBytes) {
+                return exempt;
             }
-            arrivingBytes = length;
-            return admitArrival();
+            arrivingBytes = length > SMALL_FRAME_BYTES ? length : 0;
+            return arrivingBytes == 0 || reserve();
         }
 
         @Override
         public void onFrame(ByteBuf frame) {
-            boolean admitted = exempt || arrivalDeadline != null || !budget.isOverdrawn();
+            frames++;
+            largestFrameBytes = Math.max(largestFrameBytes, frame.readableBytes());
+            boolean admitted = exempt || reserved || !budget.isOverdrawn();
             int reservedBytes = endArrival();
             try {
                 receiver.onFrame(frame, admitted);

@@ -14,7 +14,7 @@ public final class RequestBudget {
     private final Set<Intake> held = new LinkedHashSet<>();
     private volatile long usedBytes;
 
-    public RequestBudget(long limitBytes) {
+    RequestBudget(long limitBytes) {
         this.limitBytes = limitBytes;
     }
 
@@ -36,6 +36,14 @@ public final class RequestBudget {
             held.clear();
             resumed.forEach(Intake::regulate);
         }
+    }
+
+    boolean isKeepingAnyWaiting() {
+        return !held.isEmpty();
+    }
+
+    void forget(Intake connection) {
+        held.remove(connection);
     }
 
     /** Whether the connection must wait. If so, it is regulated again when there is room. */

@@ -1,5 +1,8 @@
 package io.braid.internal.protocol.rpc;
 
+import java.util.function.BooleanSupplier;
+import io.braid.internal.protocol.access.User;
+
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Hello;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +13,6 @@ public interface Server {
     @Nullable
     Failure refusal(Hello hello);
 
-    /** The endpoint that answers a welcome caller. */
-    Endpoint endpoint(Hello hello);
+    /** The endpoint that answers a welcome caller. It need not carry out what waits once the caller {@code isGone}. */
+    Endpoint endpoint(Hello hello, User user, BooleanSupplier isGone);
 }

@@ -1,5 +1,14 @@
 package io.braid.internal.protocol.rpc;
 
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.access.LoginException;
+import io.braid.internal.protocol.message.LoginToken;
+import io.braid.internal.protocol.wire.MalformedException;
+import io.braid.internal.protocol.message.Produce;
+import io.braid.internal.protocol.netty.Tls;
+import io.braid.internal.protocol.Units;
+
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Hello;
@@ -19,8 +28,13 @@ import org.jspecify.annotations.Nullable;
  * The answering end of a connection. Bytes that it cannot understand end this connection with a reason, and no other.
  */
 public final class ServerConnection implements Socket.Listener, Intake.Receiver {
-    private static final System.Logger LOG = System.getLogger(ServerConnection.class.getName());
     private static final int MAX_PENDING_CLIENT_CALLS = 8192;
+
+    /** Roughly what a pending call takes of the heap, and what each byte of its message adds. */
+    private static final int CALL_BYTES = 512;
+
+    private static final int HEAP_BYTES_PER_BYTE = 4;
+
     private static final Pattern HTTP = Pattern.compile("(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|PRI) .*");
     private static final String HTTP_ANSWER = """
             HTTP/1.1 400 Bad Request\r
@@ -30,20 +44,23 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
             This is a Braid node's data port, which does not speak HTTP. Use the braid command or a client.
             """;
 
+    private final Door door;
     private final Loop loop;
     private final Socket socket;
     private final Server server;
     private final Intake intake;
+    private @Nullable Greeting greeting;
     private @Nullable Endpoint endpoint;
     private boolean fromNode;
     private boolean closed;
     private int pendingCalls;
 
-    public ServerConnection(Loop loop, Socket socket, Server server, RequestBudget budget) {
-        this.loop = loop;
+    public ServerConnection(Door door, Socket socket, Server server) {
+        this.door = door;
+        this.loop = door.loop();
         this.socket = socket;
         this.server = server;
-        this.intake = new Intake(loop, socket, budget, this, true);
+        this.intake = new Intake(door, socket, this, true);
     }
 
     @Override
@@ -64,7 +81,7 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
     @Override
     public void onClosed(String reason, boolean connected) {
         if (intake.isMidFrame() && !fromNode) {
-            LOG.log(System.Logger.Level.INFO, "Dropped a cut-off frame from {0}: {1}.", socket, reason);
+            door.onHangUp(socket, "Its last frame was cut off: " + reason + ".");
         }
         close();
     }
@@ -75,8 +92,11 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
             String text = new String(ByteBuffer.allocate(8).putLong(preamble).array(), StandardCharsets.US_ASCII);
             if (HTTP.matcher(text).matches()) {
                 socket.write(Unpooled.copiedBuffer(HTTP_ANSWER, StandardCharsets.US_ASCII));
+            } else if (Tls.isHandshake((int) (preamble >>> 56))) {
+                // By these bytes the caller knows that there is no TLS here.
+                Frames.writePreamble(socket, loop.allocator());
             }
-            LOG.log(System.Logger.Level.INFO, "Hung up on {0}, which does not speak the Braid protocol.", socket);
+            door.onHangUp(socket, "It does not speak the Braid protocol, or has begun TLS on a port without.");
             close();
             return;
         }
@@ -98,56 +118,91 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
         int callId = frame.readInt();
         int kind = frame.readShort();
         if (endpoint == null) {
-            greet(Wire.read(frame, Hello.class));
+            greet(frame);
             return;
         }
+        intake.checkUser();
         MessageType type = MessageType.of(kind);
+        if (closed) {
+            return;
+        }
         if (type == null) {
             refuse(callId, ErrorCode.UNSUPPORTED.because("The node does not know requests of type " + kind + "."));
         } else if (type.sender() == MessageType.Sender.NODE && !fromNode) {
-            refuse(callId, ErrorCode.INVALID_REQUEST.because("Only nodes may send " + type + "."));
+            refuse(callId, ErrorCode.NOT_PERMITTED.because("Only nodes may send " + type + "."));
+        } else if (!fromNode && frame.getInt(frame.readerIndex()) > Limits.MAX_MESSAGE_BYTES) {
+            throw new MalformedException("its message is over " + Units.formatBytes(Limits.MAX_MESSAGE_BYTES));
         } else {
-            Request<?> request = Wire.read(frame, type.requestClass());
-            if (!frame.isReadable()) {
-                dispatch(endpoint, callId, request, Unpooled.EMPTY_BUFFER);
-            } else if (admitted) {
-                dispatch(endpoint, callId, request, frame.retainedSlice());
+            int start = frame.readerIndex();
+            Request<?> request = Wire.read(frame, type.requestClass(), fromNode ? Integer.MAX_VALUE : Limits.MAX_ITEMS_PER_REQUEST);
+            Failure refusal = refusal(request, admitted || !frame.isReadable());
+            if (refusal != null) {
+                refuse(callId, refusal);
             } else {
-                refuse(
-                        callId,
-                        ErrorCode.UNAVAILABLE.because("The node has more writes waiting than it has memory for."));
+                ByteBuf payload = frame.isReadable() ? frame.retainedSlice() : Unpooled.EMPTY_BUFFER;
+                dispatch(endpoint, callId, request, frame.readerIndex() - start, payload);
             }
         }
     }
 
-    private void greet(Hello hello) {
-        Failure refusal = server.refusal(hello);
-        if (refusal != null) {
-            hangUp(refusal);
-            return;
+    private void greet(ByteBuf frame) {
+        try {
+            Hello hello = greeting == null ? Wire.read(frame, Hello.class) : greeting.hello();
+            byte[] token = greeting == null ? hello.token() : Wire.read(frame, LoginToken.class).bytes();
+            greeting = greeting == null ? new Greeting(socket, door, hello) : greeting;
+            Greeting.Proven proven = greeting.step(token);
+            if (proven == null) {
+                return;
+            }
+            Failure refusal = server.refusal(hello);
+            refusal = refusal != null || hello.fromNode() ? refusal : intake.welcome(proven.user());
+            if (refusal != null) {
+                throw new LoginException(refusal);
+            }
+            greeting.confirm(proven);
+            greeting = null;
+            fromNode = hello.fromNode();
+            if (fromNode) {
+                intake.exempt();
+            }
+            endpoint = server.endpoint(hello, proven.user(), () -> closed);
+        } catch (LoginException e) {
+            hangUp(e.failure());
         }
-        fromNode = hello.fromNode();
-        if (fromNode) {
-            intake.exempt();
-        }
-        endpoint = server.endpoint(hello);
     }
 
-    private <R> void dispatch(Endpoint target, int callId, Request<R> request, ByteBuf payload) {
+    private @Nullable Failure refusal(Request<?> request, boolean hasMemory) {
+        if (!hasMemory) {
+            return ErrorCode.UNAVAILABLE.because("The node has more writes waiting than it has memory for.");
+        }
+        if (request instanceof Produce) {
+            return intake.overdraft(intake.user().writes());
+        }
+        return request instanceof Fetch ? intake.overdraft(intake.user().reads()) : null;
+    }
+
+    private <R> void dispatch(Endpoint target, int callId, Request<R> request, int messageBytes, ByteBuf payload) {
         int bytes = payload.readableBytes();
+        int pinned = fromNode ? 0 : CALL_BYTES + HEAP_BYTES_PER_BYTE * messageBytes;
         pendingCalls++;
         intake.hold(bytes);
+        intake.pin(pinned);
+        intake.charge(intake.user().writes(), bytes);
         target.call(
                 request,
                 payload,
                 Reply.withPayload(
-                        (response, data) -> answer(callId, bytes, Frames.RESPONSE, response, data),
-                        failure -> answer(callId, bytes, Frames.FAILURE, failure, Unpooled.EMPTY_BUFFER)));
+                        (response, data) -> answer(callId, bytes, pinned, response, data),
+                        failure -> answer(callId, bytes, pinned, failure, Unpooled.EMPTY_BUFFER)));
     }
 
-    private void answer(int callId, int requestBytes, int kind, Object message, ByteBuf payload) {
+    private void answer(int callId, int heldBytes, int pinnedBytes, Object message, ByteBuf payload) {
         pendingCalls--;
-        intake.hold(-requestBytes);
+        intake.pin(-pinnedBytes);
+        intake.hold(-heldBytes);
+        intake.checkUser();
+        intake.charge(intake.user().reads(), payload.readableBytes());
+        int kind = message instanceof Failure ? Frames.FAILURE : Frames.RESPONSE;
         if (closed) {
             payload.release();
         } else if (!Frames.write(socket, loop.allocator(), callId, kind, message, payload)) {
@@ -162,11 +217,10 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
 
     @Override
     public void hangUp(Failure failure) {
-        LOG.log(
-                failure.retriable() ? System.Logger.Level.DEBUG : System.Logger.Level.INFO,
-                "Hung up on {0}. {1}",
-                socket,
-                failure.message());
+        if (closed) {
+            return;
+        }
+        door.onHangUp(socket, failure.message());
         refuse(Frames.CONNECTION_CALL, failure);
         close();
     }

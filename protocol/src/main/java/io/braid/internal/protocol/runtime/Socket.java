@@ -13,6 +13,28 @@ public interface Socket {
 
     void setReading(boolean reading);
 
+    /** What has been written and has not left yet. */
+    default long unsentBytes() {
+        return 0;
+    }
+
+    /** Roughly how much has left in all. */
+    default long sentBytes() {
+        return 0;
+    }
+
+    /** Of an accepted socket, once its first bytes have come. */
+    default Encryption encryption() {
+        return Encryption.OFF;
+    }
+
+    enum Encryption {
+        OFF,
+        ON,
+        /** The port has TLS and the caller does not. It is to be told so, and nothing else. */
+        MISSING
+    }
+
     /** Closes after one attempt to send what was written. The listener hears nothing more. */
     void close();
 
@@ -33,5 +55,10 @@ public interface Socket {
 
         /** {@code connected} is false when the connection never came about, so that nothing was sent. */
         void onClosed(String reason, boolean connected);
+
+        /** In place of {@link #onClosed}, when TLS has failed in a way that trying again does not mend. */
+        default void onDistrust(String reason) {
+            onClosed(reason, false);
+        }
     }
 }

@@ -6,7 +6,7 @@ import io.netty.buffer.ByteBuf;
 interface Codec {
     void write(ByteBuf out, Object value);
 
-    Object read(ByteBuf in);
+    Object read(ByteBuf in, Allowance items);
 
     /** The value of a component that an older writer did not have. */
     Object absent();

@@ -68,22 +68,7 @@ final class Codecs {
     }
 
     private static Codec listOf(Codec element) {
-        return new Simple(
-                element.describe() + "[]",
-                List.of(),
-                (out, value) -> {
-                    List<?> list = (List<?>) value;
-                    out.writeInt(list.size());
-                    list.forEach(item -> element.write(out, item));
-                },
-                in -> {
-                    int count = readCount(in, Integer.BYTES);
-                    List<Object> list = new ArrayList<>(count);
-                    for (int i = 0; i < count; i++) {
-                        list.add(element.read(in));
-                    }
-                    return Collections.unmodifiableList(list);
-                });
+        return new ListOf(element);
     }
 
     private static void writeString(ByteBuf out, String value) {
@@ -139,8 +124,37 @@ final class Codecs {
         }
 
         @Override
-        public Object read(ByteBuf in) {
+        public Object read(ByteBuf in, Allowance items) {
             return reader.apply(in);
+        }
+    }
+
+    private record ListOf(Codec element) implements Codec {
+        @Override
+        public void write(ByteBuf out, Object value) {
+            List<?> list = (List<?>) value;
+            out.writeInt(list.size());
+            list.forEach(item -> element.write(out, item));
+        }
+
+        @Override
+        public Object read(ByteBuf in, Allowance items) {
+            int count = items.take(readCount(in, Integer.BYTES));
+            List<Object> list = new ArrayList<>(count);
+            for (int i = 0; i < count; i++) {
+                list.add(element.read(in, items));
+            }
+            return Collections.unmodifiableList(list);
+        }
+
+        @Override
+        public Object absent() {
+            return List.of();
+        }
+
+        @Override
+        public String describe() {
+            return element.describe() + "[]";
         }
     }
 }

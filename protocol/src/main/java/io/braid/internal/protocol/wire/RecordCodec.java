@@ -48,13 +48,13 @@ final class RecordCodec implements Codec {
     }
 
     @Override
-    public Object read(ByteBuf in) {
-        return readComponents(in.readSlice(Codecs.readCount(in, 1)));
+    public Object read(ByteBuf in, Allowance items) {
+        return readComponents(in.readSlice(Codecs.readCount(in, 1)), items);
     }
 
     @Override
     public Object absent() {
-        return readComponents(Unpooled.EMPTY_BUFFER);
+        return readComponents(Unpooled.EMPTY_BUFFER, new Allowance(0));
     }
 
     @Override
@@ -64,10 +64,10 @@ final class RecordCodec implements Codec {
                 .collect(Collectors.joining(", ", "{", "}"));
     }
 
-    private Object readComponents(ByteBuf in) {
+    private Object readComponents(ByteBuf in, Allowance items) {
         Object[] values = new Object[codecs.length];
         for (int i = 0; i < codecs.length; i++) {
-            values[i] = in.isReadable() ? codecs[i].read(in) : codecs[i].absent();
+            values[i] = in.isReadable() ? codecs[i].read(in, items) : codecs[i].absent();
         }
         try {
             return constructor.newInstance(values);

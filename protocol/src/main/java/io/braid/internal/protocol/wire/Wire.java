@@ -24,8 +24,13 @@ public final class Wire {
 
     /** Throws {@link MalformedException}, and allocates no more than a small multiple of the bytes present. */
     public static <T> T read(ByteBuf in, Class<T> type) {
+        return read(in, type, Integer.MAX_VALUE);
+    }
+
+    /** For a record from a client, whose lists may have {@code maxItems} together. */
+    public static <T> T read(ByteBuf in, Class<T> type, int maxItems) {
         try {
-            return type.cast(CODECS.get(type).read(in));
+            return type.cast(CODECS.get(type).read(in, new Allowance(maxItems)));
         } catch (IndexOutOfBoundsException e) {
             throw new MalformedException("a " + type.getSimpleName() + " is cut off");
         }

@@ -36,7 +36,8 @@ class ConnectionTest {
     private final Simulator simulator = new Simulator(1);
     private final SimLoop client = simulator.newProcess("client").newLoop();
     private final SimLoop server = simulator.newProcess("server").newLoop();
-    private final RequestBudget budget = new RequestBudget(10_000);
+    private final Door door = Door.open(server, 10_000);
+    private final RequestBudget budget = door.budget();
 
     /** Each echoes one request's payload when run. */
     private final List<Runnable> unanswered = new ArrayList<>();
@@ -51,7 +52,7 @@ class ConnectionTest {
         };
         simulator
                 .network()
-                .listen(server, SERVER, socket -> new ServerConnection(server, socket, new OpenServer(echo), budget));
+                .listen(server, SERVER, socket -> new ServerConnection(door, socket, new OpenServer(echo)));
     }
 
     @Test

@@ -1,5 +1,8 @@
 package io.braid.internal.protocol.sim;
 
+import java.util.function.BooleanSupplier;
+import io.braid.internal.protocol.access.User;
+
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.rpc.Endpoint;
@@ -13,7 +16,7 @@ public record OpenServer(Endpoint endpoint) implements Server {
     }
 
     @Override
-    public Endpoint endpoint(Hello hello) {
+    public Endpoint endpoint(Hello hello, User user, BooleanSupplier isGone) {
         return endpoint;
     }
 }

@@ -1,5 +1,7 @@
 package io.braid.internal.protocol.sim;
 
+import io.braid.internal.protocol.rpc.Door;
+
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.RequestBudget;
 import io.braid.internal.protocol.rpc.ServerConnection;
@@ -38,8 +40,8 @@ public final class SimNetwork {
 
     /** Answers every caller at {@code address} with {@code endpoint}. */
     public void serve(SimLoop loop, Address address, Endpoint endpoint) {
-        RequestBudget budget = new RequestBudget(64 << 20);
-        listen(loop, address, socket -> new ServerConnection(loop, socket, new OpenServer(endpoint), budget));
+        Door door = Door.open(loop, 64 << 20);
+        listen(loop, address, socket -> new ServerConnection(door, socket, new OpenServer(endpoint)));
     }
 
     public void setMaxDelay(Duration delay) {

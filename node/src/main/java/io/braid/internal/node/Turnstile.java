@@ -1,0 +1,88 @@
+package io.braid.internal.node;
+
+import java.util.ArrayDeque;
+import java.util.function.BooleanSupplier;
+import io.netty.buffer.ByteBuf;
+import io.braid.internal.protocol.rpc.Endpoint;
+import java.util.EnumSet;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.MessageType;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.message.Request;
+import java.util.Set;
+import io.netty.buffer.Unpooled;
+
+/**
+ * Lets only a few of the clients' large questions be at the coordinator at once, taking the connections in turn. A
+ * small request can have an answer of megabytes. It lives on a core.
+ */
+final class Turnstile {
+    private static final int MAX_UNDER_WAY = 16;
+
+    private static final Set<MessageType> LARGE = EnumSet.of(
+            MessageType.LIST_STREAMS,
+            MessageType.LOOKUP_STREAMS,
+            MessageType.LIST_TRANSACTIONS,
+            MessageType.LIST_LOGS,
+            MessageType.LIST_USERS,
+            MessageType.DESCRIBE_CLUSTER);
+
+    private static final Failure GONE = ErrorCode.DISCONNECTED.because("The caller has gone.");
+
+    /** Each connection that has any waiting, with its questions. */
+    private final ArrayDeque<ArrayDeque<Runnable>> turns = new ArrayDeque<>();
+
+    private int underWay;
+    private boolean admitting;
+
+    /** One connection's way to {@code next}. */
+    Endpoint before(Endpoint next, BooleanSupplier isGone) {
+        ArrayDeque<Runnable> own = new ArrayDeque<>(1);
+        return new Endpoint() {
+            @Override
+            public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+                if (!LARGE.contains(MessageType.of(request))) {
+                    next.call(request, payload, reply);
+                    return;
+                }
+                payload.release();
+                Reply<R> counted = Reply.of(response -> end(() -> reply.ok(response)), failure -> end(() -> reply.fail(failure)));
+                own.add(() -> {
+                    if (isGone.getAsBoolean()) {
+                        counted.fail(GONE);
+                    } else {
+                        next.call(request, Unpooled.EMPTY_BUFFER, counted);
+                    }
+                });
+                if (own.size() == 1) {
+                    turns.add(own);
+                }
+                admit();
+            }
+        };
+    }
+
+    private void end(Runnable answer) {
+        underWay--;
+        answer.run();
+        admit();
+    }
+
+    private void admit() {
+        if (admitting) {
+            return;
+        }
+        admitting = true;
+        while (underWay < MAX_UNDER_WAY && !turns.isEmpty()) {
+            ArrayDeque<Runnable> own = turns.remove();
+            Runnable question = own.remove();
+            if (!own.isEmpty()) {
+                turns.add(own);
+            }
+            underWay++;
+            question.run();
+        }
+        admitting = false;
+    }
+}

@@ -1,0 +1,72 @@
+package io.braid.internal.node.access;
+
+import java.util.ArrayDeque;
+import io.netty.buffer.ByteBuf;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.ResolveNames;
+import io.braid.internal.protocol.access.User;
+
+/** Holds one native connection's requests to its user's permissions, and keeps their order. It lives on a core. */
+public final class Guard implements Endpoint {
+    private final User user;
+    private final long sessionKey;
+    private final Names names;
+    private final Endpoint coordinator;
+    private final Endpoint next;
+
+    /** The first is waiting for names. */
+    private final ArrayDeque<Call<?>> waiting = new ArrayDeque<>();
+
+    private boolean judging;
+
+    /** {@code coordinator} is asked for names, and {@code next} gets what is allowed. */
+    public Guard(User user, Loop loop, Names names, Endpoint coordinator, Endpoint next) {
+        this.user = user;
+        this.sessionKey = loop.random().nextLong();
+        this.names = names;
+        this.coordinator = coordinator;
+        this.next = next;
+    }
+
+    @Override
+    public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+        waiting.add(new Call<>(request, payload, reply, new Check(user, sessionKey, names)));
+        judgeWaiting();
+    }
+
+    private void judgeWaiting() {
+        while (!judging && !waiting.isEmpty()) {
+            judging = true;
+            judge(waiting.element());
+        }
+    }
+
+    private <R> void judge(Call<R> call) {
+        Verdict<R> verdict = Rules.judge(call.check, call.request, call.payload);
+        ResolveNames question = call.check.takeQuestion();
+        if (question == null) {
+            waiting.remove();
+            verdict.carryOut(next, call.payload, call.reply);
+            judging = false;
+            return;
+        }
+        coordinator.call(
+                question,
+                answer -> {
+                    call.check.learn(question, answer);
+                    judging = false;
+                    judgeWaiting();
+                },
+                failure -> {
+                    waiting.remove();
+                    Verdict.<R>refused(failure).carryOut(next, call.payload, call.reply);
+                    judging = false;
+                    judgeWaiting();
+                });
+    }
+
+    private record Call<R>(Request<R> request, ByteBuf payload, Reply<R> reply, Check check) {}
+}

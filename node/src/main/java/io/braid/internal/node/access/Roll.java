@@ -1,0 +1,156 @@
+package io.braid.internal.node.access;
+
+import io.braid.internal.protocol.message.Account;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.Arrays;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.braid.internal.protocol.message.ErrorCode;
+import java.util.concurrent.Executor;
+import io.braid.internal.protocol.message.Failure;
+import java.util.HashMap;
+import java.util.List;
+import io.braid.internal.protocol.access.LoginException;
+import io.braid.internal.protocol.access.Logins;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.braid.internal.protocol.access.Permits;
+import io.braid.internal.protocol.access.Scram;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import io.braid.internal.protocol.access.User;
+import io.braid.internal.protocol.message.Verifier;
+import io.braid.internal.protocol.message.WatchAccounts;
+import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.security.MessageDigest;
+import com.ongres.scram.common.ScramMechanism;
+
+/** The users that a node knows. One thread changes it, and any may log in. */
+public final class Roll implements Logins, AutoCloseable {
+    private static final int MAX_WAITING_HASHES = 256;
+
+    private static final Failure UNKNOWN_YET =
+            ErrorCode.UNREACHABLE.because("The node is starting, and does not know the cluster's users yet.");
+
+    /** {@code verifiers} has one for each mechanism that the user may log in with. */
+    record Entry(User user, List<Verifier> verifiers) {}
+
+    private final byte[] decoyKey;
+    private final Map<String, Entry> builtIn = new HashMap<>();
+    private final ThreadPoolExecutor hasher = new ThreadPoolExecutor(
+            1, 1, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(MAX_WAITING_HASHES), new DefaultThreadFactory("braid-login", true));
+
+    /** Null until the coordinator has been heard. It is replaced, never changed. */
+    private volatile @Nullable Map<String, Entry> stored;
+
+    public Roll(NodeSecurity security) {
+        Verifier node = security.nodeVerifier();
+        decoyKey = node.storedKey();
+        builtIn.put(User.NODE.name(), new Entry(User.NODE, List.of(node)));
+        String adminPassword = security.adminPassword();
+        if (adminPassword != null) {
+            // Salts that differed between the nodes would tell that it exists.
+            builtIn.put(Account.ADMIN, new Entry(
+                    new User(Account.ADMIN, Permits.ALL),
+                    Scram.MECHANISMS.stream()
+                            .map(mechanism -> Scram.verifierOf(mechanism, adminPassword, saltFor(Account.ADMIN, mechanism), Scram.ITERATIONS))
+                            .toList()));
+        }
+        hasher.allowCoreThreadTimeOut(true);
+    }
+
+    public boolean isLoaded() {
+        return stored != null;
+    }
+
+    /** Whether it knows of no user at all. */
+    boolean isEmpty() {
+        return !builtIn.containsKey(Account.ADMIN) && Map.of().equals(stored);
+    }
+
+    void apply(WatchAccounts.Result changes) {
+        Map<String, Entry> before = requireNonNullElse(stored, Map.of());
+        Map<String, Entry> after = new HashMap<>(changes.whole() ? Map.of() : before);
+        for (Account account : changes.accounts()) {
+            Entry known = before.get(account.name());
+            User user = known != null ? known.user : new User(account.name(), Permits.NONE);
+            boolean newPassword = known != null
+                    && !Arrays.equals(known.verifiers.get(0).storedKey(), account.verifiers().get(0).storedKey());
+            after.put(account.name(), new Entry(user.follow(account, newPassword), account.verifiers()));
+        }
+        stored = after;
+        before.forEach((name, entry) -> {
+            if (!after.containsKey(name)) {
+                entry.user.dismiss();
+            }
+        });
+    }
+
+    @Override
+    public @Nullable Proof beginScram(String mechanism) {
+        return Scram.MECHANISMS.contains(mechanism) ? SaslProof.scram(this, mechanism) : null;
+    }
+
+    @Override
+    public Proof beginPlain() {
+        return SaslProof.plain(this);
+    }
+
+    @Override
+    public Executor hasher() {
+        return hasher;
+    }
+
+    @Override
+    public @Nullable User find(String name) {
+        Entry entry = entryOf(name);
+        return entry == null ? null : entry.user;
+    }
+
+    /** For a caller that has sent its password. It takes milliseconds, as many for an unknown user. */
+    public User check(String name, String password) throws LoginException {
+        Entry entry = claim(name);
+        Verifier known = verifierOf(entry, name, Scram.SHA_256);
+        if (Scram.passwordFault(password) == null) {
+            Verifier shown = Scram.verifierOf(known.mechanism(), password, known.salt(), known.iterations());
+            if (MessageDigest.isEqual(shown.storedKey(), known.storedKey()) && entry != null && entry.user != User.NODE) {
+                return entry.user;
+            }
+        }
+        throw new LoginException(WRONG);
+    }
+
+    @Override
+    public void close() {
+        hasher.shutdownNow();
+    }
+
+    /** Who a caller says it is, or null when there is no such user. */
+    @Nullable
+    Entry claim(String name) throws LoginException {
+        if (!isLoaded() && !name.equals(User.NODE.name()) && !name.equals(Account.ADMIN)) {
+            throw new LoginException(UNKNOWN_YET);
+        }
+        return entryOf(name);
+    }
+
+    /** Where there is none, one that no password fits, and that looks the same each time. */
+    Verifier verifierOf(@Nullable Entry entry, String name, String mechanism) {
+        for (Verifier verifier : entry == null ? List.<Verifier>of() : entry.verifiers) {
+            if (verifier.mechanism().equals(mechanism)) {
+                return verifier;
+            }
+        }
+        byte[] key = ScramMechanism.byName(mechanism).hmac(decoyKey, decoyKey);
+        return new Verifier(mechanism, saltFor(name, mechanism), Scram.ITERATIONS, key, key);
+    }
+
+    private @Nullable Entry entryOf(String name) {
+        return builtIn.getOrDefault(name, requireNonNullElse(stored, builtIn).get(name));
+    }
+
+    private byte[] saltFor(String name, String mechanism) {
+        byte[] mac = ScramMechanism.SCRAM_SHA_256.hmac(decoyKey, (mechanism + " " + name).getBytes(UTF_8));
+        return Arrays.copyOf(mac, Scram.SALT_BYTES);
+    }
+}

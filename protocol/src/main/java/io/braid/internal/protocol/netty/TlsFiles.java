@@ -1,0 +1,101 @@
+package io.braid.internal.protocol.netty;
+
+import java.util.Arrays;
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.braid.internal.protocol.access.Secrets;
+import java.security.cert.X509Certificate;
+import java.security.cert.CertificateException;
+import java.security.Signature;
+import java.security.PublicKey;
+import java.security.PrivateKey;
+import java.security.GeneralSecurityException;
+import io.netty.handler.ssl.SslProvider;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslContext;
+
+/**
+ * The PEM files of one side of TLS.
+ *
+ * @param authority the certificates that are trusted, or null for those that the JVM trusts
+ * @param certificate with {@code key}, this side's own chain, or null for none
+ */
+public record TlsFiles(@Nullable Path authority, @Nullable Path certificate, @Nullable Path key) {
+    private static final int MAX_BYTES = 4 << 20;
+    private static final byte[] SAMPLE = {1};
+
+    /** The contents, which compare equal while no file changes. An absent file is empty. */
+    List<ByteBuffer> read() {
+        return Arrays.asList(authority, certificate, key).stream()
+                .map(file -> ByteBuffer.wrap(file == null ? new byte[0] : Secrets.read(file, MAX_BYTES)))
+                .toList();
+    }
+
+    /** Throws an {@link IllegalArgumentException} whose message is fit for users. */
+    SslContextBuilder builder(List<ByteBuffer> contents, boolean server) {
+        SslContextBuilder builder = SslContextBuilder.forClient();
+        if (certificate != null && key != null) {
+            X509Certificate[] chain = certificates(certificate, contents.get(1));
+            PrivateKey own = privateKey(key, contents.get(2), chain[0]);
+            builder = server ? SslContextBuilder.forServer(own, chain) : builder.keyManager(own, chain);
+        }
+        if (authority != null) {
+            builder.trustManager(certificates(authority, contents.get(0)));
+        }
+        return builder.sslProvider(SslProvider.JDK).protocols("TLSv1.3", "TLSv1.2");
+    }
+
+    private static X509Certificate[] certificates(Path file, ByteBuffer content) {
+        try {
+            return Pem.certificates(content.array());
+        } catch (CertificateException | IllegalArgumentException e) {
+            throw new IllegalArgumentException("The file " + file + " does not hold certificates in PEM form.", e);
+        }
+    }
+
+    /** A renewal replaces the two files one after the other, and a pair from between would fail every handshake. */
+    private PrivateKey privateKey(Path file, ByteBuffer content, X509Certificate own) {
+        PrivateKey read;
+        try {
+            read = Pem.privateKey(content.array());
+        } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
+            throw new IllegalArgumentException("The file " + file + " does not hold an unencrypted RSA or EC key in PEM"
+                    + " form. Convert it with 'openssl pkcs8 -topk8 -nocrypt'.");
+        }
+        if (!belongTogether(read, own.getPublicKey())) {
+            throw new IllegalArgumentException(
+                    "The key in " + file + " is not that of the first certificate in " + certificate + ".");
+        }
+        return read;
+    }
+
+    private static boolean belongTogether(PrivateKey privateKey, PublicKey publicKey) {
+        try {
+            Signature signature =
+                    Signature.getInstance(publicKey.getAlgorithm().equals("RSA") ? "SHA256withRSA" : "SHA256withECDSA");
+            signature.initSign(privateKey);
+            signature.update(SAMPLE);
+            byte[] signed = signature.sign();
+            signature.initVerify(publicKey);
+            signature.update(SAMPLE);
+            return signature.verify(signed);
+        } catch (GeneralSecurityException e) {
+            return false;
+        }
+    }
+
+    /** Netty offers its readers of PEM only to a subclass. */
+    private abstract static class Pem extends SslContext {
+        static X509Certificate[] certificates(byte[] pem) throws CertificateException {
+            return toX509Certificates(new ByteArrayInputStream(pem));
+        }
+
+        static PrivateKey privateKey(byte[] pem) throws GeneralSecurityException, IOException {
+            return toPrivateKey(new ByteArrayInputStream(pem), null);
+        }
+    }
+}
