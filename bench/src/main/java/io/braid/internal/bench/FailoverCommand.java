@@ -17,9 +17,9 @@ import picocli.CommandLine.Option;
 @Command(
         name = "failover",
         sortOptions = false,
-        description = "Measures the longest wait for an acknowledgement when a node is killed, paused or restarted.")
+        description = "Measures the longest wait of a producer and a consumer when a node is killed, paused or restarted.")
 final class FailoverCommand extends FaultCommand {
-    private static final String ROW = "%-6s %-16s %8s %8s %8s";
+    private static final String ROW = "%-6s %-16s %8s %8s %8s %8s";
 
     private final List<Failover.Result> results = new ArrayList<>();
 
@@ -53,8 +53,8 @@ final class FailoverCommand extends FaultCommand {
         if (systems.isEmpty()) {
             throw new IllegalArgumentException("Kafka is measured only when --cases has a kill.");
         }
-        print("The longest wait for an acknowledgement, in seconds:");
-        print(ROW.formatted("system", "case", "before", "fault", "return"));
+        print("The longest wait for an acknowledgement, and from a send to the consumer in the fault, in seconds:");
+        print(ROW.formatted("system", "case", "before", "fault", "return", "consumer"));
         List<String> violations = new ArrayList<>();
         for (String system : systems) {
             // Repair may make a fourth copy of what a stopped node holds.
@@ -88,7 +88,8 @@ final class FailoverCommand extends FaultCommand {
                 result.name(),
                 seconds(result.calmWaitS()),
                 seconds(result.waitS()),
-                seconds(result.returnWaitS())));
+                seconds(result.returnWaitS()),
+                seconds(result.consumerWaitS())));
     }
 
     private static String seconds(@Nullable Double value) {

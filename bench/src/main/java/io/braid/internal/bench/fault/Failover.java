@@ -15,7 +15,7 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Measures the longest wait for an acknowledgement while a node fails under a light load. */
+/** Measures the longest wait of a producer and a consumer while a node fails under a light load. */
 public final class Failover {
     private static final int STREAMS = 128;
     private static final int REPLICAS = 3;
@@ -53,6 +53,7 @@ public final class Failover {
      * The longest waits of one case, in seconds.
      *
      * @param calmWaitS just before the fault
+     * @param consumerWaitS from a send to the consumer, during the fault
      * @param returnWaitS while the node came back and got its logs; null where that is not a step of its own
      */
     public record Result(
@@ -60,6 +61,7 @@ public final class Failover {
             String name,
             double calmWaitS,
             double waitS,
+            double consumerWaitS,
             @Nullable Double returnWaitS) {}
 
     private interface Cases {
@@ -98,7 +100,8 @@ public final class Failover {
         underLoad(kafka, preloadBytes, failover -> {
             double calm = failover.calm();
             kafka.servers().get(kafka.servers().size() - 1).destroyForcibly();
-            results.accept(new Result("kafka", Case.KILL_NON_VOTER.toString(), calm, failover.outage(), null));
+            double wait = failover.outage();
+            results.accept(new Result("kafka", Case.KILL_NON_VOTER.toString(), calm, wait, failover.delivery(), null));
         });
     }
 
@@ -148,7 +151,7 @@ public final class Failover {
                 testbed.restart(List.of(node));
                 awaitBalance(testbed, share);
             }
-            return new Result("braid", each.toString(), calm, watch(), null);
+            return new Result("braid", each.toString(), calm, watch(), delivery(), null);
         }
         BraidNode victim = testbed.nodes().stream()
                 .filter(node -> switch (each) {
@@ -159,22 +162,32 @@ public final class Failover {
                 .findFirst()
                 .orElseThrow();
         double wait;
+        double delivery;
         if (each.kills()) {
             testbed.kill(List.of(victim));
             wait = outage();
+            delivery = delivery();
             testbed.restart(List.of(victim));
         } else {
             victim.pause();
             wait = outage();
+            delivery = delivery();
             victim.resume();
         }
         awaitBalance(testbed, share);
-        return new Result("braid", each.toString(), calm, wait, watch());
+        return new Result("braid", each.toString(), calm, wait, delivery, watch());
     }
 
     private double calm() throws IOException, InterruptedException {
         target.takeLongestWaitSeconds();
-        return watch();
+        double wait = watch();
+        // What the consumer has waited until now is not the fault's.
+        delivery();
+        return wait;
+    }
+
+    private double delivery() throws IOException, InterruptedException {
+        return target.takeLongestDeliverySeconds();
     }
 
     /** Looks twice, so that a second stall just after the first acknowledgements counts too. */
