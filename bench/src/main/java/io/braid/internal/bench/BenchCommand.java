@@ -1,5 +1,7 @@
 package io.braid.internal.bench;
 
+import io.braid.internal.bench.scale.BadClients;
+
 import io.braid.internal.bench.scale.Churn;
 import io.braid.internal.bench.scale.Elastic;
 import io.braid.internal.bench.scale.LargeObject;
@@ -92,6 +94,7 @@ public final class BenchCommand implements Callable<Integer> {
                 .addSubcommand(new ScaleCommand(root, new Churn()))
                 .addSubcommand(new ScaleCommand(root, new WidePattern()))
                 .addSubcommand(new ScaleCommand(root, new Soak()))
+                .addSubcommand(new ScaleCommand(root, new BadClients()))
                 .addSubcommand(new SweepCommand(root))
                 .addSubcommand(new LadderCommand(root))
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "failover",
         sortOptions = false,
-        description = "Measures the longest wait of a producer and a consumer when a node is killed, paused or restarted.")
+        description = "Measures the longest waits of clients when a node is killed, paused or restarted.")
 final class FailoverCommand extends FaultCommand {
     private static final String ROW = "%-6s %-16s %8s %8s %8s %8s";
 

@@ -1,6 +1,7 @@
 package io.braid.internal.bench;
 
 import io.braid.internal.bench.cluster.BraidCluster;
+import io.braid.internal.bench.cluster.Cluster;
 import io.braid.internal.bench.cluster.KafkaCluster;
 import io.braid.internal.bench.cluster.RemoteCluster;
 import io.braid.internal.protocol.runtime.Address;
@@ -85,6 +86,7 @@ final class SystemOptions {
                                                 List.of(projectRoot
                                                         .resolve("braid")
                                                         .toString()),
+                                                Cluster.BROKERS,
                                                 braidSettings)
                                         .withKafkaClients(clients.kafka)
                                 : KafkaCluster.start(group, projectRoot.resolve("bench/target/kafka"))));

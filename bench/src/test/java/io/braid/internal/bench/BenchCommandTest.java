@@ -1,5 +1,8 @@
 package io.braid.internal.bench;
 
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -70,6 +73,7 @@ class BenchCommandTest {
                     retention --retention 10ms  | --retention must be from 1s
                     elastic --preload 1         | --preload must be from 10MB
                     soak --duration 1s          | --duration must be from 15s
+                    bad-clients --frames 1      | --frames must be from 100
                     sweep 7                     | Choose from 8, 9, 10
                     sweep --set virtual-logs=2  | chooses virtual-logs
                     ladder --set a=b            | takes no --set
@@ -136,6 +140,18 @@ class BenchCommandTest {
 
             assertThat(braid.admin().listStreams("")).isEmpty();
         }
+    }
+
+    @Test
+    @Tag("slow")
+    @Timeout(value = 8, unit = TimeUnit.MINUTES)
+    void aSmallNodeOutlastsBadClients() {
+        assertThat(run("bad-clients --frames 10000 --connections 1000 --hold 3s --max-wait 2m"))
+                .as("%s", output)
+                .isZero();
+
+        assertThat(output.toString()).contains("zstd batches", "not reading: consumer's longest wait", "heap after");
+        assertThat(ProcessHandle.current().descendants()).isEmpty();
     }
 
     @Test

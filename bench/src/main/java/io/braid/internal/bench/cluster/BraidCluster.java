@@ -26,15 +26,15 @@ public final class BraidCluster implements Cluster {
     }
 
     /** Each of the settings is a {@code KEY=VALUE} for every node. */
-    public static BraidCluster start(ProcessGroup group, List<String> braidCommand, List<String> settings)
+    public static BraidCluster start(ProcessGroup group, List<String> braidCommand, int count, List<String> settings)
             throws IOException, InterruptedException {
-        for (int id = 0; id < BROKERS; id++) {
+        for (int id = 0; id < count; id++) {
             // The nodes write through these links, so that their logs outlast the data folder.
             Path log = Files.write(group.log("node-" + id), new byte[0]).toAbsolutePath();
             Files.createSymbolicLink(group.dataFolder().resolve("node-" + id + ".log"), log);
         }
         List<String> command = new ArrayList<>(braidCommand);
-        command.addAll(List.of("local", "--port", "0", "--nodes", String.valueOf(BROKERS)));
+        command.addAll(List.of("local", "--port", "0", "--nodes", String.valueOf(count)));
         command.addAll(List.of("--dir", group.dataFolder().toString()));
         settings.forEach(setting -> command.addAll(List.of("--set", setting)));
         group.start(LAUNCHER, command);

@@ -22,6 +22,7 @@ public final class BraidNode {
     private final int id;
     private final Address address;
     private final String kafkaAddress;
+    private final String httpAddress;
     private final Path folder;
     private final Path log;
     private final boolean voter;
@@ -34,6 +35,7 @@ public final class BraidNode {
         id = description.required("id").asInt();
         address = Address.parse(description.required("address").asText());
         kafkaAddress = description.required("kafka").asText();
+        httpAddress = description.path("http").asText();
         folder = Path.of(description.required("dir").asText());
         log = group.log("node-" + id);
         voter = description.required("roles").toString().contains("coordinator");
@@ -50,6 +52,7 @@ public final class BraidNode {
         List<Integer> ports = FreePorts.pick(2);
         address = new Address(model.address.host(), ports.get(0));
         kafkaAddress = new Address(model.address.host(), ports.get(1)).toString();
+        httpAddress = "";
         folder = model.folder.resolveSibling("node-" + id);
         log = group.log("node-" + id);
         voter = false;
@@ -82,6 +85,11 @@ public final class BraidNode {
 
     public String kafkaAddress() {
         return kafkaAddress;
+    }
+
+    /** Empty for a node that was added. */
+    public String httpAddress() {
+        return httpAddress;
     }
 
     public Path folder() {

@@ -36,15 +36,20 @@ public final class Testbed implements AutoCloseable {
     private final Set<BraidNode> stopped = new HashSet<>();
     private final Map<BraidNode, Proxy> proxies = new HashMap<>();
 
-    /** The nodes run from this JVM's class path, which a build during a long run does not change. */
     public Testbed(ProcessGroup group, String javaOptions, List<String> settings)
+            throws IOException, InterruptedException {
+        this(group, Cluster.BROKERS, javaOptions, settings);
+    }
+
+    /** The nodes run from this JVM's class path, which a build during a long run does not change. */
+    public Testbed(ProcessGroup group, int nodes, String javaOptions, List<String> settings)
             throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of("env", "BRAID_JAVA_OPTS=" + javaOptions));
         command.addAll(ProcessGroup.java(
                 List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
                 System.getProperty("java.class.path"),
                 "io.braid.internal.cli.Main"));
-        cluster = BraidCluster.start(group, command, settings);
+        cluster = BraidCluster.start(group, command, nodes, settings);
         braid = Braid.connect(cluster.addresses(), Duration.ofSeconds(30));
     }
 

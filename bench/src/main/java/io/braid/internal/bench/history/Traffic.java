@@ -46,7 +46,7 @@ public final class Traffic implements AutoCloseable {
                         .toList();
                 StreamConfig config = StreamConfig.defaults()
                         .withStreamlets(STREAMLETS)
-                        .withReplicas(REPLICAS)
+                        .withReplicas(Math.min(REPLICAS, cluster.nodes().size()))
                         .withDurability(durability);
                 braid.admin().createStreams(names, config).forEach(stream -> lanes.addAll(stream.lanes()));
             }

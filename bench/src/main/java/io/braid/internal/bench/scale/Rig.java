@@ -3,6 +3,7 @@ package io.braid.internal.bench.scale;
 import io.braid.client.BraidException;
 import io.braid.client.StreamConfig;
 import io.braid.internal.bench.cluster.BraidNode;
+import io.braid.internal.bench.cluster.Cluster;
 import io.braid.internal.bench.cluster.ProcessGroup;
 import io.braid.internal.bench.fault.Testbed;
 import io.braid.internal.cli.perf.LoadException;
@@ -53,11 +54,15 @@ public final class Rig {
 
     /** A failure of the steps is a violation, and leaves the data in place. {@code --set} wins over the settings. */
     void onCluster(String name, List<String> settings, Steps steps) throws IOException, InterruptedException {
+        onCluster(name, Cluster.BROKERS, settings, steps);
+    }
+
+    void onCluster(String name, int nodes, List<String> settings, Steps steps) throws IOException, InterruptedException {
         Map<String, String> byKey = new LinkedHashMap<>();
         Stream.concat(settings.stream(), givenSettings.stream())
                 .forEach(setting -> byKey.put(setting.split("=", 2)[0], setting));
         try (ProcessGroup group = new ProcessGroup(name, folder);
-                Testbed testbed = new Testbed(group, "", List.copyOf(byKey.values()))) {
+                Testbed testbed = new Testbed(group, nodes, "", List.copyOf(byKey.values()))) {
             try {
                 steps.take(testbed, group);
             } catch (IOException | UncheckedIOException | BraidException | LoadException e) {
