@@ -1,7 +1,7 @@
 package io.braid.internal.client;
 
-import io.braid.internal.protocol.netty.Credentials;
-import io.braid.internal.protocol.netty.Tls;
+import io.braid.internal.protocol.tls.Credentials;
+import io.braid.internal.protocol.tls.Tls;
 
 import io.braid.client.Braid;
 import io.braid.internal.client.admin.BraidAdmin;

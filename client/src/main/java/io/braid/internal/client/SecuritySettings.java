@@ -2,7 +2,7 @@ package io.braid.internal.client;
 
 import io.braid.internal.protocol.message.Account;
 import io.braid.client.BraidException;
-import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.protocol.tls.Credentials;
 import io.braid.internal.protocol.access.Login;
 import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
@@ -10,8 +10,8 @@ import io.braid.internal.protocol.access.Scram;
 import io.braid.internal.protocol.access.Secrets;
 import io.braid.client.Security;
 import java.io.Serializable;
-import io.braid.internal.protocol.netty.Tls;
-import io.braid.internal.protocol.netty.TlsFiles;
+import io.braid.internal.protocol.tls.Tls;
+import io.braid.internal.protocol.tls.TlsFiles;
 
 /**
  * What a {@link Security} was told. A text is empty where it was not.

@@ -1,7 +1,7 @@
 package io.braid.internal.coordinator;
 
 import io.braid.internal.protocol.runtime.Address;
-import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.protocol.tls.Credentials;
 import java.io.IOException;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.access.Login;
@@ -10,7 +10,7 @@ import io.braid.internal.protocol.access.Logins;
 import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.Scram;
 import java.nio.channels.SocketChannel;
-import io.braid.internal.protocol.netty.Tls;
+import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.access.User;
 import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -1,6 +1,6 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.protocol.tls.Credentials;
 
 import static org.awaitility.Awaitility.await;
 

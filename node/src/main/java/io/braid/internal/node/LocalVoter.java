@@ -1,4 +1,5 @@
 package io.braid.internal.node;
+import io.braid.internal.coordinator.RaftGuard;
 
 import io.braid.internal.coordinator.Coordinator;
 import io.braid.internal.coordinator.CoordinatorConfig;

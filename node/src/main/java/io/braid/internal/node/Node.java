@@ -1,8 +1,9 @@
 package io.braid.internal.node;
+import io.braid.internal.coordinator.RaftGuard;
 
-import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.protocol.tls.Credentials;
 import io.braid.internal.node.access.Roll;
-import io.braid.internal.protocol.netty.Tls;
+import io.braid.internal.protocol.tls.Tls;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.backup.FileDisk;
@@ -171,8 +172,13 @@ public final class Node implements AutoCloseable {
             if (settings.httpListen().isPresent()) {
                 started.push(NodeRegistry.addJvm(meters));
             }
+            boolean speaksKafka = settings.listeners().stream().anyMatch(Listener::speaksKafka);
+            if (!directory.identity().clusterId().isEmpty()) {
+                // A node that returns gets its logs back at once, and is never idle.
+                Preloader.run(speaksKafka);
+            }
             join(voters);
-            Preloader.run(settings.listeners().stream().anyMatch(Listener::speaksKafka));
+            Preloader.run(speaksKafka);
         } catch (IOException e) {
             fail(new NodeException("Node " + plan.nodeId() + " cannot start: " + describe(e), e));
         } catch (RuntimeException | Error e) {

@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Loads the data path's classes while a new node is still idle. Its first log would otherwise load them on a core, with
+ * Loads the data path's classes while a node is still idle. Its first log would otherwise load them on a core, with
  * producers waiting.
  */
 final class Preloader {

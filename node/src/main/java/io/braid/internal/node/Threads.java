@@ -1,6 +1,6 @@
 package io.braid.internal.node;
 
-import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.protocol.tls.Credentials;
 
 import io.braid.internal.backup.BackupThreads;
 import io.braid.internal.protocol.netty.NettyLoop;

@@ -1,6 +1,6 @@
 package io.braid.internal.node;
 
-import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.protocol.tls.Credentials;
 import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.node.http.Porter;
 import io.braid.internal.node.access.Roll;
@@ -46,7 +46,6 @@ final class Web implements AutoCloseable {
     private final Console console;
     private final LagSurvey lags;
     private final Workers scraper;
-    private final Map<String, Handler> routes = new TreeMap<>();
     private final HttpServer server;
 
     Web(
@@ -64,7 +63,7 @@ final class Web implements AutoCloseable {
         lags = new LagSurvey(prefix + "lag", client);
         scraper = new Workers(prefix + "metrics", 1);
         ClusterMeters cluster = new ClusterMeters(meters, client, vitals::isLeading, lags);
-        routes.putAll(console.routes());
+        Map<String, Handler> routes = new HashMap<>(console.routes());
         routes.put("/health", query -> health(cores));
         routes.put("/ready", Handler.of(() -> verdict(vitals.obstacle())));
         routes.put("/metrics", scraper.handler(query -> {
@@ -78,10 +77,6 @@ final class Web implements AutoCloseable {
                     meters.scrape().getBytes(StandardCharsets.UTF_8));
         }));
         server = new HttpServer(prefix + "http", address, new Porter(settings.httpHosts(), credentials.tls(), roll), routes);
-    }
-
-    Set<String> paths() {
-        return routes.keySet();
     }
 
     @Override

@@ -1,4 +1,5 @@
 package io.braid.internal.compat.kafka;
+import javax.net.ssl.SSLException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,7 +29,11 @@ final class Line implements AutoCloseable {
     private int lastCorrelationId;
 
     Line(String host, int port) throws IOException {
-        socket = new Socket(host, port);
+        this(new Socket(host, port));
+    }
+
+    Line(Socket socket) throws IOException {
+        this.socket = socket;
         socket.setSoTimeout(60_000);
         socket.setTcpNoDelay(true);
         in = new DataInputStream(socket.getInputStream());
@@ -87,7 +92,7 @@ final class Line implements AutoCloseable {
 
     /** Waits for the next byte, of which there must be none. */
     void assertClosed() {
-        assertThatThrownBy(in::readByte).isInstanceOfAny(EOFException.class, SocketException.class);
+        assertThatThrownBy(in::readByte).isInstanceOfAny(EOFException.class, SocketException.class, SSLException.class);
     }
 
     @Override

@@ -100,6 +100,12 @@ final class Program implements AutoCloseable {
         return read(out);
     }
 
+    /** Waits for it to fail, and returns what it has said. */
+    String failure() {
+        assertThat(process.onExit().orTimeout(170, TimeUnit.SECONDS).join().exitValue()).as(this::toString).isNotZero();
+        return read(err);
+    }
+
     void stop() {
         process.destroy();
         process.onExit().join();

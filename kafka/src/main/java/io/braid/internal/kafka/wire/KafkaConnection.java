@@ -3,7 +3,7 @@ package io.braid.internal.kafka.wire;
 import org.apache.kafka.common.protocol.ApiKeys;
 import io.braid.internal.protocol.rpc.Door;
 import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.protocol.netty.Tls;
+import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.access.User;
 
 import io.braid.internal.protocol.message.Failure;

@@ -16,7 +16,7 @@ import org.apache.kafka.common.message.SaslAuthenticateResponseData;
 import org.apache.kafka.common.requests.SaslHandshakeRequest;
 import org.apache.kafka.common.message.SaslHandshakeResponseData;
 import io.braid.internal.protocol.access.Scram;
-import java.net.Socket;
+import io.braid.internal.protocol.runtime.Socket;
 import java.util.function.Supplier;
 import io.braid.internal.protocol.access.User;
 import static java.util.Objects.requireNonNull;

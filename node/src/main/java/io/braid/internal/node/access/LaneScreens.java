@@ -1,4 +1,5 @@
 package io.braid.internal.node.access;
+import io.braid.internal.broker.core.Refusals;
 
 import java.util.ArrayList;
 import io.braid.internal.protocol.message.ErrorCode;

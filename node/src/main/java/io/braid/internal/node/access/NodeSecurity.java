@@ -1,10 +1,14 @@
 package io.braid.internal.node.access;
 
-import io.braid.internal.protocol.netty.Credentials;
+import io.braid.client.Braid;
+import io.braid.internal.client.BraidClient;
+import java.time.Duration;
+
+import io.braid.internal.protocol.tls.Credentials;
 import io.braid.internal.protocol.access.Login;
 import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.Scram;
-import io.braid.internal.protocol.netty.Tls;
+import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.Verifier;
 import static java.util.Objects.requireNonNull;
@@ -22,6 +26,11 @@ public record NodeSecurity(@Nullable Tls tls, @Nullable String secret, @Nullable
     /** How this node calls others. */
     public Credentials credentials() {
         return new Credentials(tls, secret == null ? null : Login.of(User.NODE.name(), secret, nodeVerifier()));
+    }
+
+    /** A client with every permission, for whoever holds a node's settings. */
+    public Braid connect(String servers, Duration timeout) {
+        return BraidClient.connect(servers, credentials(), timeout);
     }
 
     Verifier nodeVerifier() {

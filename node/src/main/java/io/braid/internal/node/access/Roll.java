@@ -1,4 +1,8 @@
 package io.braid.internal.node.access;
+import com.ongres.scram.common.ScramFunctions;
+
+import io.braid.internal.kafka.login.SaslProof;
+import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.message.Account;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -26,14 +30,14 @@ import java.security.MessageDigest;
 import com.ongres.scram.common.ScramMechanism;
 
 /** The users that a node knows. One thread changes it, and any may log in. */
-public final class Roll implements Logins, AutoCloseable {
+public final class Roll implements Logins, SaslProof.Directory, AutoCloseable {
     private static final int MAX_WAITING_HASHES = 256;
 
     private static final Failure UNKNOWN_YET =
             ErrorCode.UNREACHABLE.because("The node is starting, and does not know the cluster's users yet.");
 
     /** {@code verifiers} has one for each mechanism that the user may log in with. */
-    record Entry(User user, List<Verifier> verifiers) {}
+    private record Entry(User user, List<Verifier> verifiers) {}
 
     private final byte[] decoyKey;
     private final Map<String, Entry> builtIn = new HashMap<>();
@@ -108,13 +112,15 @@ public final class Roll implements Logins, AutoCloseable {
     }
 
     /** For a caller that has sent its password. It takes milliseconds, as many for an unknown user. */
+    @Override
     public User check(String name, String password) throws LoginException {
-        Entry entry = claim(name);
-        Verifier known = verifierOf(entry, name, Scram.SHA_256);
+        SaslProof.Claim claim = claim(name, Scram.SHA_256);
+        User user = claim.user();
+        Verifier known = claim.verifier();
         if (Scram.passwordFault(password) == null) {
             Verifier shown = Scram.verifierOf(known.mechanism(), password, known.salt(), known.iterations());
-            if (MessageDigest.isEqual(shown.storedKey(), known.storedKey()) && entry != null && entry.user != User.NODE) {
-                return entry.user;
+            if (MessageDigest.isEqual(shown.storedKey(), known.storedKey()) && user != null && user != User.NODE) {
+                return user;
             }
         }
         throw new LoginException(WRONG);
@@ -125,24 +131,20 @@ public final class Roll implements Logins, AutoCloseable {
         hasher.shutdownNow();
     }
 
-    /** Who a caller says it is, or null when there is no such user. */
-    @Nullable
-    Entry claim(String name) throws LoginException {
+    /** The decoy for an unknown user looks the same each time, and on every node. */
+    @Override
+    public SaslProof.Claim claim(String name, String mechanism) throws LoginException {
         if (!isLoaded() && !name.equals(User.NODE.name()) && !name.equals(Account.ADMIN)) {
             throw new LoginException(UNKNOWN_YET);
         }
-        return entryOf(name);
-    }
-
-    /** Where there is none, one that no password fits, and that looks the same each time. */
-    Verifier verifierOf(@Nullable Entry entry, String name, String mechanism) {
+        Entry entry = entryOf(name);
         for (Verifier verifier : entry == null ? List.<Verifier>of() : entry.verifiers) {
             if (verifier.mechanism().equals(mechanism)) {
-                return verifier;
+                return new SaslProof.Claim(requireNonNull(entry).user, verifier);
             }
         }
-        byte[] key = ScramMechanism.byName(mechanism).hmac(decoyKey, decoyKey);
-        return new Verifier(mechanism, saltFor(name, mechanism), Scram.ITERATIONS, key, key);
+        byte[] key = ScramFunctions.hmac(ScramMechanism.byName(mechanism), decoyKey, decoyKey);
+        return new SaslProof.Claim(null, new Verifier(mechanism, saltFor(name, mechanism), Scram.ITERATIONS, key, key));
     }
 
     private @Nullable Entry entryOf(String name) {
@@ -150,7 +152,7 @@ public final class Roll implements Logins, AutoCloseable {
     }
 
     private byte[] saltFor(String name, String mechanism) {
-        byte[] mac = ScramMechanism.SCRAM_SHA_256.hmac(decoyKey, (mechanism + " " + name).getBytes(UTF_8));
+        byte[] mac = ScramFunctions.hmac(ScramMechanism.SCRAM_SHA_256, decoyKey, (mechanism + " " + name).getBytes(UTF_8));
         return Arrays.copyOf(mac, Scram.SALT_BYTES);
     }
 }

@@ -1,6 +1,6 @@
 package io.braid.internal.node.console;
 
-import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.protocol.tls.Credentials;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import io.braid.internal.protocol.access.User;

@@ -2,7 +2,7 @@ package io.braid.internal.node.http;
 
 import java.util.LinkedHashSet;
 import java.util.Set;
-import io.braid.internal.protocol.netty.Tls;
+import io.braid.internal.protocol.tls.Tls;
 
 import io.braid.internal.protocol.netty.NettyListener;
 import io.braid.internal.protocol.netty.NettyLoop;

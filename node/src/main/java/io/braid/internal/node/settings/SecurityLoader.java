@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
 import io.braid.internal.protocol.access.Secrets;
 import java.util.stream.Stream;
-import io.braid.internal.protocol.netty.Tls;
-import io.braid.internal.protocol.netty.TlsFiles;
+import io.braid.internal.protocol.tls.Tls;
+import io.braid.internal.protocol.tls.TlsFiles;
 import java.net.UnknownHostException;
 
 /** Checks the settings of {@link SecurityKeys} against each other, and reads the files and variables that they name. */

@@ -1,5 +1,7 @@
 package io.braid.internal.node.metrics;
 
+import io.braid.internal.protocol.tls.Credentials;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -15,8 +17,8 @@ class ClusterMetersTest {
     @Test
     void aLagThatIsNotKnownIsAbsentRatherThanOldOrZero() {
         try (EmbeddedCluster cluster = EmbeddedCluster.start(1);
-                OwnClient client = new OwnClient(Address.parse(cluster.servers()));
-                OwnClient surveyor = new OwnClient(Address.parse(cluster.servers()));
+                OwnClient client = new OwnClient(Address.parse(cluster.servers()), Credentials.NONE);
+                OwnClient surveyor = new OwnClient(Address.parse(cluster.servers()), Credentials.NONE);
                 LagSurvey lags = new LagSurvey("lag", surveyor)) {
             ClusterMeters meters = new ClusterMeters(registry, client, () -> true, lags);
             await().untilAsserted(() -> assertThat(scrape(meters)).contains("braid_cluster_consumer_lag_records 0.0"));

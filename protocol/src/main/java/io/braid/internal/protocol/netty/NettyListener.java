@@ -1,5 +1,7 @@
 package io.braid.internal.protocol.netty;
 
+import io.braid.internal.protocol.tls.Tls;
+
 import org.jspecify.annotations.Nullable;
 
 import io.braid.internal.protocol.runtime.Address;
@@ -115,3 +117,4 @@ public final class NettyListener implements AutoCloseable {
         }
     }
 }
+

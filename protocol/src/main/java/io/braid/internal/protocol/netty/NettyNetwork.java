@@ -1,5 +1,8 @@
 package io.braid.internal.protocol.netty;
 
+import io.braid.internal.protocol.tls.Credentials;
+import io.braid.internal.protocol.tls.Tls;
+
 import io.braid.internal.protocol.access.Login;
 import org.jspecify.annotations.Nullable;
 
@@ -76,3 +79,4 @@ public final class NettyNetwork implements Network {
                 .toLowerCase(Locale.ROOT);
     }
 }
+

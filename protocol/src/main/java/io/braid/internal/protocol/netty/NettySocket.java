@@ -1,5 +1,7 @@
 package io.braid.internal.protocol.netty;
 
+import io.braid.internal.protocol.tls.TlsFaults;
+
 import java.util.function.Consumer;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.netty.channel.ChannelHandler;
@@ -199,3 +201,4 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
                 : "an unknown address";
     }
 }
+

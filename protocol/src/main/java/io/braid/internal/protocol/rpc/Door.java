@@ -11,7 +11,7 @@ import io.braid.internal.protocol.access.Logins;
 import io.braid.internal.protocol.runtime.Loop;
 import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import java.net.Socket;
+import io.braid.internal.protocol.runtime.Socket;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
 import io.braid.internal.protocol.access.User;

@@ -7,7 +7,7 @@ import io.braid.internal.protocol.message.LoginToken;
 import io.braid.internal.protocol.access.Logins;
 import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.Scram;
-import java.net.Socket;
+import io.braid.internal.protocol.runtime.Socket;
 import io.netty.buffer.Unpooled;
 import io.braid.internal.protocol.access.User;
 import static java.util.Objects.requireNonNull;

@@ -9,7 +9,7 @@ import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.wire.MalformedException;
 import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.Quota;
-import java.net.Socket;
+import io.braid.internal.protocol.runtime.Socket;
 import java.util.concurrent.TimeUnit;
 import io.micrometer.core.instrument.Timer;
 import io.braid.internal.protocol.access.User;

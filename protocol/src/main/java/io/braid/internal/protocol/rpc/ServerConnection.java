@@ -6,7 +6,7 @@ import io.braid.internal.protocol.access.LoginException;
 import io.braid.internal.protocol.message.LoginToken;
 import io.braid.internal.protocol.wire.MalformedException;
 import io.braid.internal.protocol.message.Produce;
-import io.braid.internal.protocol.netty.Tls;
+import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.Units;
 
 import io.braid.internal.protocol.message.ErrorCode;

@@ -3,7 +3,7 @@ package io.braid.internal.protocol.rpc;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import org.jspecify.annotations.Nullable;
-import java.net.Socket;
+import io.braid.internal.protocol.runtime.Socket;
 import io.braid.internal.protocol.access.User;
 import static java.util.Objects.requireNonNull;
 

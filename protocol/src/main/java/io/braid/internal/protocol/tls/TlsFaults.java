@@ -1,4 +1,4 @@
-package io.braid.internal.protocol.netty;
+package io.braid.internal.protocol.tls;
 
 import org.jspecify.annotations.Nullable;
 import java.security.cert.CertificateNotYetValidException;

@@ -1,4 +1,4 @@
-package io.braid.internal.protocol.netty;
+package io.braid.internal.protocol.tls;
 
 import java.util.Arrays;
 import java.io.ByteArrayInputStream;

@@ -1,4 +1,4 @@
-package io.braid.internal.node.access;
+package io.braid.internal.kafka.login;
 
 import io.braid.internal.protocol.message.Failure;
 import java.util.function.Function;
@@ -23,25 +23,35 @@ import org.apache.kafka.common.security.scram.ScramCredentialCallback;
 import org.apache.kafka.common.security.scram.ScramCredential;
 
 /** One login, carried out by Kafka's implementation of its mechanism, for either protocol. */
-final class SaslProof implements Logins.Proof, CallbackHandler {
+public final class SaslProof implements Logins.Proof, CallbackHandler {
+    /** Where passwords are looked up. */
+    public interface Directory {
+        User check(String name, String password) throws LoginException;
+
+        Claim claim(String name, String mechanism) throws LoginException;
+    }
+
+    /** Who a caller says it is. Where there is no such user, the verifier is one that no password fits. */
+    public record Claim(@Nullable User user, Verifier verifier) {}
+
     /** A name twice, and a password. */
     private static final int MAX_PLAIN_BYTES = 1024;
 
-    private final Roll roll;
+    private final Directory directory;
     private final SaslServer server;
     private final int maxTokenBytes;
     private String name = "";
     private @Nullable User claimed;
     private Failure refusal = Logins.WRONG;
 
-    private SaslProof(Roll roll, int maxTokenBytes, Function<CallbackHandler, SaslServer> mechanism) {
-        this.roll = roll;
+    private SaslProof(Directory directory, int maxTokenBytes, Function<CallbackHandler, SaslServer> mechanism) {
+        this.directory = directory;
         this.maxTokenBytes = maxTokenBytes;
         this.server = mechanism.apply(this);
     }
 
-    static SaslProof scram(Roll roll, String mechanism) {
-        return new SaslProof(roll, Scram.MAX_TOKEN_BYTES, handler -> {
+    public static SaslProof scram(Directory directory, String mechanism) {
+        return new SaslProof(directory, Scram.MAX_TOKEN_BYTES, handler -> {
             try {
                 return new ScramSaslServer(ScramMechanism.forMechanismName(mechanism), Map.of(), handler);
             } catch (NoSuchAlgorithmException e) {
@@ -50,8 +60,8 @@ final class SaslProof implements Logins.Proof, CallbackHandler {
         });
     }
 
-    static SaslProof plain(Roll roll) {
-        return new SaslProof(roll, MAX_PLAIN_BYTES, PlainSaslServer::new);
+    public static SaslProof plain(Directory directory) {
+        return new SaslProof(directory, MAX_PLAIN_BYTES, PlainSaslServer::new);
     }
 
     /** The library's messages repeat what was sent, so none is passed on. Its patterns recurse over a long token. */
@@ -87,12 +97,12 @@ final class SaslProof implements Logins.Proof, CallbackHandler {
         if (callback instanceof NameCallback named) {
             name = named.getDefaultName();
         } else if (callback instanceof PlainAuthenticateCallback plain) {
-            claimed = roll.check(name, new String(plain.password()));
+            claimed = directory.check(name, new String(plain.password()));
             plain.authenticated(true);
         } else if (callback instanceof ScramCredentialCallback scram) {
-            Roll.Entry entry = roll.claim(name);
-            Verifier known = roll.verifierOf(entry, name, server.getMechanismName());
-            claimed = entry == null ? null : entry.user();
+            Claim claim = directory.claim(name, server.getMechanismName());
+            Verifier known = claim.verifier;
+            claimed = claim.user;
             scram.scramCredential(
                     new ScramCredential(known.salt(), known.storedKey(), known.serverKey(), known.iterations()));
         }

@@ -1,4 +1,4 @@
-package io.braid.internal.protocol.netty;
+package io.braid.internal.protocol.tls;
 
 import io.braid.internal.protocol.access.Login;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package io.braid.internal.protocol.netty;
+package io.braid.internal.protocol.tls;
 
 import io.braid.internal.protocol.runtime.Address;
 import io.netty.buffer.ByteBuf;
@@ -122,7 +122,7 @@ public final class Tls {
         return socket;
     }
 
-    SslHandler caller(ByteBufAllocator allocator, Address address) {
+    public SslHandler caller(ByteBufAllocator allocator, Address address) {
         return handlerOf(contexts.client.newEngine(allocator, address.host(), address.port()));
     }
 
