@@ -1,4 +1,7 @@
 package io.braid.internal.protocol.tls;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.security.interfaces.RSAKey;
+import java.security.KeyFactory;
 
 import java.util.Arrays;
 import java.io.ByteArrayInputStream;
@@ -61,7 +64,9 @@ public record TlsFiles(@Nullable Path authority, @Nullable Path certificate, @Nu
     private PrivateKey privateKey(Path file, ByteBuffer content, X509Certificate own) {
         PrivateKey read;
         try {
-            read = Pem.privateKey(content.array());
+            // With Bouncy Castle on the class path, Netty gives keys that the JDK's TLS cannot use.
+            PrivateKey any = Pem.privateKey(content.array());
+            read = KeyFactory.getInstance(any instanceof RSAKey ? "RSA" : "EC").generatePrivate(new PKCS8EncodedKeySpec(any.getEncoded()));
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
             throw new IllegalArgumentException("The file " + file + " does not hold an unencrypted RSA or EC key in PEM"
                     + " form. Convert it with 'openssl pkcs8 -topk8 -nocrypt'.");
