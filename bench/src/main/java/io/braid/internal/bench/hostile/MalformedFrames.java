@@ -9,30 +9,43 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Connection after connection, each with some frames that are refused and then one that ends it. */
 public final class MalformedFrames implements Mischief {
-    private static final int FRAMES_PER_CONNECTION = 10;
-    private static final int ABSURD_EVERY = 5000;
-    private static final int SILENT_EVERY = 250;
+    private static final int CALLERS = 8;
+    private static final int FRAMES_PER_CONNECTION = 20;
+    private static final int ABSURD_EVERY = 2500;
+    private static final int SILENT_EVERY = 100;
 
     /** Enough of a frame for the node to believe its length. */
     private static final int EARNEST_BYTES = 20_000;
 
     private static final int[] BAD_LENGTHS = {0, 3, -1, Integer.MAX_VALUE, Integer.MIN_VALUE, 100_000_000};
 
+    private final Map<Dialect, AtomicInteger> callsByPort = new ConcurrentHashMap<>();
     private final int frames;
 
+    /** So many on each port. */
     public MalformedFrames(int frames) {
         this.frames = frames;
+    }
+
+    @Override
+    public int callers() {
+        return CALLERS;
     }
 
     @Override
     public Map<String, Long> commit(Dialect dialect) throws IOException {
         Series series = new Series(dialect);
         try {
-            for (int sent = 0; sent < frames; sent += FRAMES_PER_CONNECTION) {
-                series.call(sent / FRAMES_PER_CONNECTION, Math.min(FRAMES_PER_CONNECTION, frames - sent) - 1);
+            AtomicInteger calls = callsByPort.computeIfAbsent(dialect, port -> new AtomicInteger());
+            for (int call = calls.getAndIncrement();
+                    call * FRAMES_PER_CONNECTION < frames;
+                    call = calls.getAndIncrement()) {
+                series.call(call, Math.min(FRAMES_PER_CONNECTION, frames - call * FRAMES_PER_CONNECTION) - 1);
             }
         } finally {
             for (Line line : series.silent) {
@@ -49,17 +62,15 @@ public final class MalformedFrames implements Mischief {
     private static final class Series {
         final Map<String, Long> counts = new TreeMap<>();
         final List<Line> silent = new ArrayList<>();
-        private final SplittableRandom random = new SplittableRandom(1);
+        private final SplittableRandom random = new SplittableRandom();
         private final Dialect dialect;
         private final List<byte[]> refusable;
         private final List<byte[]> unreadable;
-        private final byte[] absurd;
 
         Series(Dialect dialect) {
             this.dialect = dialect;
             refusable = dialect.refusable();
             unreadable = dialect.unreadable();
-            absurd = dialect.absurd();
         }
 
         void call(int number, int refusals) throws IOException {
@@ -74,7 +85,7 @@ public final class MalformedFrames implements Mischief {
             try (Line line = Line.greeted(dialect)) {
                 haveRefused(line, refusals);
                 if (number % ABSURD_EVERY == 0) {
-                    line.endWith(absurd);
+                    line.endWith(dialect.absurd());
                     count("frames of 30 MB of empty items");
                 } else {
                     end(line);

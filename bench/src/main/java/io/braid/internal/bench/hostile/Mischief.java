@@ -7,4 +7,9 @@ import java.util.Map;
 public interface Mischief {
     /** Returns counts of what it has done, by name. Throws when the node has taken what it should refuse. */
     Map<String, Long> commit(Dialect dialect) throws IOException, InterruptedException;
+
+    /** How many threads commit it at once, on each port. */
+    default int callers() {
+        return 1;
+    }
 }

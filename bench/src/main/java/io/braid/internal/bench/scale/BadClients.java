@@ -8,6 +8,7 @@ import io.braid.internal.bench.cluster.BraidNode;
 import io.braid.internal.bench.fault.Testbed;
 import io.braid.internal.bench.fault.TimedTarget;
 import io.braid.internal.bench.fault.Waiting;
+import io.braid.internal.bench.history.Traffic;
 import io.braid.internal.bench.hostile.Dialect;
 import io.braid.internal.bench.hostile.Idlers;
 import io.braid.internal.bench.hostile.InflatingBatches;
@@ -15,7 +16,6 @@ import io.braid.internal.bench.hostile.KafkaDialect;
 import io.braid.internal.bench.hostile.MalformedFrames;
 import io.braid.internal.bench.hostile.Mischief;
 import io.braid.internal.bench.hostile.NativeDialect;
-import io.braid.internal.bench.history.Traffic;
 import io.braid.internal.cli.perf.Load;
 import io.braid.internal.cli.perf.Workload;
 import io.braid.internal.protocol.runtime.Address;
@@ -140,7 +140,8 @@ public final class BadClients implements ScaleRun {
             this.load = load;
             node = testbed.nodes().get(0);
             dialects = List.of(
-                    new NativeDialect(node.address(), BAIT), new KafkaDialect(Address.parse(node.kafkaAddress()), BAIT));
+                    new NativeDialect(node.address(), BAIT),
+                    new KafkaDialect(Address.parse(node.kafkaAddress()), BAIT));
         }
 
         void run(Map<String, Mischief> phases) throws IOException, InterruptedException {
@@ -159,7 +160,8 @@ public final class BadClients implements ScaleRun {
         /** On both ports at once. */
         private void endure(String phase, Mischief mischief) throws IOException, InterruptedException {
             List<FutureTask<Map<String, Long>>> tasks = new ArrayList<>();
-            for (Dialect dialect : dialects) {
+            for (int i = 0; i < dialects.size() * mischief.callers(); i++) {
+                Dialect dialect = dialects.get(i % dialects.size());
                 FutureTask<Map<String, Long>> task = new FutureTask<>(() -> mischief.commit(dialect));
                 Thread thread = new Thread(task, "bad-client");
                 thread.setDaemon(true);
@@ -212,7 +214,10 @@ public final class BadClients implements ScaleRun {
             rig.atMost("heap after", after.heapBytes() / Rig.MB, "MB", heapMb + HEAP_SLACK_MB);
             rig.note("direct memory beside segments before", directMb, "MB");
             rig.atMost(
-                    "direct memory beside segments after", after.directBytes() / Rig.MB, "MB", directMb + DIRECT_SLACK_MB);
+                    "direct memory beside segments after",
+                    after.directBytes() / Rig.MB,
+                    "MB",
+                    directMb + DIRECT_SLACK_MB);
             rig.note("connections before", before.connections(), "");
             rig.atMost("connections after", after.connections(), "", before.connections());
             rig.note("open files before", before.openFiles(), "");
