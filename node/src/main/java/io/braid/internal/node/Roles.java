@@ -1,8 +1,5 @@
 package io.braid.internal.node;
 
-import io.braid.internal.node.access.Roll;
-import io.braid.internal.node.access.RollFollower;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.backup.Backup;
@@ -10,6 +7,8 @@ import io.braid.internal.broker.Broker;
 import io.braid.internal.coordinator.Coordinator;
 import io.braid.internal.kafka.Gateway;
 import io.braid.internal.kafka.cluster.Cluster;
+import io.braid.internal.node.access.Roll;
+import io.braid.internal.node.access.RollFollower;
 import io.braid.internal.node.metrics.HeartbeatMetrics;
 import io.braid.internal.node.metrics.NodeRegistry;
 import io.braid.internal.protocol.message.Heartbeat;
@@ -210,7 +209,7 @@ public final class Roles {
 
     /** What answers for {@code role} on a core, or null when the node does not have it. */
     @Nullable
-    Endpoint endpoint(int core, Role role) {
+    public Endpoint endpoint(int core, Role role) {
         return switch (role) {
             case BROKER -> broker == null ? null : brokerEndpoints.get(core);
             case BACKUP -> coreReach.get(core).backup;

@@ -1,88 +1,114 @@
 package io.braid.internal.node;
 
-import java.util.ArrayDeque;
-import java.util.function.BooleanSupplier;
-import io.netty.buffer.ByteBuf;
-import io.braid.internal.protocol.rpc.Endpoint;
-import java.util.EnumSet;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.MessageType;
-import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.message.Request;
-import java.util.Set;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lets only a few of the clients' large questions be at the coordinator at once, taking the connections in turn. A
- * small request can have an answer of megabytes. It lives on a core.
+ * Lets only a few of the clients' costly requests be under way at once, taking the connections in turn. A small request
+ * can have an answer of megabytes, and one read from a socket can bring thousands of them. It lives on a core.
  */
 final class Turnstile {
-    private static final int MAX_UNDER_WAY = 16;
+    private static final int MAX_LOOKUPS = 16;
+    private static final int MAX_NAMES_PER_LOOKUP = 256;
+    private static final int MAX_SESSION_STARTS = 4;
 
-    private static final Set<MessageType> LARGE = EnumSet.of(
-            MessageType.LIST_STREAMS,
-            MessageType.LOOKUP_STREAMS,
-            MessageType.LIST_TRANSACTIONS,
-            MessageType.LIST_LOGS,
-            MessageType.LIST_USERS,
-            MessageType.DESCRIBE_CLUSTER);
+    /** A loop reads its sockets before a timer runs, but not between tasks that follow each other. */
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
+    private static final long[] NO_LANES = {};
     private static final Failure GONE = ErrorCode.DISCONNECTED.because("The caller has gone.");
 
-    /** Each connection that has any waiting, with its questions. */
-    private final ArrayDeque<ArrayDeque<Runnable>> turns = new ArrayDeque<>();
+    /** What every client needs in order to work. It never waits behind listings. */
+    private final Gate lookups = new Gate(MAX_LOOKUPS, Runnable::run);
 
-    private int underWay;
-    private boolean admitting;
+    private final Gate listings;
+    private final Gate sessionStarts;
+
+    Turnstile(Loop core) {
+        Executor afterPause = next -> core.schedule(PAUSE_NANOS, next);
+        listings = new Gate(1, afterPause);
+        sessionStarts = new Gate(MAX_SESSION_STARTS, afterPause);
+    }
 
     /** One connection's way to {@code next}. */
     Endpoint before(Endpoint next, BooleanSupplier isGone) {
-        ArrayDeque<Runnable> own = new ArrayDeque<>(1);
-        return new Endpoint() {
-            @Override
-            public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
-                if (!LARGE.contains(MessageType.of(request))) {
-                    next.call(request, payload, reply);
-                    return;
-                }
+        return new Passage(next, isGone);
+    }
+
+    private final class Passage implements Endpoint {
+        private final Endpoint next;
+        private final BooleanSupplier isGone;
+        private final Gate.Line ownLookups = lookups.newLine();
+        private final Gate.Line ownListings = listings.newLine();
+        private final Gate.Line ownFetches = sessionStarts.newLine();
+
+        Passage(Endpoint next, BooleanSupplier isGone) {
+            this.next = next;
+            this.isGone = isGone;
+        }
+
+        @Override
+        public <R> void call(Request<R> request, ByteBuf payload, Reply<R> reply) {
+            Gate.Line line = lineOf(request);
+            if (line == null) {
+                next.call(request, payload, reply);
+            } else {
                 payload.release();
-                Reply<R> counted = Reply.of(response -> end(() -> reply.ok(response)), failure -> end(() -> reply.fail(failure)));
-                own.add(() -> {
-                    if (isGone.getAsBoolean()) {
-                        counted.fail(GONE);
-                    } else {
-                        next.call(request, Unpooled.EMPTY_BUFFER, counted);
-                    }
-                });
-                if (own.size() == 1) {
-                    turns.add(own);
-                }
-                admit();
+                line.add(leave -> pass(request, reply, leave));
             }
-        };
-    }
-
-    private void end(Runnable answer) {
-        underWay--;
-        answer.run();
-        admit();
-    }
-
-    private void admit() {
-        if (admitting) {
-            return;
         }
-        admitting = true;
-        while (underWay < MAX_UNDER_WAY && !turns.isEmpty()) {
-            ArrayDeque<Runnable> own = turns.remove();
-            Runnable question = own.remove();
-            if (!own.isEmpty()) {
-                turns.add(own);
+
+        private Gate.@Nullable Line lineOf(Request<?> request) {
+            if (request instanceof Fetch fetch) {
+                // A session's later fetches must not overtake its first.
+                return fetch.sequence() == 0 || !ownFetches.isEmpty() ? ownFetches : null;
             }
-            underWay++;
-            question.run();
+            if (request instanceof LookupStreams lookup) {
+                return lookup.names().size() <= MAX_NAMES_PER_LOOKUP ? ownLookups : ownListings;
+            }
+            return switch (MessageType.of(request)) {
+                case DESCRIBE_CLUSTER, LIST_LOGS -> ownLookups;
+                case LIST_STREAMS, LIST_TRANSACTIONS, LIST_USERS -> ownListings;
+                default -> null;
+            };
         }
-        admitting = false;
+
+        private <R> boolean pass(Request<R> request, Reply<R> reply, Runnable leave) {
+            if (isGone.getAsBoolean()) {
+                reply.fail(GONE);
+                return false;
+            }
+            if (request instanceof Fetch fetch) {
+                next.call(request, Unpooled.EMPTY_BUFFER, reply);
+                // It may wait for data. This ends a session that is none, and so tells when the log has got to it.
+                Fetch follower = new Fetch(fetch.logId(), Long.MIN_VALUE, 0, NO_LANES, NO_LANES, 0, 0);
+                next.call(follower, done -> leave.run(), failure -> leave.run());
+            } else {
+                next.call(
+                        request,
+                        response -> {
+                            reply.ok(response);
+                            leave.run();
+                        },
+                        failure -> {
+                            reply.fail(failure);
+                            leave.run();
+                        });
+            }
+            return true;
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.braid.internal.protocol.runtime.Loop;
  *
  * @param readAhead bytes read from replicas and not yet fetched
  * @param responses bytes of fetch responses that sockets have not sent yet
+ * @param smallResponses the same for the small ones that are given while {@code responses} is spent
  * @param producerStates pairs of producer and lane that are remembered
  * @param transactionRanges the ranges of lanes that are open or aborted
  * @param consumerGroupRows the offsets, members and assigned lanes of consumer groups
@@ -25,6 +26,7 @@ public record Core(
         SegmentMemory memory,
         FairBudget readAhead,
         FairBudget responses,
+        FairBudget smallResponses,
         Budget producerStates,
         Budget transactionRanges,
         Budget consumerGroupRows,
@@ -55,6 +57,8 @@ public record Core(
                 new SegmentMemory(loop.allocator(), segmentBytes, config.segmentBytes()),
                 new FairBudget(loop, config.readAheadMemoryBytes() / cores),
                 new FairBudget(loop, config.responseMemoryBytes() / cores),
+                // No share, and more than connections may pin: they are dropped before this makes anyone wait.
+                new FairBudget(loop, config.heapBytes() / 2),
                 new Budget(Math.min(MAX_PRODUCER_STATES_PER_BROKER, rows) / cores),
                 new Budget(Math.min(MAX_TRANSACTION_RANGES_PER_BROKER, rows) / cores),
                 new Budget(Math.min(MAX_CONSUMER_GROUP_ROWS, 2 * rows)),

@@ -34,6 +34,15 @@ public final class FairBudget {
         return false;
     }
 
+    public boolean isKeepingAnyWaiting() {
+        return !waiting.isEmpty();
+    }
+
+    /** The caller no longer wants its turn. */
+    public void forget(Runnable retry) {
+        waiting.remove(retry);
+    }
+
     /** Takes bytes, or with a negative number gives them back. */
     public void add(long bytes) {
         budget.add(bytes);

@@ -1,6 +1,7 @@
 package io.braid.internal.broker.read;
 
 import io.braid.internal.broker.core.Core;
+import io.braid.internal.broker.core.FairBudget;
 import io.braid.internal.broker.core.Gather;
 import io.braid.internal.broker.core.WatchedPayload;
 import io.braid.internal.broker.lane.Lane;
@@ -28,6 +29,9 @@ final class FetchResponse {
 
     private static final int MAX_SKIPPED_BYTES = 8 << 20;
 
+    private static final int SMALL_BYTES = 64 << 10;
+    private static final int SMALL_FIRST_CHUNK_BYTES = (1 << 20) + (4 << 10);
+
     private final Core core;
     private final Gather chunks;
     private final List<Fetch.LaneFailure> failures = new ArrayList<>();
@@ -40,7 +44,9 @@ final class FetchResponse {
 
     private int wholeBytes;
     private long skippedBytes;
+    private FairBudget budget;
     private int maxBytes;
+    private long firstChunkBytes;
     private int turnBytes;
     private int laneBytes;
     private int turnStart;
@@ -48,12 +54,21 @@ final class FetchResponse {
 
     FetchResponse(Core core) {
         this.core = core;
+        this.budget = core.responses();
         this.chunks = new Gather(core.loop().allocator());
     }
 
-    /** With a {@code laneLimitBytes} above 0, each lane has one turn, of that size. */
-    void begin(int limitBytes, int lanes, int laneLimitBytes) {
-        maxBytes = limitBytes;
+    /**
+     * With a {@code laneLimitBytes} above 0, each lane has one turn, of that size.
+     *
+     * @param small whether the core's memory for responses is spent
+     */
+    void begin(int limitBytes, int lanes, int laneLimitBytes, boolean small) {
+        budget = small ? core.smallResponses() : core.responses();
+        firstChunkBytes = small
+                ? Math.min(SMALL_FIRST_CHUNK_BYTES, core.responses().budget().limit() / 4)
+                : Integer.MAX_VALUE;
+        maxBytes = small ? (int) Math.min(Math.min(limitBytes, SMALL_BYTES), firstChunkBytes) : limitBytes;
         laneBytes = laneLimitBytes > 0 ? laneLimitBytes : Integer.MAX_VALUE;
         turnBytes = laneLimitBytes > 0 ? laneLimitBytes : Math.max(MIN_TURN_BYTES, limitBytes / Math.max(1, lanes));
         full = false;
@@ -71,10 +86,10 @@ final class FetchResponse {
         return bytes() == 0 && failures.isEmpty() && skips.isEmpty();
     }
 
-    /** The first chunk is taken whatever its size. */
+    /** The first chunk is taken whatever its size, unless the response is to be small. */
     boolean offer(ByteBuf buffer, int chunk) {
         int length = Entry.length(buffer, chunk);
-        full = bytes() > 0 && bytes() + length > maxBytes;
+        full = bytes() + length > (bytes() > 0 ? maxBytes : firstChunkBytes);
         int taken = chunks.bytes() - turnStart;
         if (full || taken >= turnBytes || (taken > 0 && length > laneBytes - taken)) {
             return false;
@@ -136,9 +151,10 @@ final class FetchResponse {
         skippedBytes = 0;
         sources.forEach(ByteBuf::release);
         sources.clear();
-        core.responses().add(bytes);
+        FairBudget charged = budget;
+        charged.add(bytes);
         core.meters().fetchedBytes.increment(bytes);
-        Runnable giveBack = () -> core.loop().execute(() -> core.responses().add(-bytes));
+        Runnable giveBack = () -> core.loop().execute(() -> charged.add(-bytes));
         reply.ok(result, bytes == 0 ? Unpooled.EMPTY_BUFFER : new WatchedPayload(parts, giveBack));
     }
 

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class FetchSession {
     private static final int MAX_RESPONSE_BYTES = 4 << 20;
 
+    /** A session takes as much of the heap as so many cursors. */
+    private static final int WEIGHT = 4;
+
     private record Waiting(Reply<Fetch.Result> reply, int maxBytes, Fetch.Manner manner, int laneBytes) {}
 
     private final Tenure tenure;
@@ -35,6 +38,7 @@ final class FetchSession {
     private final ReadAhead readAhead;
     private final FetchResponse response;
     private final OncePerTurn wake;
+    private final Runnable onFirstAnswer;
     private final Runnable retry = this::answerIfReady;
     private final Consumer<Cursor> onNews = this::onNews;
     private final Long2ObjectHashMap<Cursor> cursors = new Long2ObjectHashMap<>();
@@ -44,14 +48,15 @@ final class FetchSession {
     private int nextSequence;
     private long lastActiveNanos;
 
-    FetchSession(History history, Lanes lanes, VirtualLog log) {
+    FetchSession(History history, Lanes lanes, VirtualLog log, Runnable onFirstAnswer) {
+        this.onFirstAnswer = onFirstAnswer;
         this.tenure = history.tenure();
         this.lanes = lanes;
         this.log = log;
-        this.readAhead = new ReadAhead(history, lanes);
+        this.readAhead = new ReadAhead(history, lanes, this::seemsAbandoned);
         this.response = new FetchResponse(tenure.core());
         this.wake = new OncePerTurn(tenure.core().loop(), this::answerIfReady);
-        tenure.core().cursors().add(1);
+        tenure.core().cursors().add(WEIGHT);
     }
 
     int nextSequence() {
@@ -103,7 +108,9 @@ final class FetchSession {
         answer();
         List.copyOf(cursors.values()).forEach(this::remove);
         readAhead.close();
-        tenure.core().cursors().add(-1);
+        tenure.core().responses().forget(retry);
+        tenure.core().smallResponses().forget(retry);
+        tenure.core().cursors().add(-WEIGHT);
     }
 
     private void move(long laneId, long offset, Fetch fetch) {
@@ -163,10 +170,17 @@ final class FetchSession {
     }
 
     private void answerIfReady() {
-        if (waiting == null || (!ready.isEmpty() && !tenure.core().responses().admits(retry))) {
+        if (waiting == null) {
+            yieldReadAhead();
+            return;
+        }
+        // Consumers that do not read may hold that budget for long, and one after another.
+        boolean small = !ready.isEmpty() && !tenure.core().responses().admits(retry);
+        if (small && !tenure.core().smallResponses().admits(retry)) {
             return;
         }
         if (waiting.manner == Fetch.Manner.PEEK) {
+            readAhead.startReads();
             if (!ready.isEmpty()) {
                 answer();
             }
@@ -174,7 +188,7 @@ final class FetchSession {
         }
         boolean marked = waiting.manner == Fetch.Manner.MARKED;
         int turns = waiting.laneBytes > 0 ? ready.size() : Integer.MAX_VALUE;
-        response.begin(waiting.maxBytes, ready.size(), waiting.laneBytes);
+        response.begin(waiting.maxBytes, ready.size(), waiting.laneBytes, small);
         for (; turns > 0 && !ready.isEmpty() && !response.isFull(); turns--) {
             Cursor cursor = ready.remove();
             if (!cursor.closed) {
@@ -185,8 +199,21 @@ final class FetchSession {
             }
         }
         readAhead.startReads();
-        if (marked || !response.isEmpty()) {
+        boolean needsFullTurn = small && response.isFull();
+        if (!response.isEmpty() || (marked && !needsFullTurn)) {
             answer();
+            yieldReadAhead();
+        }
+    }
+
+    /** Nothing shows yet that its consumer reads what it is sent. */
+    private boolean seemsAbandoned() {
+        return waiting == null && nextSequence == 1;
+    }
+
+    private void yieldReadAhead() {
+        if (seemsAbandoned() && tenure.core().readAhead().isKeepingAnyWaiting()) {
+            dropReadAhead();
         }
     }
 
@@ -241,7 +268,8 @@ final class FetchSession {
         }
     }
 
-    private void answer() {
+    /** Ends the fetch that is waiting, if there is one. */
+    void answer() {
         if (waiting != null) {
             response.send(takeWaiting(waiting));
         }
@@ -249,6 +277,9 @@ final class FetchSession {
 
     private Reply<Fetch.Result> takeWaiting(Waiting fetch) {
         waiting = null;
+        if (nextSequence == 1) {
+            onFirstAnswer.run();
+        }
         lastActiveNanos = tenure.core().loop().nanoTime();
         if (deadline != null) {
             deadline.cancel();

@@ -9,8 +9,10 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.rpc.Reply;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ public final class FetchSessions {
     private static final long READ_AHEAD_IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final long SESSION_IDLE_NANOS = TimeUnit.SECONDS.toNanos(30);
     private static final int MAX_SESSIONS_PER_LOG = 100_000;
+    private static final int MAX_ASKED_ONCE = 1024;
     private static final Failure LOST = ErrorCode.SESSION_LOST.because("The broker has no such fetch session.");
 
     private final History history;
@@ -28,6 +31,10 @@ public final class FetchSessions {
     private final Lanes lanes;
     private final VirtualLog log;
     private final Map<Long, FetchSession> sessions = new LinkedHashMap<>();
+
+    /** The sessions that have had one answer and not asked again, oldest first. Past a limit they make room. */
+    private final Set<Long> askedOnce = new LinkedHashSet<>();
+
     private boolean sweepScheduled;
 
     public FetchSessions(History history, Lanes lanes, VirtualLog log) {
@@ -52,14 +59,25 @@ public final class FetchSessions {
             return;
         }
         if (session == null) {
-            session = new FetchSession(history, lanes, log);
-            sessions.put(fetch.sessionId(), session);
-            scheduleSweep();
+            session = start(fetch.sessionId());
+        } else if (fetch.sequence() == 1) {
+            session.answer();
+            askedOnce.remove(fetch.sessionId());
         }
         session.fetch(fetch, reply);
         if (session.isEmpty()) {
             end(fetch.sessionId(), null);
         }
+    }
+
+    private FetchSession start(long sessionId) {
+        if (askedOnce.size() >= MAX_ASKED_ONCE) {
+            end(askedOnce.iterator().next(), null);
+        }
+        FetchSession session = new FetchSession(history, lanes, log, () -> askedOnce.add(sessionId));
+        sessions.put(sessionId, session);
+        scheduleSweep();
+        return session;
     }
 
     private @Nullable Failure refusal(Fetch fetch, @Nullable FetchSession session) {
@@ -93,6 +111,7 @@ public final class FetchSessions {
         if (session != null) {
             session.close(failure);
         }
+        askedOnce.remove(sessionId);
     }
 
     private void scheduleSweep() {

@@ -8,6 +8,7 @@ import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayDeque;
+import java.util.function.BooleanSupplier;
 
 /**
  * Reads from the replicas for those cursors of a session that are behind what memory holds. It keeps a few reads ahead
@@ -20,13 +21,19 @@ final class ReadAhead {
     private final History history;
     private final Lanes lanes;
     private final FairBudget budget;
-    private final Runnable retry = this::startReads;
+    private final Runnable retry;
     private final int readBytes;
     private final ArrayDeque<Cursor> waiting = new ArrayDeque<>();
     private long heldBytes;
     private boolean closed;
 
-    ReadAhead(History history, Lanes lanes) {
+    /** A turn at the budget is passed up while the session {@code seemsAbandoned}. */
+    ReadAhead(History history, Lanes lanes, BooleanSupplier seemsAbandoned) {
+        this.retry = () -> {
+            if (!seemsAbandoned.getAsBoolean()) {
+                startReads();
+            }
+        };
         this.lanes = lanes;
         this.history = history;
         this.budget = history.tenure().core().readAhead();
@@ -62,6 +69,7 @@ final class ReadAhead {
     void close() {
         hold(-heldBytes);
         closed = true;
+        budget.forget(retry);
     }
 
     private void read(Cursor cursor) {

@@ -10,8 +10,10 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.sim.Outcome;
 import io.braid.internal.protocol.sim.Simulator;
+import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -113,6 +115,48 @@ class ReadPathTest {
         assertThat(fetches)
                 .allSatisfy(
                         fetch -> assertThat(TestChunks.values(fetch.payload())).startsWith(large));
+    }
+
+    @Test
+    void aFetchGetsASmallResponseWhileOthersHoldTheMemoryForResponses() {
+        List<String> values = lane.fill(400);
+        List<ByteBuf> unread = new ArrayList<>();
+        for (int i = 0; i < 20; i++) {
+            Fetch fetch = new Fetch(lane.logId(), i, 0, new long[] {lane.laneId()}, new long[] {380}, 1 << 20, 10_000);
+            lane.broker().callBroker(fetch, Reply.withPayload((result, chunks) -> unread.add(chunks), failure -> {}));
+        }
+        simulator.runUntil("all have an answer", () -> unread.size() == 20);
+        assertThat(cluster.metric("braid.broker.response.bytes")).isGreaterThan(SimLayout.RESPONSE_MEMORY_BYTES / 2);
+
+        assertThat(lane.fetch(0, 1000).in(simulator).payload().readableBytes())
+                .isBetween(1, SimLayout.RESPONSE_MEMORY_BYTES / 4);
+        assertThat(lane.read(0)).isEqualTo(values);
+        unread.forEach(ByteBuf::release);
+    }
+
+    @Test
+    void sessionsThatNeverAskAgainMakeRoomAndOneThatDoesStays() {
+        lane.store(lane.chunk(0, "a"));
+        lane.fetch(-1, 0, new long[] {0}, 0).in(simulator);
+        lane.fetch(-1, 1, NO_MOVE, 0).in(simulator);
+        for (int session = 0; session <= 1024; session++) {
+            lane.fetch(session, 0, new long[] {0}, 0).in(simulator);
+        }
+        assertThat(lane.fetch(0, 1, NO_MOVE, 0).in(simulator).failure().error()).isEqualTo(ErrorCode.SESSION_LOST);
+        assertThat(lane.fetch(1, 1, NO_MOVE, 0).in(simulator).succeeded()).isTrue();
+        assertThat(lane.fetch(-1, 2, NO_MOVE, 0).in(simulator).succeeded()).isTrue();
+    }
+
+    @Test
+    void sessionsThatNeverAskAgainLeaveTheReadAheadToOthers() {
+        List<String> values = lane.fill(400);
+        for (int i = 0; i < 300; i++) {
+            Outcome.of(
+                    cluster.endpoint(lane.brokerId()),
+                    new Fetch(lane.logId(), i, 0, new long[] {lane.laneId()}, new long[] {0}, 1, i % 2 * 5000));
+        }
+        assertThat(TestChunks.values(lane.fetch(0, 5000).in(simulator).payload()))
+                .startsWith(values.get(0));
     }
 
     @Test

@@ -14,7 +14,9 @@ import io.braid.internal.node.Reception;
 import io.braid.internal.node.Roles;
 import io.braid.internal.node.Station;
 import io.braid.internal.protocol.message.ListenerAddress;
+import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.sim.SimLoop;
@@ -22,6 +24,7 @@ import io.braid.internal.protocol.sim.SimProcess;
 import io.braid.internal.protocol.sim.Simulator;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -225,6 +228,11 @@ final class SimNode {
         StallingLoop loop = new StallingLoop(process.newLoop(delayNanos));
         diskLoops.put(loop, calls);
         return loop;
+    }
+
+    /** Without a socket, which would take the response's payload at once. */
+    <R> void callBroker(Request<R> request, Reply<R> reply) {
+        roles.endpoint(0, Role.BROKER).call(request, Unpooled.EMPTY_BUFFER, reply);
     }
 
     private Roles.LocalCoordinator startCoordinator() {

@@ -1,20 +1,20 @@
 package io.braid.internal.protocol.rpc;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Comparator;
+import io.braid.internal.protocol.access.Logins;
+import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.Socket;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import io.braid.internal.protocol.access.Logins;
-import io.braid.internal.protocol.runtime.Loop;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import io.braid.internal.protocol.runtime.Socket;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToLongFunction;
-import io.braid.internal.protocol.access.User;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The clients of one loop, in either protocol. It counts them and the memory that they pin, and sends away those that
@@ -27,6 +27,9 @@ public final class Door {
 
     /** Past this the oldest makes room, so silent callers can keep nobody out. */
     private static final int MAX_STRANGERS = 1024;
+
+    /** Twice what clients gather for a request by default. */
+    private static final int HUGE_FRAME_BYTES = 2 << 20;
 
     private static final int MAX_LINES = 5;
     private static final int LINES_EVERY_ROUNDS = 10;
@@ -43,13 +46,18 @@ public final class Door {
     private final Loop loop;
     private final DoorLimits limits;
     private final RequestBudget budget;
+
+    /** Frames that may well stop short take turns apart, so that they keep no working producer waiting. */
+    private final RequestBudget firstFrames;
+
+    private final RequestBudget hugeFrames;
     private final AtomicInteger nodeClients;
     private final @Nullable Logins logins;
     private final Set<Visitor> strangers = new LinkedHashSet<>();
     private final Set<Visitor> clients = new LinkedHashSet<>();
     private long strayBytes;
 
-    /** What the connection that pins most had at the last count. */
+    /** The most that was tolerable of any connection at the last count. */
     private long toleratedBytes;
 
     private boolean roundScheduled;
@@ -66,6 +74,8 @@ public final class Door {
         this.loop = loop;
         this.limits = limits;
         this.budget = new RequestBudget(limits.requestBytes());
+        this.firstFrames = new RequestBudget(limits.requestBytes() / 2);
+        this.hugeFrames = new RequestBudget(limits.requestBytes() / 2);
         this.nodeClients = nodeClients;
         this.logins = logins;
     }
@@ -79,8 +89,21 @@ public final class Door {
         return loop;
     }
 
-    public RequestBudget budget() {
+    /** Of the requests that are arriving or unanswered. Any thread may ask. */
+    public long requestBytes() {
+        return budget.usedBytes() + firstFrames.usedBytes() + hugeFrames.usedBytes();
+    }
+
+    RequestBudget budget() {
         return budget;
+    }
+
+    /** Where a frame counts while it arrives. It is {@code familiar} if its client has sent one like it. */
+    RequestBudget budgetForArrival(int frameBytes, boolean familiar) {
+        if (frameBytes > HUGE_FRAME_BYTES) {
+            return hugeFrames;
+        }
+        return familiar ? budget : firstFrames;
     }
 
     public @Nullable Logins logins() {
@@ -148,7 +171,8 @@ public final class Door {
     /** One large answer, such as a listing of all topics, is no reason to end a connection. */
     private void shedStray() {
         clients.forEach(Visitor::recount);
-        toleratedBytes = clients.stream().mapToLong(Visitor::strayBytes).max().orElse(0);
+        toleratedBytes =
+                clients.stream().mapToLong(Visitor::tolerableBytes).max().orElse(0);
         if (strayBytes - toleratedBytes > limits.strayBytes()) {
             toleratedBytes = 0;
             shed(Visitor::strayBytes, limits.strayBytes() * 3 / 4, GREEDY);
@@ -168,8 +192,10 @@ public final class Door {
         List.copyOf(strangers).forEach(Visitor::inspect);
         List.copyOf(clients).forEach(Visitor::inspect);
         shed(Visitor::laggingBytes, limits.laggingBytes(), LAGGING);
-        if (budget.isKeepingAnyWaiting()) {
-            shed(Visitor::dawdlingBytes, limits.requestBytes() / 2, DAWDLING);
+        for (RequestBudget each : List.of(budget, firstFrames, hugeFrames)) {
+            if (each.isKeepingAnyWaiting()) {
+                shed(client -> client.dawdlingBytes(each), each.limitBytes() / 2, DAWDLING);
+            }
         }
         if (++rounds % LINES_EVERY_ROUNDS == 0) {
             if (lines > MAX_LINES) {
@@ -189,7 +215,9 @@ public final class Door {
             return;
         }
         List<Visitor> doomed = new ArrayList<>();
-        for (Visitor client : clients.stream().sorted(Comparator.comparingLong(bytes).reversed()).toList()) {
+        for (Visitor client : clients.stream()
+                .sorted(Comparator.comparingLong(bytes).reversed())
+                .toList()) {
             if (total > allowedBytes) {
                 total -= bytes.applyAsLong(client);
                 doomed.add(client);

@@ -5,7 +5,7 @@ package io.braid.internal.protocol.rpc;
  *
  * @param requestBytes see {@link RequestBudget}
  * @param laggingBytes what may wait for clients that hardly read, before they are sent away
- * @param strayBytes what connections may pin beside the request budget, not counting the one that pins most
+ * @param strayBytes what connections may pin beside the request budget, not counting one large request or answer
  * @param connections of clients, to the whole node. One user may have half.
  */
 public record DoorLimits(long requestBytes, long laggingBytes, long strayBytes, int connections) {

@@ -1,25 +1,25 @@
 package io.braid.internal.protocol.rpc;
 
-import io.netty.buffer.ByteBuf;
-import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.Invariants;
 import io.braid.internal.protocol.Limits;
-import io.braid.internal.protocol.runtime.Loop;
-import io.braid.internal.protocol.wire.MalformedException;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.Quota;
-import io.braid.internal.protocol.runtime.Socket;
-import java.util.concurrent.TimeUnit;
-import io.micrometer.core.instrument.Timer;
 import io.braid.internal.protocol.access.User;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.runtime.Socket;
+import io.braid.internal.protocol.wire.MalformedException;
+import io.netty.buffer.ByteBuf;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a server takes from one socket. It cuts the bytes into frames, counts them towards the loop's budget, and stops
  * reading while that or the user's quota is spent, or the peer is behind with reading its answers.
  */
 public final class Intake {
-    public static final Failure DISMISSED = ErrorCode.DISCONNECTED.because("The user's password or permissions have changed.");
+    public static final Failure DISMISSED =
+            ErrorCode.DISCONNECTED.because("The user's password or permissions have changed.");
 
     private static final int SMALL_FRAME_BYTES = 16 << 10;
 
@@ -45,6 +45,7 @@ public final class Intake {
         void hangUp(Failure failure);
     }
 
+    private final Door door;
     private final Loop loop;
     private final Socket socket;
     private final RequestBudget budget;
@@ -64,13 +65,16 @@ public final class Intake {
     /** The same, once a large frame is believed. It is then read on only with its share of the budget. */
     private int arrivingBytes;
 
+    private RequestBudget arrivalBudget;
     private boolean reserved;
     private Loop.@Nullable Timer pause;
 
     public Intake(Door door, Socket socket, Receiver receiver, boolean hasPreamble) {
+        this.door = door;
         this.loop = door.loop();
         this.socket = socket;
         this.budget = door.budget();
+        this.arrivalBudget = budget;
         this.receiver = receiver;
         this.reader = new FrameReader(loop.allocator(), new Arrivals(), !hasPreamble);
         this.visitor = new Visitor(door, socket, this);
@@ -152,7 +156,8 @@ public final class Intake {
     /** Call it when the receiver or the socket may have room again, and after writing. */
     public void regulate() {
         if (!closed && !exempt) {
-            boolean hasRoom = pause == null && (arrivingBytes > 0 ? reserve() : pendingBytes == 0 || !budget.holds(this));
+            boolean hasRoom =
+                    pause == null && (arrivingBytes > 0 ? reserve() : pendingBytes == 0 || !budget.holds(this));
             reading = hasRoom && socket.isWritable() && receiver.isReady();
             socket.setReading(reading);
             visitor.recount();
@@ -165,7 +170,7 @@ public final class Intake {
         endPause();
         visitor.leave();
         budget.forget(this);
-        budget.add(-endArrival());
+        arrivalBudget.add(-endArrival());
         reader.close();
         socket.close();
     }
@@ -196,8 +201,8 @@ public final class Intake {
         return reader.arrivedBytes();
     }
 
-    int reservedBytes() {
-        return reserved ? arrivingBytes : 0;
+    int reservedBytes(RequestBudget from) {
+        return reserved && from == arrivalBudget ? arrivingBytes : 0;
     }
 
     int unreservedBytes() {
@@ -212,16 +217,19 @@ public final class Intake {
     }
 
     private boolean reserve() {
-        if (!reserved && !budget.holds(this)) {
+        if (!reserved && !budget.holds(this) && !arrivalBudget.holds(this)) {
             reserved = true;
-            budget.add(arrivingBytes);
+            arrivalBudget.add(arrivingBytes);
         }
         return reserved;
     }
 
     /** Returns what the frame had taken from the budget. */
     private int endArrival() {
-        int reservedBytes = reservedBytes();
+        int reservedBytes = reservedBytes(arrivalBudget);
+        if (arrivalBudget != budget) {
+            arrivalBudget.forget(this);
+        }
         reserved = false;
         arrivingBytes = 0;
         return reservedBytes;
@@ -242,7 +250,9 @@ public final class Intake {
         @Override
         public boolean onPartialFrame(int length) {
             statedBytes = length;
-            if (exempt || length / 2 > largestFrameBytes) {
+            boolean familiar = length / 2 <= largestFrameBytes;
+            arrivalBudget = door.budgetForArrival(length, familiar);
+            if (exempt || !familiar) {
                 return exempt;
             }
             arrivingBytes = length > SMALL_FRAME_BYTES ? length : 0;
@@ -258,7 +268,7 @@ public final class Intake {
             try {
                 receiver.onFrame(frame, admitted);
             } finally {
-                budget.add(-reservedBytes);
+                arrivalBudget.add(-reservedBytes);
             }
         }
     }

@@ -9,7 +9,7 @@ import java.util.Set;
  * spent, the loop stops reading from the clients that have a payload pending, and TCP slows them down. Others, such as
  * consumers, go on.
  */
-public final class RequestBudget {
+final class RequestBudget {
     private final long limitBytes;
     private final Set<Intake> held = new LinkedHashSet<>();
     private volatile long usedBytes;
@@ -19,8 +19,12 @@ public final class RequestBudget {
     }
 
     /** Any thread may ask. */
-    public long usedBytes() {
+    long usedBytes() {
         return usedBytes;
+    }
+
+    long limitBytes() {
+        return limitBytes;
     }
 
     /** Each new connection is read once before it is held, so enough of them would go far past the limit. */

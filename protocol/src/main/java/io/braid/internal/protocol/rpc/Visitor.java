@@ -1,11 +1,12 @@
 package io.braid.internal.protocol.rpc;
 
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.runtime.Socket;
-import io.braid.internal.protocol.access.User;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** A caller as its {@link Door} sees it: who it is, what it pins, and whether it keeps pace. */
 final class Visitor {
@@ -23,6 +24,11 @@ final class Visitor {
     private boolean gone;
     private long pinnedBytes;
     private long strayBytes;
+    private long unsentBytes;
+
+    /** The most that was written at once since nothing was last unsent. */
+    private long largestAnswerBytes;
+
     private int greetingRounds;
 
     private long unsentBefore;
@@ -80,7 +86,10 @@ final class Visitor {
 
     void recount() {
         long before = strayBytes;
-        strayBytes = gone ? 0 : pinnedBytes + socket.unsentBytes() + intake.unreservedBytes();
+        long unsentNow = gone ? 0 : socket.unsentBytes();
+        largestAnswerBytes = Math.min(unsentNow, Math.max(largestAnswerBytes, unsentNow - unsentBytes));
+        unsentBytes = unsentNow;
+        strayBytes = gone ? 0 : pinnedBytes + unsentBytes + intake.unreservedBytes();
         door.addStray(strayBytes - before);
     }
 
@@ -88,14 +97,19 @@ final class Visitor {
         return strayBytes;
     }
 
+    /** Its stray bytes, with only one answer of a pile. */
+    long tolerableBytes() {
+        return strayBytes - unsentBytes + largestAnswerBytes;
+    }
+
     /** What waits for it, if it has been slow to read for a second. */
     long laggingBytes() {
         return laggingRounds >= ROUNDS_PER_SECOND ? unsentBefore : 0;
     }
 
-    /** Its frame's share of the request budget, if that has been slow to come for a second. */
-    long dawdlingBytes() {
-        return dawdlingRounds >= ROUNDS_PER_SECOND ? intake.reservedBytes() : 0;
+    /** Its frame's share of {@code budget}, if that has been slow to come for a second. */
+    long dawdlingBytes(RequestBudget budget) {
+        return dawdlingRounds >= ROUNDS_PER_SECOND ? intake.reservedBytes(budget) : 0;
     }
 
     /** Once in each round. */

@@ -50,9 +50,7 @@ class ConnectionTest {
                 unanswered.add(() -> reply.to(PRODUCE).ok(STORED, payload));
             }
         };
-        simulator
-                .network()
-                .listen(server, SERVER, socket -> new ServerConnection(door, socket, new OpenServer(echo)));
+        simulator.network().listen(server, SERVER, socket -> new ServerConnection(door, socket, new OpenServer(echo)));
     }
 
     @Test
@@ -137,7 +135,7 @@ class ConnectionTest {
     }
 
     @Test
-    void aLargeFrameCountsFromItsFirstBytesAndMustArriveInTime() {
+    void aCallerThatNeverFinishesItsFrameIsToldWhyItIsDropped() {
         List<String> endings = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
             Socket socket = client.connect(SERVER, new Socket.Listener() {
@@ -154,14 +152,16 @@ class ConnectionTest {
                 }
             });
             Frames.writePreamble(socket, client.allocator());
-            socket.write(Unpooled.buffer().writeInt(1 << 20).writeZero(100));
+            Hello hello = new Hello(false, "", Hello.ANY_NODE);
+            Frames.write(socket, client.allocator(), Frames.CONNECTION_CALL, 0, hello, Unpooled.EMPTY_BUFFER);
+            socket.write(Unpooled.buffer().writeInt(1 << 20).writeZero(20_000));
         }
-        simulator.runFor(Duration.ofSeconds(1));
-        assertThat(budget.usedBytes()).isEqualTo(1 << 20);
+        simulator.runFor(Duration.ofMillis(100));
+        assertThat(door.requestBytes()).isEqualTo(1 << 20);
 
         simulator.runUntil("all are dropped", () -> Collections.frequency(endings, "closed") == 3);
         assertThat(endings).contains("told");
-        assertThat(budget.usedBytes()).isZero();
+        assertThat(door.requestBytes()).isZero();
     }
 
     @Test
