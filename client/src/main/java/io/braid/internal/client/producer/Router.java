@@ -148,10 +148,13 @@ final class Router {
                 });
     }
 
+    /** Its lanes stay. New ones would count from 0 again, and once the user is let back in pass for repeats. */
     private void onRefused(String name, BraidException cause) {
         OutboundStream stream = dispatcher.accumulator().find(name);
-        if (stream != null) {
+        if (stream != null && stream.lanes().isEmpty()) {
             retire(stream, cause);
+        } else if (stream != null) {
+            stream.lanes().forEach(lane -> lane.abandon(cause));
         }
     }
 
