@@ -1,7 +1,10 @@
 package io.braid.internal.node.access;
+
+import io.braid.internal.kafka.login.Directory;
+import io.braid.internal.kafka.login.PlainProof;
+import io.braid.internal.kafka.login.ScramProof;
 import com.ongres.scram.common.ScramFunctions;
 
-import io.braid.internal.kafka.login.SaslProof;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.message.Account;
@@ -30,7 +33,7 @@ import java.security.MessageDigest;
 import com.ongres.scram.common.ScramMechanism;
 
 /** The users that a node knows. One thread changes it, and any may log in. */
-public final class Roll implements Logins, SaslProof.Directory, AutoCloseable {
+public final class Roll implements Logins, Directory, AutoCloseable {
     private static final int MAX_WAITING_HASHES = 256;
 
     private static final Failure UNKNOWN_YET =
@@ -92,12 +95,12 @@ public final class Roll implements Logins, SaslProof.Directory, AutoCloseable {
 
     @Override
     public @Nullable Proof beginScram(String mechanism) {
-        return Scram.MECHANISMS.contains(mechanism) ? SaslProof.scram(this, mechanism) : null;
+        return Scram.MECHANISMS.contains(mechanism) ? new ScramProof(this, mechanism) : null;
     }
 
     @Override
     public Proof beginPlain() {
-        return SaslProof.plain(this);
+        return new PlainProof(this);
     }
 
     @Override
@@ -111,10 +114,9 @@ public final class Roll implements Logins, SaslProof.Directory, AutoCloseable {
         return entry == null ? null : entry.user;
     }
 
-    /** For a caller that has sent its password. It takes milliseconds, as many for an unknown user. */
     @Override
     public User check(String name, String password) throws LoginException {
-        SaslProof.Claim claim = claim(name, Scram.SHA_256);
+        Claim claim = claim(name, Scram.SHA_256);
         User user = claim.user();
         Verifier known = claim.verifier();
         if (Scram.passwordFault(password) == null) {
@@ -133,18 +135,18 @@ public final class Roll implements Logins, SaslProof.Directory, AutoCloseable {
 
     /** The decoy for an unknown user looks the same each time, and on every node. */
     @Override
-    public SaslProof.Claim claim(String name, String mechanism) throws LoginException {
+    public Claim claim(String name, String mechanism) throws LoginException {
         if (!isLoaded() && !name.equals(User.NODE.name()) && !name.equals(Account.ADMIN)) {
             throw new LoginException(UNKNOWN_YET);
         }
         Entry entry = entryOf(name);
         for (Verifier verifier : entry == null ? List.<Verifier>of() : entry.verifiers) {
             if (verifier.mechanism().equals(mechanism)) {
-                return new SaslProof.Claim(requireNonNull(entry).user, verifier);
+                return new Claim(requireNonNull(entry).user, verifier);
             }
         }
         byte[] key = ScramFunctions.hmac(ScramMechanism.byName(mechanism), decoyKey, decoyKey);
-        return new SaslProof.Claim(null, new Verifier(mechanism, saltFor(name, mechanism), Scram.ITERATIONS, key, key));
+        return new Claim(null, new Verifier(mechanism, saltFor(name, mechanism), Scram.ITERATIONS, key, key));
     }
 
     private @Nullable Entry entryOf(String name) {
