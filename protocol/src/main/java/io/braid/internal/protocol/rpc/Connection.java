@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import io.braid.internal.protocol.access.Login;
 import io.braid.internal.protocol.access.LoginException;
 import io.braid.internal.protocol.message.LoginToken;
-import io.micrometer.core.instrument.Timer;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.message.ErrorCode;

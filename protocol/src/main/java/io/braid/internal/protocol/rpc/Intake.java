@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.Quota;
 import io.braid.internal.protocol.runtime.Socket;
 import java.util.concurrent.TimeUnit;
-import io.micrometer.core.instrument.Timer;
 import io.braid.internal.protocol.access.User;
 
 /**
