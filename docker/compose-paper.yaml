@@ -8,6 +8,8 @@
 name: braid-paper
 
 x-settings: &settings
+  # Whoever reaches a node may read and delete everything. compose-secure.yaml has TLS and users.
+  BRAID_AUTH_ALLOW_ANYONE: "true"
   BRAID_COORDINATORS: 8@coordinator-8:7400,9@coordinator-9:7400,10@coordinator-10:7400
   BRAID_BACKUPS: 4
   # Other containers come in on port 7400. The host comes in on this one, and is told the published addresses.

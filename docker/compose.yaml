@@ -7,6 +7,8 @@
 name: braid
 
 x-settings: &settings
+  # Whoever reaches a node may read and delete everything. compose-secure.yaml has TLS and users.
+  BRAID_AUTH_ALLOW_ANYONE: "true"
   BRAID_COORDINATORS: 0@node-0:7400,1@node-1:7400,2@node-2:7400
   BRAID_BACKUPS: 3
   # Other containers come in on port 7400. The host comes in on this one, and is told the published addresses.

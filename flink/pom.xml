@@ -50,6 +50,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>${bouncycastle.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-test-utils</artifactId>
       <version>${flink.version}</version>
@@ -155,6 +161,10 @@
                   <pattern>META-INF/native/libnetty</pattern>
                   <shadedPattern>META-INF/native/libio_braid_shaded_netty</shadedPattern>
                   <rawString>true</rawString>
+                </relocation>
+                <relocation>
+                  <pattern>com.ongres.</pattern>
+                  <shadedPattern>io.braid.shaded.com.ongres.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>net.jpountz.</pattern>

@@ -136,6 +136,10 @@
                       <rawString>true</rawString>
                     </relocation>
                     <relocation>
+                      <pattern>com.ongres.</pattern>
+                      <shadedPattern>io.braid.shaded.com.ongres.</shadedPattern>
+                    </relocation>
+                    <relocation>
                       <pattern>net.jpountz.</pattern>
                       <shadedPattern>io.braid.shaded.net.jpountz.</shadedPattern>
                     </relocation>

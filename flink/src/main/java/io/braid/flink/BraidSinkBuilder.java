@@ -1,5 +1,6 @@
 package io.braid.flink;
 
+import io.braid.client.Security;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Compression;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BraidSinkBuilder<T> {
     private @Nullable String servers;
+    private Security security = Security.none();
     private @Nullable BraidSerializationSchema<T> schema;
     private DeliveryGuarantee guarantee = DeliveryGuarantee.AT_LEAST_ONCE;
     private @Nullable TransactionalIds ids;
@@ -38,6 +40,15 @@ public final class BraidSinkBuilder<T> {
     public BraidSinkBuilder<T> setServers(String addresses) {
         Address.parseList(addresses);
         servers = addresses;
+        return this;
+    }
+
+    /**
+     * TLS and a user, by default neither. Files and variables are read in Flink's processes. A password that was given
+     * as text becomes part of the job graph.
+     */
+    public BraidSinkBuilder<T> setSecurity(Security access) {
+        security = requireNonNull(access, "security");
         return this;
     }
 
@@ -123,6 +134,7 @@ public final class BraidSinkBuilder<T> {
         ProducerBuilder.checkLingerFits(linger, deliveryTimeout);
         SinkSettings settings = new SinkSettings(
                 servers,
+                security,
                 guarantee,
                 ids,
                 transactionTimeout == null ? Duration.ofHours(1) : transactionTimeout,

@@ -1,5 +1,6 @@
 package io.braid.flink;
 
+import io.braid.client.Security;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Isolation;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BraidSourceBuilder<T> {
     private @Nullable String servers;
+    private Security security = Security.none();
     private @Nullable StreamChoice streams;
     private @Nullable BraidDeserializationSchema<T> schema;
     private Bound start = BraidOffsets.earliest().bound();
@@ -47,6 +49,15 @@ public final class BraidSourceBuilder<T> {
     public BraidSourceBuilder<T> setServers(String addresses) {
         Address.parseList(addresses);
         servers = addresses;
+        return this;
+    }
+
+    /**
+     * TLS and a user, by default neither. Files and variables are read in Flink's processes. A password that was given
+     * as text becomes part of the job graph.
+     */
+    public BraidSourceBuilder<T> setSecurity(Security access) {
+        security = requireNonNull(access, "security");
         return this;
     }
 
@@ -150,6 +161,7 @@ public final class BraidSourceBuilder<T> {
         }
         SourceSettings settings = new SourceSettings(
                 required(servers, "servers. Call setServers"),
+                security,
                 required(streams, "something to read. Call setStreams or setStreamPattern"),
                 start,
                 stop,

@@ -7,6 +7,7 @@ import com.github.dockerjava.api.model.Ports;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
@@ -14,7 +15,8 @@ import org.testcontainers.images.builder.Transferable;
 import org.testcontainers.utility.DockerImageName;
 
 /**
- * A cluster of one node. It is ready for clients when {@link #start} returns.
+ * A cluster of one node. It is ready for clients when {@link #start} returns. Unless it is given {@code auth.secret},
+ * it lets anyone in.
  *
  * <pre>{@code
  * try (BraidContainer container = new BraidContainer("braid:local")) {
@@ -100,6 +102,17 @@ public final class BraidContainer extends GenericContainer<BraidContainer> {
     }
 
     @Override
+    protected void configure() {
+        Map<String, String> variables = getEnvMap();
+        if (!variables.containsKey("BRAID_AUTH_SECRET")) {
+            variables.putIfAbsent("BRAID_AUTH_ALLOW_ANYONE", "true");
+        }
+        if (!getNetworkAliases().isEmpty()) {
+            variables.putIfAbsent("BRAID_HTTP_HOSTS", String.join(",", getNetworkAliases()));
+        }
+    }
+
+    @Override
     protected void containerIsStarting(InspectContainerResponse container) {
         String inside = container.getConfig().getHostName() + ":" + PORT;
         copyFileToContainer(Transferable.of(inside + " " + servers() + " " + kafkaServers() + "\n"), ADDRESSES_FILE);
@@ -112,7 +125,7 @@ public final class BraidContainer extends GenericContainer<BraidContainer> {
         });
     }
 
-    /** The node has no passwords. An engine elsewhere keeps the default, since its loopback is out of reach. */
+    /** The node may have no users. An engine elsewhere keeps the default, since its loopback is out of reach. */
     private void publishOnLoopback(CreateContainerCmd create) {
         if (Set.of("localhost", "127.0.0.1").contains(getHost())) {
             Ports ports = create.getHostConfig().getPortBindings();

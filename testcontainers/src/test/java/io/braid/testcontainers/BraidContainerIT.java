@@ -84,8 +84,13 @@ class BraidContainerIT {
     }
 
     @Test
+    void theImageLetsNobodyInUnlessItIsToldTo() {
+        assertThat(docker("run --rm " + Docker.IMAGE).fails()).contains("auth.secret", "auth.allow-anyone");
+    }
+
+    @Test
     void theImageAloneIsAHealthyNodeThatFitsItsLimitAndStopsOnSigterm() {
-        String id = docker("run -d --memory 512m " + Docker.IMAGE)
+        String id = docker("run -d --memory 512m -e BRAID_AUTH_ALLOW_ANYONE=true " + Docker.IMAGE)
                 .succeeds()
                 .lines()
                 .reduce((a, b) -> b)

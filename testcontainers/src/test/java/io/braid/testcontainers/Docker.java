@@ -25,6 +25,11 @@ final class Docker {
             assertThat(exitCode).as(output).isZero();
             return output;
         }
+
+        String fails() {
+            assertThat(exitCode).as(output).isPositive();
+            return output;
+        }
     }
 
     /** Skips the test without an engine, unless {@code -Dcontainers.required} is given. */

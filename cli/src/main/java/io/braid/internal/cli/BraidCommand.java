@@ -1,5 +1,8 @@
 package io.braid.internal.cli;
 
+import io.braid.internal.cli.admin.UserCommand;
+import io.braid.internal.cli.admin.AclCommand;
+import io.braid.internal.cli.secure.SecureCommand;
 import io.braid.internal.cli.admin.ClusterCommand;
 import io.braid.internal.cli.admin.ConsumerGroupCommand;
 import io.braid.internal.cli.admin.StreamCommand;
@@ -46,6 +49,9 @@ final class BraidCommand {
             Map.entry("object", ObjectCommand.class),
             Map.entry("transaction", TransactionCommand.class),
             Map.entry("cluster", ClusterCommand.class),
+            Map.entry("user", UserCommand.class),
+            Map.entry("acl", AclCommand.class),
+            Map.entry("secure", SecureCommand.class),
             Map.entry("inspect", InspectCommand.class),
             Map.entry("perf", PerfCommand.class),
             Map.entry("completion", CompletionCommand.class));

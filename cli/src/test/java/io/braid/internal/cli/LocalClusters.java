@@ -32,6 +32,10 @@ abstract class LocalClusters {
     }
 
     Process local(String... options) throws IOException {
+        return localIn(Path.of("."), options);
+    }
+
+    Process localIn(Path workingFolder, String... options) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -43,6 +47,7 @@ abstract class LocalClusters {
                 folder().toString()));
         command.addAll(List.of(options));
         ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(workingFolder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log(started.size()).toFile());
         builder.environment().keySet().removeIf(name -> name.startsWith("BRAID_"));

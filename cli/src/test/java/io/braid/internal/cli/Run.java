@@ -25,6 +25,10 @@ final class Run {
 
     /** @param line arguments with a blank between them, and then any {@code more} that may have blanks of their own */
     Run(InputStream in, String line, Object... more) {
+        this(Map.of(), in, line, more);
+    }
+
+    Run(Map<String, String> environment, InputStream in, String line, Object... more) {
         String[] arguments = Stream.concat(
                         Stream.of(line.split(" ")).filter(word -> !word.isEmpty()),
                         Stream.of(more).map(Object::toString))
@@ -33,7 +37,7 @@ final class Run {
                 in,
                 new Output(out, () -> readerGone),
                 new PrintStream(err, true, StandardCharsets.UTF_8),
-                Map.of(),
+                environment,
                 false);
         exitCode = CompletableFuture.supplyAsync(() -> Main.run(terminal, arguments), task -> new Thread(task).start());
     }

@@ -91,6 +91,9 @@ class UsageTest {
                 "produce",
                 "consume",
                 "cluster status",
+                "user create",
+                "acl grant",
+                "secure",
                 "inspect",
                 "perf"
             })

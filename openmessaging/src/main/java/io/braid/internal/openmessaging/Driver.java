@@ -42,7 +42,7 @@ public final class Driver implements AutoCloseable {
         Driver driver = new Driver(settings);
         try {
             while (driver.clients.size() < settings.clients()) {
-                driver.clients.add(Braid.connect(settings.servers()));
+                driver.clients.add(Braid.connect(settings.servers(), settings.security()));
             }
             return driver;
         } catch (RuntimeException e) {

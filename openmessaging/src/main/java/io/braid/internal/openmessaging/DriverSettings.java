@@ -1,5 +1,7 @@
 package io.braid.internal.openmessaging;
 
+import io.braid.client.Security;
+import java.util.Optional;
 import io.braid.client.Compression;
 import io.braid.client.Durability;
 import io.braid.client.StreamConfig;
@@ -11,6 +13,7 @@ import java.time.Duration;
 /** A driver's YAML file. Ranges are checked here, so that a mistake is named by its key before anything is created. */
 public record DriverSettings(
         String servers,
+        Security security,
         int clients,
         StreamConfig stream,
         Compression compression,
@@ -44,6 +47,7 @@ public record DriverSettings(
         file.text("driverClass");
         DriverSettings settings = new DriverSettings(
                 file.text("servers").orElse(""),
+                security(file),
                 file.count("clients", 1, 1024).orElse(1),
                 streamConfig(file),
                 file.choice("compression", Compression.class).orElse(Compression.NONE),
@@ -59,6 +63,16 @@ public record DriverSettings(
             throw new IllegalArgumentException("servers is missing. Give HOST:PORT, or several with commas between.");
         }
         return settings;
+    }
+
+    private static Security security(SettingsFile file) {
+        Optional<String> user = file.text("user");
+        Optional<Path> password = file.text("passwordFile").map(Path::of);
+        if (user.isPresent() != password.isPresent()) {
+            throw new IllegalArgumentException("user and passwordFile go together. Give both or neither.");
+        }
+        Security tls = file.text("caFile").map(Path::of).map(Security.none()::withAuthority).orElse(Security.none());
+        return user.map(name -> tls.withUser(name, password.orElseThrow())).orElse(tls);
     }
 
     private static StreamConfig streamConfig(SettingsFile file) {

@@ -1,5 +1,6 @@
 package io.braid.internal.openmessaging;
 
+import io.braid.client.Security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -23,6 +24,9 @@ class DriverSettingsTest {
             name: Braid
             driverClass: Any
             servers: 127.0.0.1:1,127.0.0.1:2
+            caFile: ca.pem
+            user: bench
+            passwordFile: bench.password
             clients: 3
             replicas: 5
             minReplicas: 4
@@ -50,6 +54,7 @@ class DriverSettingsTest {
         assertThat(DriverSettings.parse(EVERY_SETTING))
                 .isEqualTo(new DriverSettings(
                         "127.0.0.1:1,127.0.0.1:2",
+ Security.none().withAuthority(Path.of("ca.pem")).withUser("bench", Path.of("bench.password")),
                         3,
                         stream,
                         Compression.LZ4,
@@ -81,6 +86,7 @@ class DriverSettingsTest {
             {lingerMillis: 0.5}           | lingerMillis must be a whole number
             {chunkBytes: 64KiB}           | chunkBytes must be a whole number
             {durability: disk}            | durability must be one of replicated, fsync, not 'disk'
+            {user: bench}                 | user and passwordFile go together
             {cleanUp: 1}                  | cleanUp must be one of true, false
             {clients: }                   | clients must have a single value
             {servers: [a, b]}             | servers must have a single value

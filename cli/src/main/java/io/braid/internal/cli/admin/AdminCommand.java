@@ -30,7 +30,7 @@ abstract class AdminCommand implements Runnable {
     @Override
     public void run() {
         prepare();
-        try (Braid braid = Braid.connect(cluster.servers())) {
+        try (Braid braid = cluster.connect(terminal)) {
             run(braid.admin());
         }
     }

@@ -50,6 +50,10 @@ record Layout(int nodes, int backups, int port) {
         return IntStream.range(0, coordinators()).mapToObj(this::address).collect(Collectors.joining(","));
     }
 
+    String kafkaServers() {
+        return IntStream.range(0, nodes).mapToObj(this::kafkaAddress).collect(Collectors.joining(","));
+    }
+
     /** Every port that the cluster listens on. */
     IntStream ports() {
         int raftPort = port + Voter.RAFT_PORT_OFFSET;

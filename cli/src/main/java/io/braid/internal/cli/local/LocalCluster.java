@@ -1,5 +1,7 @@
 package io.braid.internal.cli.local;
 
+import io.braid.internal.client.BraidClient;
+import io.braid.internal.protocol.netty.Credentials;
 import io.braid.client.Braid;
 import io.braid.client.BraidException;
 import io.braid.client.ClusterStatus;
@@ -31,14 +33,17 @@ final class LocalCluster {
     private final Terminal terminal;
     private final ClusterFolder folder;
     private final Layout layout;
+    private final Credentials credentials;
     private final List<NodeProcess> nodes = new CopyOnWriteArrayList<>();
     private final BlockingQueue<NodeProcess> ended = new LinkedBlockingQueue<>();
     private volatile boolean stopping;
 
-    LocalCluster(Terminal terminal, ClusterFolder folder, Layout layout) {
+    /** @param credentials those of a node, which need no user to exist */
+    LocalCluster(Terminal terminal, ClusterFolder folder, Layout layout, Credentials credentials) {
         this.terminal = terminal;
         this.folder = folder;
         this.layout = layout;
+        this.credentials = credentials;
     }
 
     /** Returns once the cluster is healthy. It waits as long as the nodes live, since a recovery may be long. */
@@ -51,7 +56,7 @@ final class LocalCluster {
                 .map(node -> "Node " + node.id() + " has not joined.")
                 .toList());
         folder.describe(layout, nodes);
-        try (Braid braid = Braid.connect(layout.servers(), NOTICE_INTERVAL)) {
+        try (Braid braid = BraidClient.connect(layout.servers(), credentials, NOTICE_INTERVAL)) {
             waitUntilNone(() -> problems(braid));
         }
     }
@@ -111,7 +116,7 @@ final class LocalCluster {
         if (stopping || layout.roles(node.id()).contains("coordinator") || !Files.exists(folder.clusterFile())) {
             return false;
         }
-        try (Braid braid = Braid.connect(layout.servers(), REMOVAL_TIMEOUT)) {
+        try (Braid braid = BraidClient.connect(layout.servers(), credentials, REMOVAL_TIMEOUT)) {
             ClusterStatus status = braid.admin().withTimeout(REMOVAL_TIMEOUT).clusterStatus();
             if (status.nodes().stream().anyMatch(known -> known.id() == node.id())) {
                 return false;

@@ -1,5 +1,6 @@
 package io.braid.internal.cli.local;
 
+import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.node.NodeCommand;
 import io.braid.internal.cli.terminal.CommandException;
@@ -94,7 +95,8 @@ public final class LocalCommand implements Callable<Integer> {
         List<Map<String, String>> settings = IntStream.range(0, layout.processes())
                 .mapToObj(nodeId -> checkedSettings(layout, nodeId, kept, flags))
                 .toList();
-        kept.putAll(flags);
+        kept.putAll(SettingPaths.absolute(flags));
+        NodeSettings first = NodeSettings.from(settings.get(0));
 
         try (ClusterFolder folder = ClusterFolder.hold(directory)) {
             Ports.requireFree(
@@ -104,14 +106,14 @@ public final class LocalCommand implements Callable<Integer> {
                             : "Stop what uses the port. It may be a node of an earlier run, whose pid is in "
                                     + folder.clusterFile() + ".");
             folder.remember(new ClusterFolder.Memory(layout, kept));
-            LocalCluster cluster = new LocalCluster(terminal, folder, layout);
+            LocalCluster cluster = new LocalCluster(terminal, folder, layout, first.security().credentials());
             try (ExitHook stop = new ExitHook(cluster::stop)) {
                 cluster.start(settings);
                 terminal.out()
                         .println(NodeCommand.READY + ": " + Words.count(cluster.size(), "node") + " at "
                                 + layout.servers() + " with data in " + directory + ", Kafka's protocol at "
-                                + layout.kafkaAddress(0) + " and a console at http://"
-                                + layout.httpAddress(0));
+                                + layout.kafkaServers() + " and a console at "
+                                + NodeCommand.consoleUrl(first, layout.httpAddress(0)));
                 cluster.watch();
             }
         }
@@ -139,7 +141,7 @@ public final class LocalCommand implements Callable<Integer> {
                             + " the BRAID_* variables, and use --nodes, --backups, --dir and --port, or 'braid node'.");
         }
         settings.values(place, "--dir and --port").load();
-        return settings.values();
+        return SettingPaths.absolute(settings.values());
     }
 
     private Layout newLayout() {

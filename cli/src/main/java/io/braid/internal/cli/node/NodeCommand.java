@@ -28,6 +28,10 @@ public final class NodeCommand implements Runnable {
         this.terminal = terminal;
     }
 
+    public static String consoleUrl(NodeSettings settings, String address) {
+        return (settings.security().tls() == null ? "http://" : "https://") + address;
+    }
+
     @Override
     public void run() {
         NodeSettings settings = options.load(terminal.environment());
@@ -38,7 +42,7 @@ public final class NodeCommand implements Runnable {
                 terminal.out()
                         .println(READY + ": node " + settings.nodeId() + " at " + settings.advertise()
                                 + settings.consoleAddress()
-                                        .map(http -> " with a console at http://" + http)
+                                        .map(http -> " with a console at " + consoleUrl(settings, http.toString()))
                                         .orElse(""));
             }
             node.stopped().join();

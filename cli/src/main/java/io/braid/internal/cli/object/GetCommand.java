@@ -51,7 +51,7 @@ final class GetCommand implements Runnable {
         if (folder != null && !Files.isDirectory(folder)) {
             throw new CommandException("Cannot write " + file + ": there is no folder " + folder + ".");
         }
-        try (Braid braid = Braid.connect(cluster.servers())) {
+        try (Braid braid = cluster.connect(terminal)) {
             ObjectReader object = new ObjectReader(braid, name);
             if (file.equals("-")) {
                 object.copy(terminal, terminal.out());

@@ -51,7 +51,7 @@ final class PutCommand implements Runnable {
     @Override
     public void run() {
         try (InputStream in = file.equals("-") ? terminal.in() : TextInput.open(Path.of(file));
-                Braid braid = Braid.connect(cluster.servers())) {
+                Braid braid = cluster.connect(terminal)) {
             long total = file.equals("-") ? 0 : Files.size(Path.of(file));
             create(braid.admin());
             Manifest stored;

@@ -1,5 +1,7 @@
 package io.braid.internal.cli.perf;
 
+import io.braid.client.Security;
+import io.braid.internal.cli.options.ServersOption;
 import io.braid.client.Braid;
 import io.braid.client.StreamInfo;
 import io.braid.internal.protocol.Limits;
@@ -12,11 +14,17 @@ import java.util.function.Consumer;
  */
 public final class BraidTarget implements LoadTarget {
     private final String servers;
+    private final Security security;
     private final Braid braid;
 
     public BraidTarget(String servers) {
+        this(servers, Security.none());
+    }
+
+    public BraidTarget(String servers, Security security) {
         this.servers = servers;
-        braid = Braid.connect(servers);
+        this.security = security;
+        braid = ServersOption.connect(servers, security);
     }
 
     @Override
@@ -27,12 +35,12 @@ public final class BraidTarget implements LoadTarget {
 
     @Override
     public Sender sender(Lanes lanes, Workload workload, Completions completions) {
-        return new BraidSender(Braid.connect(servers), lanes, workload, completions);
+        return new BraidSender(ServersOption.connect(servers, security), lanes, workload, completions);
     }
 
     @Override
     public Receiver receiver(Lanes lanes, int firstLane, int endLane) {
-        Braid client = Braid.connect(servers);
+        Braid client = ServersOption.connect(servers, security);
         try {
             return new BraidReceiver(client, lanes, firstLane, endLane);
         } catch (RuntimeException e) {

@@ -1,5 +1,6 @@
 package io.braid.internal.cli.perf;
 
+import io.braid.internal.cli.terminal.Terminal;
 import io.braid.client.Durability;
 import io.braid.client.StreamConfig;
 import io.braid.internal.cli.options.Converters;
@@ -88,11 +89,17 @@ public final class PerfCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one JSON object.")
     private boolean json;
 
+    private final Terminal terminal;
+
+    PerfCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
     @Override
     public Integer call() {
         Workload workload = workload();
         try (InterruptOnExit exit = new InterruptOnExit();
-                LoadTarget target = new BraidTarget(servers.servers())) {
+                LoadTarget target = new BraidTarget(servers.servers(), servers.security(terminal))) {
             Load load = new Load(target, workload);
             try (Cleanup cleanup = keep ? load::close : load::discard) {
                 measure(load, workload);

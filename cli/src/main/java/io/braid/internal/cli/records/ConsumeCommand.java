@@ -84,7 +84,7 @@ public final class ConsumeCommand implements Runnable {
     }
 
     private void read(RecordHandler printer) {
-        try (Braid braid = Braid.connect(cluster.servers())) {
+        try (Braid braid = cluster.connect(terminal)) {
             if (selection.consumerGroup == null) {
                 print(selection.open(braid), printer);
             } else {

@@ -81,7 +81,7 @@ public final class ProduceCommand implements Runnable {
 
     private void produce(byte[] separator) {
         try (InputStream in = file.equals("-") ? terminal.in() : TextInput.open(Path.of(file));
-                Braid braid = Braid.connect(cluster.servers());
+                Braid braid = cluster.connect(terminal);
                 Progress progress = new Progress(terminal, receipts::summary)) {
             RecordLimit limit =
                     new RecordLimit(findStream(braid.admin()).config().maxRecordBytes());
@@ -104,8 +104,16 @@ public final class ProduceCommand implements Runnable {
 
     /** The stream is made before any line is sent, because its record limit is needed to read them. */
     private StreamInfo findStream(Admin admin) {
+        // Looking first spares a stream that exists the permission to create it.
         try {
-            return create ? admin.createStream(stream) : admin.describeStream(stream);
+            return admin.describeStream(stream);
+        } catch (BraidException e) {
+            if (!create || e.reason() != BraidException.Reason.UNKNOWN_STREAM) {
+                throw e;
+            }
+        }
+        try {
+            return admin.createStream(stream);
         } catch (BraidException e) {
             if (e.reason() != BraidException.Reason.STREAM_EXISTS) {
                 throw e;

@@ -1,5 +1,6 @@
 package io.braid.internal.flink.sink;
 
+import io.braid.client.Security;
 import io.braid.client.Braid;
 import io.braid.client.Compression;
 import io.braid.client.Producer;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SinkSettings(
         String servers,
+        Security security,
         DeliveryGuarantee guarantee,
         @Nullable TransactionalIds ids,
         Duration transactionTimeout,
@@ -30,7 +32,7 @@ public record SinkSettings(
     public static final Duration DEFAULT_DELIVERY_TIMEOUT = Duration.ofMinutes(2);
 
     Braid connect() {
-        return Braid.connect(servers, deliveryTimeout);
+        return Braid.connect(servers, security, deliveryTimeout);
     }
 
     Producer.Builder producer(Braid braid) {

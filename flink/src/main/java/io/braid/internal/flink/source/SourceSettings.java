@@ -1,5 +1,6 @@
 package io.braid.internal.flink.source;
 
+import io.braid.client.Security;
 import io.braid.client.Braid;
 
 import io.braid.client.Isolation;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceSettings(
         String servers,
+        Security security,
         StreamChoice streams,
         Bound start,
         @Nullable Bound stop,
@@ -34,7 +36,7 @@ public record SourceSettings(
     }
 
     BraidClient connect() {
-        return (BraidClient) Braid.connect(servers, timeout);
+        return (BraidClient) Braid.connect(servers, security, timeout);
     }
 
     BraidConsumer newConsumer(BraidClient client) {

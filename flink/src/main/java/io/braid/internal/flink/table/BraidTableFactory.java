@@ -32,7 +32,7 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Stream.of(TableOptions.OPTIONAL, ScanOptions.ALL, SinkOptions.TUNING, SinkOptions.OTHER)
+        return Stream.of(TableOptions.OPTIONAL, SecurityOptions.ALL, ScanOptions.ALL, SinkOptions.TUNING, SinkOptions.OTHER)
                 .flatMap(List::stream)
                 .collect(Collectors.toSet());
     }
@@ -43,6 +43,7 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
         Set<ConfigOption<?>> options = new HashSet<>(SinkOptions.TUNING);
         options.addAll(
                 List.of(TableOptions.SERVERS, ScanOptions.DISCOVERY, ScanOptions.BUFFER_SIZE, ScanOptions.TIMEOUT));
+        options.addAll(SecurityOptions.ALL);
         return options;
     }
 

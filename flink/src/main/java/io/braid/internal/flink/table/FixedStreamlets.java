@@ -1,5 +1,6 @@
 package io.braid.internal.flink.table;
 
+import io.braid.client.Security;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Admin;
@@ -17,12 +18,14 @@ final class FixedStreamlets implements Serializable {
     private static final long serialVersionUID = 1;
 
     private final String servers;
+    private final Security security;
     private final Duration timeout;
     private final List<String> streams;
     private final Map<String, Integer> streamlets = new HashMap<>();
 
     FixedStreamlets(TableOptions options) {
         this.servers = options.get(TableOptions.SERVERS);
+        this.security = SecurityOptions.toSecurity(options);
         this.timeout = options.get(SinkOptions.DELIVERY_TIMEOUT);
         this.streams = new ArrayList<>(options.get(TableOptions.STREAM));
     }
@@ -31,7 +34,7 @@ final class FixedStreamlets implements Serializable {
         // The context tells of its subtask in no other way.
         int subtask = Integer.parseInt(
                 requireNonNull(context.getMetricGroup().getAllVariables().get("<subtask_index>")));
-        try (Braid braid = Braid.connect(servers, timeout)) {
+        try (Braid braid = Braid.connect(servers, security, timeout)) {
             Admin admin = braid.admin().withTimeout(timeout);
             for (String stream : streams) {
                 streamlets.put(

@@ -128,6 +128,7 @@ final class ScanOptions {
     static BraidSourceBuilder<RowData> toBuilder(TableOptions options) {
         BraidSourceBuilder<RowData> builder = BraidSource.builder();
         options.apply(TableOptions.SERVERS, builder::setServers);
+        builder.setSecurity(SecurityOptions.toSecurity(options));
         options.apply(TableOptions.STREAM, builder::setStreams);
         options.apply(TableOptions.STREAM_PATTERN, regex -> builder.setStreamPattern(Pattern.compile(regex)));
         options.apply(CONSUMER_GROUP, builder::setConsumerGroup);

@@ -57,6 +57,7 @@ final class SinkOptions {
 
         BraidSinkBuilder<RowData> builder = BraidSink.builder();
         options.apply(TableOptions.SERVERS, builder::setServers);
+        builder.setSecurity(SecurityOptions.toSecurity(options));
         options.apply(GUARANTEE, builder::setDeliveryGuarantee);
         options.apply(ID_PREFIX, builder::setTransactionalIdPrefix);
         options.apply(TRANSACTION_TIMEOUT, builder::setTransactionTimeout);

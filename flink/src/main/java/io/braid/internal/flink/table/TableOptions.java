@@ -44,13 +44,14 @@ final class TableOptions {
 
     private static final String NO_BUFFER = "Rows are not merged by key. Use 'sink.linger' to gather them into chunks.";
 
-    /** What to do instead of using an option of Kafka's connectors. */
+    /** What to do instead of using an option of Kafka's connectors, or one that would hold a password. */
     private static final Map<String, String> FOREIGN = Map.of(
             "topic", "Use 'stream'.",
             "topic-pattern", "Use 'stream-pattern'.",
             "properties.bootstrap.servers", "Use 'servers'.",
             "properties.group.id", "Use 'consumer-group'.",
             "properties.auto.offset.reset", "Use 'scan.startup.fallback'.",
+            "security.password", "Use 'security.password-file' or 'security.password-variable'.",
             "sink.semantic", "Use 'sink.delivery-guarantee'.",
             "sink.transaction-naming-strategy", "The sink has one way to name its transactions. Leave it out.",
             "sink.buffer-flush.max-rows", NO_BUFFER,
@@ -71,7 +72,7 @@ final class TableOptions {
         for (String key : new TreeSet<>(keys)) {
             if (FOREIGN.containsKey(key) || key.startsWith("properties.")) {
                 throw new ValidationException("The option '" + key + "' has no meaning in Braid. "
-                        + FOREIGN.getOrDefault(key, "Braid's client is set up by the options 'scan.*' and 'sink.*'."));
+                        + FOREIGN.getOrDefault(key, "Braid's client is set up by 'scan.*', 'sink.*' and 'security.*'."));
             }
         }
     }

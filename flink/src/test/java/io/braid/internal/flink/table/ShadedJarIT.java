@@ -1,5 +1,6 @@
 package io.braid.internal.flink.table;
 
+import io.braid.flink.SecureCluster;
 import static io.braid.flink.Streams.bytes;
 import static io.braid.flink.Streams.text;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -113,6 +114,24 @@ class ShadedJarIT {
                         .sorted()
                         .toArray())
                 .isEqualTo(IntStream.range(0, rows).map(n -> n * 2 + 1).toArray());
+    }
+
+    @Tag("slow")
+    @Test
+    void logsInOverTls() throws Exception {
+        try (SecureCluster cluster = new SecureCluster(directory)) {
+            String table = "CREATE TABLE `%1$s` (v STRING) WITH ('connector' = 'braid', 'servers' = '"
+                    + cluster.servers() + "', 'stream' = '%1$s', 'format' = 'raw', 'security.user' = 'job',"
+                    + " 'security.password-file' = '" + cluster.passwordFile() + "', 'security.ca-file' = '"
+                    + cluster.authorityFile() + "', %2$s);\n";
+
+            start(table.formatted("in", "'scan.bounded.mode' = 'latest-offset'")
+                    + table.formatted("out", "'sink.partitioner' = 'fixed'")
+                    + "INSERT INTO `out` SELECT v FROM `in`;\n");
+
+            assertThat(flink.waitFor()).as(this::output).isZero();
+            assertThat(cluster.copied()).isEqualTo(SecureCluster.VALUES);
+        }
     }
 
     private static List<OutgoingRecord> clicks(String visitor, long millis, int count) {

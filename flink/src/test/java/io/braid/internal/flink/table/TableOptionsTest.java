@@ -1,5 +1,7 @@
 package io.braid.internal.flink.table;
 
+import io.braid.client.Security;
+import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -83,6 +85,15 @@ class TableOptionsTest {
             scan.watermark.idle-timeout=1s                            | only with a WATERMARK
             scan.buffer-size=1b                                       | 'scan.buffer-size' is wrong
             scan.timeout=0s                                           | 'scan.timeout' is wrong
+            security.password=hunter222                               | Use 'security.password-file'
+            security.user=u                                           | 'security.password-variable', but has neither
+            security.user=u/v security.password-file=f                | 'security.user' is wrong
+            security.user=u security.password-variable=s3cret!        | not its value
+            security.user=u security.password-file=f security.mechanism=PLAIN | 'security.mechanism' is wrong
+            security.password-file=f                                  | only with a 'security.user'
+            security.cert-file=c                                      | 'security.key-file' is needed
+            security.ca-file=                                         | 'security.ca-file' is wrong
+            security.ca-file=a security.tls=false                     | which 'security.tls' turns off
             sink.delivery-guarantee=exactly-once                      | 'sink.transactional-id-prefix' is needed
             sink.transactional-id-prefix=p                            | with 'sink.delivery-guarantee' = 'exactly-once'
             sink.transaction-timeout=1h                               | with 'sink.delivery-guarantee' = 'exactly-once'
@@ -159,6 +170,20 @@ class TableOptionsTest {
                         .setBufferBytes(3 << 20)
                         .setDeliveryTimeout(Duration.ofMinutes(9))
                         .setCreateMissingStreams(StreamConfig.defaults()));
+    }
+
+    @Test
+    void takesEachSecurityOptionAndReadsNoFile() {
+        assertThat(SecurityOptions.toSecurity(options("""
+                        security.user=u security.password-variable=P security.mechanism=SCRAM-SHA-512
+                        security.ca-file=a security.cert-file=c security.key-file=k""")))
+                .isEqualTo(Security.none()
+                        .withUserFromVariable("u", "P")
+                        .withMechanism(Security.Mechanism.SCRAM_SHA_512)
+                        .withAuthority(Path.of("a"))
+                        .withCertificate(Path.of("c"), Path.of("k")));
+        assertThat(SecurityOptions.toSecurity(options("security.tls=true security.user=u security.password-file=f")))
+                .isEqualTo(Security.none().withTls().withUser("u", Path.of("f")));
     }
 
     @Test

@@ -1,0 +1,75 @@
+package io.braid.internal.cli.admin;
+
+import io.braid.client.Users;
+import io.braid.internal.cli.options.Converters;
+import io.braid.internal.client.Arguments;
+import io.braid.internal.protocol.Units;
+import io.braid.internal.protocol.message.Account;
+import io.braid.client.UserInfo;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+
+/** A user's byte rates: a picocli mixin that create and alter share. */
+final class QuotaOptions {
+    private static final String NONE = "none";
+    private static final long MOST_BYTES_PER_SECOND = 1L << 40;
+
+    @Option(
+            names = "--write-quota",
+            order = 2,
+            paramLabel = "SIZE|none",
+            converter = Parser.class,
+            description = "What the user may write to each node in a second, such as 10MiB.")
+    @Nullable
+    Quota write;
+
+    @Option(
+            names = "--read-quota",
+            order = 3,
+            paramLabel = "SIZE|none",
+            converter = Parser.class,
+            description = "What the user may read from each node in a second.")
+    @Nullable
+    Quota read;
+
+    record Quota(OptionalLong bytesPerSecond) {}
+
+    static String format(OptionalLong quota) {
+        return quota.isPresent() ? Units.formatBytes(quota.getAsLong()) + "/s" : NONE;
+    }
+
+    boolean areGiven() {
+        return write != null || read != null;
+    }
+
+    /** Leaves a quota that is not given as it is, and returns a sentence with both. */
+    String applyTo(Users users, String name) {
+        UserInfo user = users.describe(name);
+        OptionalLong writing = write == null ? user.writeQuota() : write.bytesPerSecond;
+        OptionalLong reading = read == null ? user.readQuota() : read.bytesPerSecond;
+        users.setQuotas(name, writing, reading);
+        return "The write quota of " + name + " is " + format(writing) + ", and the read quota " + format(reading) + ".";
+    }
+
+    static final class Parser implements ITypeConverter<Quota> {
+        @Override
+        public Quota convert(String text) {
+            return new Quota(
+                    text.equalsIgnoreCase(NONE)
+                            ? OptionalLong.empty()
+                            : OptionalLong.of(Converters.parse(text, Parser::rate)));
+        }
+
+        private static long rate(String text) {
+            try {
+                long bytes = Units.parseBytes(text.replaceFirst("(?i)/s$", ""));
+                Arguments.bytesInRange("A quota", bytes, Account.LEAST_QUOTA, MOST_BYTES_PER_SECOND);
+                return bytes;
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(e.getMessage() + " For no limit, write " + NONE + ".", e);
+            }
+        }
+    }
+}
