@@ -60,6 +60,10 @@ class ShadedJarIT {
                     .allMatch(Pattern.compile("io/braid/(client|flink|shaded|internal/(client|flink|protocol))/.*"
                                     + "|com/github/luben/zstd/.*")
                             .asMatchPredicate());
+            assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.matches("META-INF/services/.+")))
+                    .containsExactlyInAnyOrder(
+                            "META-INF/services/org.apache.flink.table.factories.Factory",
+                            "META-INF/services/io.braid.shaded.com.ongres.stringprep.Profile");
         }
     }
 
