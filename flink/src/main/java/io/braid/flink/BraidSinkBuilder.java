@@ -1,9 +1,9 @@
 package io.braid.flink;
 
-import io.braid.client.Security;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Compression;
+import io.braid.client.Security;
 import io.braid.client.StreamConfig;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.client.producer.ProducerBuilder;

@@ -1,9 +1,9 @@
 package io.braid.flink;
 
-import io.braid.client.Security;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Isolation;
+import io.braid.client.Security;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.flink.source.Bound;
 import io.braid.internal.flink.source.SourceSettings;

@@ -1,8 +1,7 @@
 package io.braid.flink;
 
-import static org.awaitility.Awaitility.await;
-import io.braid.client.Start;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import io.braid.client.Braid;
 import io.braid.client.Consumer;
@@ -10,6 +9,7 @@ import io.braid.client.Permission;
 import io.braid.client.Producer;
 import io.braid.client.Resource;
 import io.braid.client.Security;
+import io.braid.client.Start;
 import io.braid.client.Users;
 import io.braid.internal.node.access.Authority;
 import io.braid.node.EmbeddedCluster;
@@ -22,8 +22,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A cluster with TLS, a stream "in" with some records, an empty one "out", and a user "job" who has only what the docs name for
- * copying the one to the other exactly once.
+ * A cluster with TLS, a stream "in" with some records, an empty one "out", and a user "job" who has only what the docs
+ * name for copying the one to the other exactly once.
  */
 public final class SecureCluster implements AutoCloseable {
     public static final List<String> VALUES = List.of("a", "b", "c");
@@ -79,7 +79,8 @@ public final class SecureCluster implements AutoCloseable {
     /** The first committed values of "out". It waits until there are as many as "in" has. */
     public List<String> copied() {
         List<String> values = new ArrayList<>();
-        try (Consumer consumer = braid.consumer().streams("out").from(Start.earliest()).build()) {
+        try (Consumer consumer =
+                braid.consumer().streams("out").from(Start.earliest()).build()) {
             await().atMost(Duration.ofMinutes(1)).pollInSameThread().until(() -> {
                 consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(Streams.text(record.value())));
                 return values.size() >= VALUES.size();

@@ -35,7 +35,8 @@ class SecureJobTest {
     }
 
     private static void copy(Flink flink, SecureCluster cluster) throws Exception {
-        Security security = Security.none().withAuthority(cluster.authorityFile()).withUser("job", cluster.passwordFile());
+        Security security =
+                Security.none().withAuthority(cluster.authorityFile()).withUser("job", cluster.passwordFile());
         BraidSource<String> source = BraidSource.<String>builder()
                 .setServers(cluster.servers())
                 .setSecurity(security)

@@ -41,7 +41,8 @@ class SecureComposeIT {
             await().atMost(Duration.ofMinutes(2))
                     .untilAsserted(() -> braid("cluster status" + admin).succeeds());
             assertThat(compose("ps --format {{.Ports}}")).doesNotContain("0.0.0.0", "::");
-            braid("user create alice" + admin + " --new-password-file", password).succeeds();
+            braid("user create alice" + admin + " --new-password-file", password)
+                    .succeeds();
             braid("acl grant alice create,read,write --stream orders" + admin).succeeds();
 
             braid("produce orders --create" + alice, input).succeeds();
@@ -57,7 +58,9 @@ class SecureComposeIT {
             assertThat(braid("stream delete orders" + alice).fails()).contains("admin");
             assertThat(compose("logs --no-log-prefix"))
                     .contains("console at https://")
-                    .doesNotContain("\tat ", Files.readString(secrets.resolve("admin.password")).strip());
+                    .doesNotContain(
+                            "\tat ",
+                            Files.readString(secrets.resolve("admin.password")).strip());
         } catch (AssertionError | RuntimeException e) {
             System.err.println(compose("logs --tail 30"));
             throw e;

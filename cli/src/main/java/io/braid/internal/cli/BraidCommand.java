@@ -1,12 +1,11 @@
 package io.braid.internal.cli;
 
-import io.braid.internal.cli.admin.UserCommand;
 import io.braid.internal.cli.admin.AclCommand;
-import io.braid.internal.cli.secure.SecureCommand;
 import io.braid.internal.cli.admin.ClusterCommand;
 import io.braid.internal.cli.admin.ConsumerGroupCommand;
 import io.braid.internal.cli.admin.StreamCommand;
 import io.braid.internal.cli.admin.TransactionCommand;
+import io.braid.internal.cli.admin.UserCommand;
 import io.braid.internal.cli.demo.DemoCommand;
 import io.braid.internal.cli.inspect.InspectCommand;
 import io.braid.internal.cli.local.LocalCommand;
@@ -15,6 +14,7 @@ import io.braid.internal.cli.object.ObjectCommand;
 import io.braid.internal.cli.perf.PerfCommand;
 import io.braid.internal.cli.records.ConsumeCommand;
 import io.braid.internal.cli.records.ProduceCommand;
+import io.braid.internal.cli.secure.SecureCommand;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.braid.internal.cli;
 
-import picocli.CommandLine.Model.CommandSpec;
 import java.util.Set;
 import java.util.regex.Pattern;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 

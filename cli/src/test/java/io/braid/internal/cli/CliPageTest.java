@@ -19,7 +19,17 @@ import picocli.CommandLine;
 /** Holds docs/cli.md to the commands and options that exist. */
 class CliPageTest {
     private static final CommandLine BRAID = Main.commandLine(Terminal.system());
-    private static final Set<String> IN_THE_INTRODUCTION = Set.of("--help", "--servers", "--json", "--user", "--password-file", "--mechanism", "--tls", "--ca-file", "--cert-file", "--key-file");
+    private static final Set<String> IN_THE_INTRODUCTION = Set.of(
+            "--help",
+            "--servers",
+            "--json",
+            "--user",
+            "--password-file",
+            "--mechanism",
+            "--tls",
+            "--ca-file",
+            "--cert-file",
+            "--key-file");
     private static final Pattern OPTION = Pattern.compile("(?<![\\w-])--[a-z][a-z-]*");
 
     /** A command's words, and the rest of its line with any indented continuation, up to the next command. */

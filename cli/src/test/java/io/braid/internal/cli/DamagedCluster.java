@@ -1,7 +1,5 @@
 package io.braid.internal.cli;
 
-import io.braid.internal.protocol.rpc.Door;
-
 import io.braid.internal.protocol.batch.TestChunks;
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.AcceptLoss;
@@ -18,9 +16,9 @@ import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.netty.NettyListener;
 import io.braid.internal.protocol.netty.NettyLoop;
+import io.braid.internal.protocol.rpc.Door;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.protocol.rpc.RequestBudget;
 import io.braid.internal.protocol.rpc.ServerConnection;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.sim.OpenServer;
@@ -43,9 +41,9 @@ final class DamagedCluster implements Endpoint, AutoCloseable {
     DamagedCluster() throws IOException {
         listener = new NettyListener(
                 new Address("127.0.0.1", 0),
-                List.of(loop), null,
-                (index, socket) ->
-                        new ServerConnection(Door.open(loop, 1 << 20), socket, new OpenServer(this)));
+                List.of(loop),
+                null,
+                (index, socket) -> new ServerConnection(Door.open(loop, 1 << 20), socket, new OpenServer(this)));
     }
 
     Address address() {

@@ -44,7 +44,8 @@ class SecureLocalTest extends LocalClusters {
                     .content()
                     .doesNotContain(
                             Files.readString(secrets.resolve("admin.password")).strip(),
-                            Files.readString(secrets.resolve("node-0/cluster.secret")).strip());
+                            Files.readString(secrets.resolve("node-0/cluster.secret"))
+                                    .strip());
         }
     }
 }

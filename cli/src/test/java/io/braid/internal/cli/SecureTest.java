@@ -22,11 +22,14 @@ class SecureTest {
     void onlyTheOwnerGetsInAndEachNodesFolderSuitsAContainer() throws Exception {
         Path folder = Files.createDirectory(scratch.resolve("ann's secrets"));
 
-        String advice = braid("secure --hosts braid.example,10.0.0.1,::1", folder).succeeds().text();
+        String advice = braid("secure --hosts braid.example,10.0.0.1,::1", folder)
+                .succeeds()
+                .text();
 
         assertThat(advice)
                 .contains("SECURE_DIR='" + scratch + "/ann'\\''s secrets'")
-                .doesNotContain(Files.readString(folder.resolve("admin.password")).strip());
+                .doesNotContain(
+                        Files.readString(folder.resolve("admin.password")).strip());
         assertThat(mode(folder)).isEqualTo("rwx------");
         for (String secret : new String[] {"ca.key", "client.key", "admin.password"}) {
             assertThat(mode(folder.resolve(secret))).isEqualTo("rw-------");

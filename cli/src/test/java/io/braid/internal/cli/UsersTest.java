@@ -33,12 +33,18 @@ class UsersTest {
         cluster = EmbeddedCluster.start(
                 1,
                 Map.of(
-                        "auth.secret", "file:" + file("node-0/cluster.secret"),
-                        "auth.admin-password", "file:" + file("node-0/admin.password"),
-                        "tls.certificate", file("node-0/node.pem"),
-                        "tls.key", file("node-0/node.key"),
-                        "tls.authority", file("node-0/ca.pem"),
-                        "tls.client-certificates", "true"));
+                        "auth.secret",
+                        "file:" + file("node-0/cluster.secret"),
+                        "auth.admin-password",
+                        "file:" + file("node-0/admin.password"),
+                        "tls.certificate",
+                        file("node-0/node.pem"),
+                        "tls.key",
+                        file("node-0/node.key"),
+                        "tls.authority",
+                        file("node-0/ca.pem"),
+                        "tls.client-certificates",
+                        "true"));
     }
 
     @AfterAll
@@ -61,7 +67,8 @@ class UsersTest {
         Path changed = Files.writeString(scratch.resolve("password"), "battery staple\r\n");
         admin("", "user alter ann --new-password-file", changed).succeeds();
         as("ann", "", "stream list").fails(1, "password");
-        as("ann", "", "stream list --mechanism scram-sha-512 --password-file", changed).succeeds();
+        as("ann", "", "stream list --mechanism scram-sha-512 --password-file", changed)
+                .succeeds();
 
         admin("", "user delete ann").succeeds();
         admin("", "user delete ann").fails(1, "no user 'ann'");
@@ -73,13 +80,17 @@ class UsersTest {
         admin("", "acl grant bob read,write --stream orders --group billing").succeeds();
         admin("", "acl grant bob admin --stream-prefix ord --stream other").succeeds();
 
-        assertThat(admin("", "acl revoke bob read,create --stream orders").succeeds().text()).isEqualTo("""
+        assertThat(admin("", "acl revoke bob read,create --stream orders")
+                        .succeeds()
+                        .text())
+                .isEqualTo("""
                 Revoked read on the stream 'orders' from bob.
                 bob still has access through other grants:
                   admin on every stream that begins with 'ord'
                 """);
         admin("", "acl revoke bob read --stream orders").fails(1, "bob has no grant of read on the stream 'orders'");
-        assertThat(admin("", "acl revoke bob read --group billing").succeeds().text()).doesNotContain("still");
+        assertThat(admin("", "acl revoke bob read --group billing").succeeds().text())
+                .doesNotContain("still");
 
         assertThat(admin("", "acl list").succeeds().text()).containsPattern("bob +write +the stream 'orders'");
         assertThat(admin("", "acl list bob --json").succeeds().json())
@@ -98,8 +109,13 @@ class UsersTest {
         admin("", "acl grant reader read --stream clicks --group counters").succeeds();
 
         as("writer", "a\nb\n", "produce clicks --create").succeeds();
-        assertThat(as("reader", "", "consume clicks --group counters --to-end").succeeds().text()).isEqualTo("a\nb\n");
-        assertThat(as("reader", "", "stream list").succeeds().text()).contains("clicks").doesNotContain("hidden");
+        assertThat(as("reader", "", "consume clicks --group counters --to-end")
+                        .succeeds()
+                        .text())
+                .isEqualTo("a\nb\n");
+        assertThat(as("reader", "", "stream list").succeeds().text())
+                .contains("clicks")
+                .doesNotContain("hidden");
 
         as("reader", "c\n", "produce clicks").fails(1, "write");
         as("writer", "", "consume clicks --to-end").fails(1, "read");
@@ -111,7 +127,8 @@ class UsersTest {
     @Test
     void onlyTheCommandsAboutTheClusterNeedPermissionsOnIt() {
         create("tenant", "");
-        admin("", "acl grant tenant admin --stream-prefix t- --stream-prefix perf- --group-prefix t-").succeeds();
+        admin("", "acl grant tenant admin --stream-prefix t- --stream-prefix perf- --group-prefix t-")
+                .succeeds();
         admin("", "acl grant tenant write --transactional-id-prefix t-").succeeds();
 
         for (String line : new String[] {
@@ -153,7 +170,8 @@ class UsersTest {
     }
 
     private static void create(String user, String options) {
-        admin(PASSWORD + "\n", "user create " + user + " --new-password-file -" + options).succeeds();
+        admin(PASSWORD + "\n", "user create " + user + " --new-password-file -" + options)
+                .succeeds();
     }
 
     private static Run admin(String input, String line, Object... more) {
@@ -171,7 +189,8 @@ class UsersTest {
                 Map.entry("BRAID_CA_FILE", file("ca.pem")),
                 Map.entry("BRAID_CERT_FILE", file("client.pem")),
                 Map.entry("BRAID_KEY_FILE", file("client.key")));
-        Object[] all = Stream.concat(Stream.of(more), Stream.of("--servers", cluster.servers())).toArray();
+        Object[] all = Stream.concat(Stream.of(more), Stream.of("--servers", cluster.servers()))
+                .toArray();
         return new Run(environment, new ByteArrayInputStream(input.getBytes(UTF_8)), line, all);
     }
 

@@ -1,14 +1,14 @@
 package io.braid.internal.openmessaging;
 
-import io.braid.client.Security;
-import java.util.Optional;
 import io.braid.client.Compression;
 import io.braid.client.Durability;
+import io.braid.client.Security;
 import io.braid.client.StreamConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 
 /** A driver's YAML file. Ranges are checked here, so that a mistake is named by its key before anything is created. */
 public record DriverSettings(
@@ -71,7 +71,10 @@ public record DriverSettings(
         if (user.isPresent() != password.isPresent()) {
             throw new IllegalArgumentException("user and passwordFile go together. Give both or neither.");
         }
-        Security tls = file.text("caFile").map(Path::of).map(Security.none()::withAuthority).orElse(Security.none());
+        Security tls = file.text("caFile")
+                .map(Path::of)
+                .map(Security.none()::withAuthority)
+                .orElse(Security.none());
         return user.map(name -> tls.withUser(name, password.orElseThrow())).orElse(tls);
     }
 

@@ -1,11 +1,11 @@
 package io.braid.internal.openmessaging;
 
-import io.braid.client.Security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.braid.client.Compression;
 import io.braid.client.Durability;
+import io.braid.client.Security;
 import io.braid.client.StreamConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,7 +54,7 @@ class DriverSettingsTest {
         assertThat(DriverSettings.parse(EVERY_SETTING))
                 .isEqualTo(new DriverSettings(
                         "127.0.0.1:1,127.0.0.1:2",
- Security.none().withAuthority(Path.of("ca.pem")).withUser("bench", Path.of("bench.password")),
+                        Security.none().withAuthority(Path.of("ca.pem")).withUser("bench", Path.of("bench.password")),
                         3,
                         stream,
                         Compression.LZ4,

@@ -27,19 +27,31 @@ abstract class AccessCommand extends AdminCommand {
     @Option(names = "--stream", order = 1, paramLabel = "NAME", description = "One stream.")
     List<String> streams = new ArrayList<>();
 
-    @Option(names = "--stream-prefix", order = 2, paramLabel = "PREFIX", description = "Every stream whose name begins so. '' is all.")
+    @Option(
+            names = "--stream-prefix",
+            order = 2,
+            paramLabel = "PREFIX",
+            description = "Every stream whose name begins so. '' is all.")
     List<String> streamPrefixes = new ArrayList<>();
 
     @Option(names = "--group", order = 3, paramLabel = "NAME", description = "One consumer group.")
     List<String> consumerGroups = new ArrayList<>();
 
-    @Option(names = "--group-prefix", order = 4, paramLabel = "PREFIX", description = "Every consumer group whose name begins so.")
+    @Option(
+            names = "--group-prefix",
+            order = 4,
+            paramLabel = "PREFIX",
+            description = "Every consumer group whose name begins so.")
     List<String> consumerGroupPrefixes = new ArrayList<>();
 
     @Option(names = "--transactional-id", order = 5, paramLabel = "ID", description = "One transactional id.")
     List<String> transactionalIds = new ArrayList<>();
 
-    @Option(names = "--transactional-id-prefix", order = 6, paramLabel = "PREFIX", description = "Every transactional id that begins so.")
+    @Option(
+            names = "--transactional-id-prefix",
+            order = 6,
+            paramLabel = "PREFIX",
+            description = "Every transactional id that begins so.")
     List<String> transactionalIdPrefixes = new ArrayList<>();
 
     @Option(names = "--cluster", order = 7, description = "The cluster itself: its status, nodes and users.")

@@ -1,11 +1,11 @@
 package io.braid.internal.cli.admin;
 
+import io.braid.client.UserInfo;
 import io.braid.client.Users;
 import io.braid.internal.cli.options.Converters;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.Account;
-import io.braid.client.UserInfo;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -50,7 +50,8 @@ final class QuotaOptions {
         OptionalLong writing = write == null ? user.writeQuota() : write.bytesPerSecond;
         OptionalLong reading = read == null ? user.readQuota() : read.bytesPerSecond;
         users.setQuotas(name, writing, reading);
-        return "The write quota of " + name + " is " + format(writing) + ", and the read quota " + format(reading) + ".";
+        return "The write quota of " + name + " is " + format(writing) + ", and the read quota " + format(reading)
+                + ".";
     }
 
     static final class Parser implements ITypeConverter<Quota> {

@@ -7,5 +7,6 @@ import picocli.CommandLine.Command;
         name = "user",
         header = "Create, list, change and delete users.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {CreateUserCommand.class, ListUsersCommand.class, AlterUserCommand.class, DeleteUserCommand.class})
+        subcommands = {CreateUserCommand.class, ListUsersCommand.class, AlterUserCommand.class, DeleteUserCommand.class
+        })
 public final class UserCommand {}

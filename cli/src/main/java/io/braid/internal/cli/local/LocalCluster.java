@@ -1,13 +1,13 @@
 package io.braid.internal.cli.local;
 
-import io.braid.internal.client.BraidClient;
-import io.braid.internal.protocol.netty.Credentials;
 import io.braid.client.Braid;
 import io.braid.client.BraidException;
 import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.client.BraidClient;
+import io.braid.internal.protocol.netty.Credentials;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

@@ -1,12 +1,12 @@
 package io.braid.internal.cli.local;
 
-import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.cli.node.NodeCommand;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.ExitHook;
 import io.braid.internal.cli.terminal.Terminal;
 import io.braid.internal.node.settings.Memory;
+import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.node.settings.SettingsLoader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -106,7 +106,8 @@ public final class LocalCommand implements Callable<Integer> {
                             : "Stop what uses the port. It may be a node of an earlier run, whose pid is in "
                                     + folder.clusterFile() + ".");
             folder.remember(new ClusterFolder.Memory(layout, kept));
-            LocalCluster cluster = new LocalCluster(terminal, folder, layout, first.security().credentials());
+            LocalCluster cluster =
+                    new LocalCluster(terminal, folder, layout, first.security().credentials());
             try (ExitHook stop = new ExitHook(cluster::stop)) {
                 cluster.start(settings);
                 terminal.out()

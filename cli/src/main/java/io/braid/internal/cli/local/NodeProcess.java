@@ -43,7 +43,9 @@ final class NodeProcess {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
-        builder.environment().keySet().removeIf(name -> name.startsWith("BRAID_") && !settings.containsValue("env:" + name));
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.startsWith("BRAID_") && !settings.containsValue("env:" + name));
         process = builder.start();
         process.getOutputStream().close();
     }

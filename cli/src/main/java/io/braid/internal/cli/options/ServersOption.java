@@ -3,13 +3,13 @@ package io.braid.internal.cli.options;
 import io.braid.client.Braid;
 import io.braid.client.Security;
 import io.braid.internal.cli.terminal.Terminal;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 import io.braid.internal.protocol.runtime.Address;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** Where the cluster is and how to get in, as a picocli mixin. */
 public final class ServersOption {

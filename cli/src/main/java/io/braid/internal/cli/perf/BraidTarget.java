@@ -1,9 +1,9 @@
 package io.braid.internal.cli.perf;
 
-import io.braid.client.Security;
-import io.braid.internal.cli.options.ServersOption;
 import io.braid.client.Braid;
+import io.braid.client.Security;
 import io.braid.client.StreamInfo;
+import io.braid.internal.cli.options.ServersOption;
 import io.braid.internal.protocol.Limits;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,10 +1,10 @@
 package io.braid.internal.cli.perf;
 
-import io.braid.internal.cli.terminal.Terminal;
 import io.braid.client.Durability;
 import io.braid.client.StreamConfig;
 import io.braid.internal.cli.options.Converters;
 import io.braid.internal.cli.options.ServersOption;
+import io.braid.internal.cli.terminal.Terminal;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.concurrent.Callable;

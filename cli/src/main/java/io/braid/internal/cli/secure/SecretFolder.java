@@ -57,7 +57,8 @@ final class SecretFolder {
 
     private static boolean close(Path path) throws IOException {
         try {
-            return Files.getPosixFilePermissions(Files.setPosixFilePermissions(path, CLOSED)).equals(CLOSED);
+            return Files.getPosixFilePermissions(Files.setPosixFilePermissions(path, CLOSED))
+                    .equals(CLOSED);
         } catch (UnsupportedOperationException noModes) {
             return false;
         }

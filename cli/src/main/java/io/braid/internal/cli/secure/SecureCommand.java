@@ -26,7 +26,8 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
         name = "secure",
         header = "Write the certificates and secrets of a cluster with TLS and users.",
-        description = "They fit docker/compose-secure.yaml and 'braid local'. It needs no cluster, and never overwrites.")
+        description =
+                "They fit docker/compose-secure.yaml and 'braid local'. It needs no cluster, and never overwrites.")
 public final class SecureCommand implements Runnable {
     private static final List<String> NODES = List.of("node-0", "node-1", "node-2");
     private static final Duration AUTHORITY_VALIDITY = Duration.ofDays(3650);

@@ -1,9 +1,9 @@
 package io.braid.internal.flink.sink;
 
-import io.braid.client.Security;
 import io.braid.client.Braid;
 import io.braid.client.Compression;
 import io.braid.client.Producer;
+import io.braid.client.Security;
 import io.braid.client.StreamConfig;
 import java.io.Serializable;
 import java.time.Duration;

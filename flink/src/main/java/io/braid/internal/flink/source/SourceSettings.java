@@ -1,9 +1,8 @@
 package io.braid.internal.flink.source;
 
-import io.braid.client.Security;
 import io.braid.client.Braid;
-
 import io.braid.client.Isolation;
+import io.braid.client.Security;
 import io.braid.internal.client.BraidClient;
 import io.braid.internal.client.consumer.BraidConsumer;
 import java.io.Serializable;

@@ -32,7 +32,12 @@ public final class BraidTableFactory implements DynamicTableSourceFactory, Dynam
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Stream.of(TableOptions.OPTIONAL, SecurityOptions.ALL, ScanOptions.ALL, SinkOptions.TUNING, SinkOptions.OTHER)
+        return Stream.of(
+                        TableOptions.OPTIONAL,
+                        SecurityOptions.ALL,
+                        ScanOptions.ALL,
+                        SinkOptions.TUNING,
+                        SinkOptions.OTHER)
                 .flatMap(List::stream)
                 .collect(Collectors.toSet());
     }

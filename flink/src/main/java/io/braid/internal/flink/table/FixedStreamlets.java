@@ -1,10 +1,10 @@
 package io.braid.internal.flink.table;
 
-import io.braid.client.Security;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Admin;
 import io.braid.client.Braid;
+import io.braid.client.Security;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;

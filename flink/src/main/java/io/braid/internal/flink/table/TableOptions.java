@@ -72,7 +72,8 @@ final class TableOptions {
         for (String key : new TreeSet<>(keys)) {
             if (FOREIGN.containsKey(key) || key.startsWith("properties.")) {
                 throw new ValidationException("The option '" + key + "' has no meaning in Braid. "
-                        + FOREIGN.getOrDefault(key, "Braid's client is set up by 'scan.*', 'sink.*' and 'security.*'."));
+                        + FOREIGN.getOrDefault(
+                                key, "Braid's client is set up by 'scan.*', 'sink.*' and 'security.*'."));
             }
         }
     }

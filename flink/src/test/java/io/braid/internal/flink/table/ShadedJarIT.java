@@ -1,6 +1,5 @@
 package io.braid.internal.flink.table;
 
-import io.braid.flink.SecureCluster;
 import static io.braid.flink.Streams.bytes;
 import static io.braid.flink.Streams.text;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import io.braid.client.Compression;
 import io.braid.client.OutgoingRecord;
 import io.braid.flink.Docs;
+import io.braid.flink.SecureCluster;
 import io.braid.flink.SharedCluster;
 import io.braid.flink.Streams;
 import io.netty.channel.epoll.Epoll;

@@ -1,13 +1,12 @@
 package io.braid.internal.flink.table;
 
-import io.braid.client.Security;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.braid.client.Compression;
 import io.braid.client.Isolation;
 import io.braid.client.ResetPolicy;
+import io.braid.client.Security;
 import io.braid.client.StreamConfig;
 import io.braid.flink.BraidOffsets;
 import io.braid.flink.BraidSink;
@@ -15,6 +14,7 @@ import io.braid.flink.BraidSource;
 import io.braid.flink.Docs;
 import io.braid.flink.Flink;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
