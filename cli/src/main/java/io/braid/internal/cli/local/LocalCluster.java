@@ -7,7 +7,7 @@ import io.braid.client.NodeStatus;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Terminal;
 import io.braid.internal.client.BraidClient;
-import io.braid.internal.protocol.netty.Credentials;
+import io.braid.internal.protocol.tls.Credentials;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

@@ -52,12 +52,14 @@ public final class ConsumeCommand implements Runnable {
     @Mixin
     ServersOption cluster = new ServersOption();
 
+    private final Terminal terminal;
     private final Output out;
     private final PrintStream err;
     private long printed;
     private long gaps;
 
     ConsumeCommand(Terminal terminal) {
+        this.terminal = terminal;
         out = terminal.out();
         err = terminal.err();
     }
