@@ -124,6 +124,9 @@
                       </excludes>
                     </filter>
                   </filters>
+                  <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                  </transformers>
                   <relocations>
                     <relocation>
                       <pattern>io.netty.</pattern>
@@ -134,6 +137,10 @@
                       <pattern>META-INF/native/libnetty</pattern>
                       <shadedPattern>META-INF/native/libio_braid_shaded_netty</shadedPattern>
                       <rawString>true</rawString>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.ongres.</pattern>
+                      <shadedPattern>io.braid.shaded.com.ongres.</shadedPattern>
                     </relocation>
                     <relocation>
                       <pattern>net.jpountz.</pattern>

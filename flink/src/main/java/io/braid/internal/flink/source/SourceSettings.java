@@ -1,8 +1,8 @@
 package io.braid.internal.flink.source;
 
 import io.braid.client.Braid;
-
 import io.braid.client.Isolation;
+import io.braid.client.Security;
 import io.braid.internal.client.BraidClient;
 import io.braid.internal.client.consumer.BraidConsumer;
 import java.io.Serializable;
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceSettings(
         String servers,
+        Security security,
         StreamChoice streams,
         Bound start,
         @Nullable Bound stop,
@@ -34,7 +35,7 @@ public record SourceSettings(
     }
 
     BraidClient connect() {
-        return (BraidClient) Braid.connect(servers, timeout);
+        return (BraidClient) Braid.connect(servers, security, timeout);
     }
 
     BraidConsumer newConsumer(BraidClient client) {
