@@ -1,5 +1,6 @@
 package io.braid.internal.backup;
 
+import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.Rows;
 import io.braid.internal.protocol.wire.MalformedException;
 import io.braid.internal.protocol.wire.Sections;
@@ -32,11 +33,14 @@ final class IndexPages implements AutoCloseable {
         boolean test(ByteBuf page, int row);
     }
 
+    private final int length;
     private final Source source;
     private final Level[] levels;
     private final ByteBuf buffer;
 
-    IndexPages(int rows, Source source, ByteBufAllocator allocator) {
+    /** @param length of the entries that the rows describe */
+    IndexPages(int rows, int length, Source source, ByteBufAllocator allocator) {
+        this.length = length;
         this.source = source;
         List<Level> found = new ArrayList<>();
         for (int count = rows, offset = 0; count > 0; offset += levelBytes(count), count = rowsAbove(count)) {
@@ -112,9 +116,29 @@ final class IndexPages implements AutoCloseable {
             if (level.held.readableBytes() != bodyBytes) {
                 throw new MalformedException("a page has the wrong length");
             }
+            checkRows(level.held);
             level.heldNumber = number;
         }
         return level.held;
+    }
+
+    /** Buffers are sized by what the rows say, here and at a broker, and a checksum does not show that it is true. */
+    private void checkRows(ByteBuf page) {
+        long lastLaneId = Long.MIN_VALUE;
+        int lastEnd = 0;
+        for (int row = 0; row < page.writerIndex(); row += Rows.BYTES) {
+            long laneId = Rows.laneId(page, row);
+            int position = Rows.position(page, row);
+            int bytes = Rows.length(page, row);
+            if (laneId < lastLaneId
+                    || position < (laneId == lastLaneId ? lastEnd : 0)
+                    || bytes < Entry.HEADER_BYTES
+                    || bytes > Math.min(Entry.MAX_BYTES, length - position)) {
+                throw new MalformedException("a page has a row that is out of order or outside the entries");
+            }
+            lastLaneId = laneId;
+            lastEnd = position + bytes;
+        }
     }
 
     private static int pages(int rows) {

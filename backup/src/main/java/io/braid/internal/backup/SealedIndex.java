@@ -81,6 +81,7 @@ final class SealedIndex implements ReplicaIndex {
         byte[] bytes = rebuilt;
         return new IndexPages(
                 rows,
+                length,
                 bytes == null
                         ? (offset, count, out) ->
                                 Ranges.read(file, (long) FileHeader.BYTES + length + offset, count, out)

@@ -6,10 +6,12 @@ import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.Pointer;
 import io.braid.internal.protocol.entry.Rows;
+import io.braid.internal.protocol.fuzz.Checksums;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.ListRows;
 import io.braid.internal.protocol.message.ReadLane;
 import io.braid.internal.protocol.sim.Outcome;
+import io.braid.internal.protocol.wire.Sections;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
@@ -103,6 +105,25 @@ class IndexTest {
 
         assertThat(rig.call(segment.readLane()).failure().error()).isEqualTo(ErrorCode.DAMAGED);
         assertThat(rig.values(lane(segment, LANES - 1))).hasSize(5);
+    }
+
+    @Test
+    void anIntactPageWithAnImpossibleRowCountsAsDamaged() throws IOException {
+        int[][] positionsAndLengths = {{200, -1}, {-1 << 30, 1 << 30}, {200, 1 << 20}, {0, 200}};
+        for (int[] wrong : positionsAndLengths) {
+            SimRig own = new SimRig();
+            Segment segment = own.sealed(Segment.of(5, "a", "b", "c"));
+            int page = FileHeader.BYTES + segment.length();
+            int rowEnd = page + Sections.HEADER_BYTES + 2 * Rows.BYTES;
+            own.edit(
+                    segment.file(true),
+                    bytes -> Checksums.repairSections(
+                            bytes.setInt(rowEnd - 2 * Integer.BYTES, wrong[0]).setInt(rowEnd - Integer.BYTES, wrong[1]),
+                            page));
+
+            assertThat(own.values(segment.readLane())).containsExactly("a", "b", "c");
+            assertThat(own.backup.damagedSegments()).containsExactly(5);
+        }
     }
 
     @Test
