@@ -32,8 +32,9 @@ public final class ProducerState {
     }
 
     ProducerState(ProducerRow row) {
-        runs = row.runs();
-        runCount = runs.length / 2;
+        runCount = row.runs().length / 2;
+        // A copy, since a coordinator in this process hands over the very row that it keeps.
+        runs = Arrays.copyOf(row.runs(), 2 * Math.max(1, runCount));
         nextSequence = row.nextSequence();
         epoch = row.epoch();
         lastWriteMillis = row.lastWriteMillis();

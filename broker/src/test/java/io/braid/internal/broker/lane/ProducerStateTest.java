@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.internal.protocol.entry.Sequence;
 import io.braid.internal.protocol.message.ProducerRow;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,26 @@ class ProducerStateTest {
         state.record(0, 10, 100, 0, 0);
         state.record(20, 10, 120, 0, 0);
         assertThat(IntStream.of(0, 10, 20).mapToLong(state::offsetOf)).containsExactly(100L, -1L, 120L);
+    }
+
+    @Test
+    void aRowWithoutAWholeRunStillTakesChunks() {
+        for (long[] runs : List.of(new long[0], new long[1])) {
+            ProducerState state = new ProducerState(new ProducerRow(1, 1, 5, 0, runs, 0));
+
+            state.record(5, 1, 70, 5, 0);
+
+            assertThat(state.offsetOf(5)).isEqualTo(70);
+        }
+    }
+
+    @Test
+    void theRowThatAStateWasMadeFromStaysAsItIs() {
+        ProducerRow row = new ProducerRow(1, 1, 5, 0, new long[] {0, 10}, 0);
+
+        new ProducerState(row).record(5, 1, 15, 5, 0);
+
+        assertThat(row.runs()).containsExactly(0, 10);
     }
 
     @Test
