@@ -55,6 +55,15 @@ public final class Index {
         return run.firstPlace();
     }
 
+    /** Whether a pointer of {@code run} can name {@code place}. If not, the run is damaged, and leaves the index. */
+    public boolean checkPointer(IndexRun run, long place) {
+        boolean within = place >= run.firstPlace() && place <= run.lastPlace();
+        if (!within) {
+            discard(run);
+        }
+        return within;
+    }
+
     /** Reads from a run's replicas. When that fails, the run is gone from the index before the reply. */
     public <R> void read(Tenure tenure, IndexRun run, Request<R> request, Reply<R> reply) {
         Consumer<int[]> onMoved = replicas -> {

@@ -158,6 +158,8 @@ final class LaneSearch {
         if (pointer == null) {
             climb(run.lastPlace());
             lookAfter(middle, run.lastPlace(), skipped);
+        } else if (!index.checkPointer(run, pointer.place())) {
+            narrow();
         } else if (middle == low || skipped > 0) {
             maxLevel = run.level() - 1;
             pointedPlace = pointer.place();
