@@ -246,9 +246,20 @@ final class Snapshot {
                     return snapshot.state;
                 }
                 while (page.body().isReadable()) {
-                    snapshot.readRow(page.tag(), page.body());
+                    snapshot.readFittingRow(page.tag(), page.body());
                 }
             }
+        }
+    }
+
+    /** The state's classes take it for granted that an id names something, and fail in their own ways if not. */
+    private void readFittingRow(int tag, ByteBuf page) {
+        try {
+            readRow(tag, page);
+        } catch (MalformedException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new MalformedException("a row with tag " + tag + " does not fit the rows before it (" + e + ")");
         }
     }
 

@@ -1,6 +1,8 @@
 package io.braid.internal.coordinator;
 
+import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.wire.MalformedException;
 
 /** The stored form of a {@link PlacedStream}, without its spans. */
 record StreamRow(
@@ -26,6 +28,10 @@ record StreamRow(
 
     /** {@code sharedSpec} equals {@link #spec}. */
     PlacedStream toStream(StreamSpec sharedSpec) {
+        long lanes = (long) spec.streamlets() * spec.activeGroups();
+        if (spec.streamlets() < 1 || lanes < Math.max(1, firstLogIds.length) || lanes > Limits.MAX_LANES_PER_STREAM) {
+            throw new MalformedException("a stream has " + lanes + " lanes");
+        }
         PlacedStream stream = new PlacedStream(name, id, sharedSpec, version, firstLogIds);
         stream.sealed = sealed;
         stream.altered = altered;
