@@ -13,11 +13,13 @@ public final class SafePattern {
     private static final long MAX_EXPANSION = 1_000_000;
     private static final Pattern COUNT = Pattern.compile("(\\d{1,4}),?\\}");
 
+    private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[a-zA-Z-]*i");
+
     private SafePattern() {}
 
-    /** Tests whole names. Null when the expression is wrong or too large. */
+    /** Tests whole names. Null when the expression is wrong, too large, or ignores case beyond ASCII. */
     public static @Nullable Predicate<String> compile(String text) {
-        if (text.length() > MAX_LENGTH || expansion(text) > MAX_EXPANSION) {
+        if (text.length() > MAX_LENGTH || expansion(text) > MAX_EXPANSION || foldsBeyondAscii(text)) {
             return null;
         }
         try {
@@ -26,6 +28,12 @@ public final class SafePattern {
         } catch (PatternSyntaxException e) {
             return null;
         }
+    }
+
+    /** The library never finishes listing the cases of some letters that are newer than its tables, such as U+1C80. */
+    private static boolean foldsBeyondAscii(String text) {
+        return IGNORES_CASE.matcher(text).find()
+                && (text.contains("\\x{") || text.chars().anyMatch(c -> c > 0x7F));
     }
 
     /** The library writes counted repeats out, without a limit. Only those that follow a group can be nested. */
