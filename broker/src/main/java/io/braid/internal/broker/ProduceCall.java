@@ -2,6 +2,7 @@ package io.braid.internal.broker;
 
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Refusal;
@@ -42,7 +43,7 @@ final class ProduceCall {
         long bytes = 0;
         boolean possible = !request.sections().isEmpty();
         for (Produce.Section section : request.sections()) {
-            possible &= section.chunks() > 0 && section.bytes() > 0;
+            possible &= section.chunks() > 0 && section.chunks() <= section.bytes() / Chunk.MIN_BYTES;
             chunks += section.chunks();
             bytes += section.bytes();
         }

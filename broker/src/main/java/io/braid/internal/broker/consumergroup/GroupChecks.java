@@ -1,5 +1,6 @@
 package io.braid.internal.broker.consumergroup;
 
+import io.braid.internal.broker.offsets.GroupChange;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.CommitOffsets;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** What is wrong with a request whatever state it meets. */
 final class GroupChecks {
     private static final int MAX_ROWS = ConsumerGroupRequest.MAX_ROWS;
+
+    /** A commit becomes one entry, and a log could never get past one that is too large for its backups. */
+    private static final int MAX_METADATA_LENGTH = GroupChange.MAX_RANGES * OffsetRange.MAX_METADATA_LENGTH;
 
     private GroupChecks() {}
 
@@ -39,6 +43,12 @@ final class GroupChecks {
     private static @Nullable String fault(CommitOffsets commit) {
         if (!areSound(commit.ranges())) {
             return "A commit may have " + MAX_ROWS + " ranges, each of a lane and in order.";
+        }
+        if (commit.ranges().stream()
+                        .mapToLong(range -> range.metadata().length())
+                        .sum()
+                > MAX_METADATA_LENGTH) {
+            return "A commit may have " + MAX_METADATA_LENGTH + " characters of metadata in all.";
         }
         if (!commit.transaction().equals(CommitOffsets.NO_TRANSACTION)
                 && (commit.kind() != CommitOffsets.Kind.SET

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@link Guests} may do with a log. It is used on the log's core, within its tenure. */
 public final class Lodging {
-    /** With the longest metadata, so many still fit an entry. */
-    private static final int RANGES_PER_ENTRY = 2000;
-
     private final Journal journal;
     private final Rosters rosters;
     private final Commits commits;
@@ -97,8 +94,8 @@ public final class Lodging {
     }
 
     private void writeInParts(List<OffsetRange> ranges, Function<List<OffsetRange>, GroupChange> change) {
-        for (int from = 0; from < ranges.size(); from += RANGES_PER_ENTRY) {
-            write(change.apply(ranges.subList(from, Math.min(ranges.size(), from + RANGES_PER_ENTRY))));
+        for (int from = 0; from < ranges.size(); from += GroupChange.MAX_RANGES) {
+            write(change.apply(ranges.subList(from, Math.min(ranges.size(), from + GroupChange.MAX_RANGES))));
         }
     }
 

@@ -24,6 +24,9 @@ public record GroupChange(
         TransactionId transaction,
         long serial,
         List<Note> notes) {
+    /** With the longest metadata, so many ranges still fit an entry. */
+    public static final int MAX_RANGES = 2000;
+
     public enum Kind {
         JOINED,
         LEFT,

@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Goes through a log's consumer groups for one checkpoint, while they change. Each row is true when it is taken. */
 public final class GroupSaver {
+    /**
+     * One lane can have more finished ranges than an entry holds. This is near the most that fit, since a replay that
+     * ends between a lane's entries has its later ranges processed again.
+     */
+    static final int MAX_SAVED_RANGES = 1 << 16;
+
     private static final long BEFORE_HEAD = -2;
     private static final long BEFORE_LANES = -1;
 
@@ -50,8 +56,9 @@ public final class GroupSaver {
             progress.save(lastLaneId, ranges);
             taken += progress.rows();
         }
-        if (!ranges.isEmpty()) {
-            changes.add(GroupChange.ofRanges(current, GroupChange.Kind.SAVED, ranges));
+        for (int from = 0; from < ranges.size(); from += MAX_SAVED_RANGES) {
+            List<OffsetRange> part = ranges.subList(from, Math.min(ranges.size(), from + MAX_SAVED_RANGES));
+            changes.add(GroupChange.ofRanges(current, GroupChange.Kind.SAVED, part));
         }
         if (!laneIds.hasNext()) {
             name = store.names().higher(current);

@@ -72,6 +72,10 @@ final class FetchSession {
         for (int i = 0; i < fetch.laneIds().length; i++) {
             move(fetch.laneIds()[i], fetch.offsets()[i], fetch);
         }
+        // A closed cursor leaves the queue at its turn, which peeks never give it.
+        if (ready.size() > 2 * cursors.size()) {
+            ready.removeIf(cursor -> cursor.closed);
+        }
         waiting = new Waiting(reply, Math.min(fetch.maxBytes(), MAX_RESPONSE_BYTES), fetch.manner(), fetch.laneBytes());
         answerIfReady();
         if (fetch.waitMillis() == 0 || cursors.isEmpty()) {

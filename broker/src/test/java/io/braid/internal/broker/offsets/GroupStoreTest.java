@@ -17,6 +17,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +44,21 @@ class GroupStoreTest {
                         .isEqualTo(model.nextSetBit(open) < 0 ? Long.MAX_VALUE : model.nextSetBit(open));
             }
         }
+    }
+
+    @Test
+    void aLaneWithMoreFinishedRangesThanAnEntryHoldsIsSavedInSeveral() {
+        Log live = new Log(budget);
+        Log replayed = new Log(new Budget(1000));
+        List<OffsetRange> ranges = LongStream.rangeClosed(1, GroupSaver.MAX_SAVED_RANGES)
+                .mapToObj(i -> new OffsetRange("s", 1, 2 * i, 2 * i + 1))
+                .toList();
+        live.apply(GroupChange.ofRanges("g", Kind.FINISHED, ranges));
+
+        live.rows().forEach(replayed::apply);
+
+        assertThat(live.rows()).hasSize(2).allMatch(change -> change.ranges().size() <= GroupSaver.MAX_SAVED_RANGES);
+        assertThat(replayed.rows()).isEqualTo(live.rows());
     }
 
     @Test
