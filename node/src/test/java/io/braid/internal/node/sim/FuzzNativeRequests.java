@@ -1,0 +1,121 @@
+package io.braid.internal.node.sim;
+
+import io.braid.internal.protocol.fuzz.Choices;
+import io.braid.internal.protocol.message.CommitOffsets;
+import io.braid.internal.protocol.message.ConsumerGroupRequest;
+import io.braid.internal.protocol.message.MessageType;
+import io.braid.internal.protocol.message.Produce;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.TopicTraits;
+import io.braid.internal.protocol.message.TransactionId;
+import io.netty.buffer.ByteBuf;
+import java.lang.reflect.Array;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Makes any request that a client may send to the native port, from the components of its record. */
+final class FuzzNativeRequests {
+    static final List<MessageType> TYPES = Stream.of(MessageType.values())
+            .filter(type -> type.sender() != MessageType.Sender.NODE)
+            .toList();
+
+    private static final ClassValue<RecordComponent[]> COMPONENTS = new ClassValue<>() {
+        @Override
+        protected RecordComponent[] computeValue(Class<?> type) {
+            return type.getRecordComponents();
+        }
+    };
+
+    private final FuzzValues values;
+    private final Choices choices;
+
+    FuzzNativeRequests(FuzzValues values, Choices choices) {
+        this.values = values;
+        this.choices = choices;
+    }
+
+    /** Writes the request's payload, if it has one, to {@code payload}. */
+    Request<?> next(MessageType type, ByteBuf payload) {
+        if (type != MessageType.PRODUCE) {
+            return (Request<?>) record(type.requestClass());
+        }
+        List<Produce.Section> sections = new ArrayList<>();
+        for (int left = FuzzValues.size(choices); left > 0; left--) {
+            int logId = (int) values.number("logId", choices);
+            int start = payload.writerIndex();
+            int chunks = FuzzValues.size(choices);
+            for (int i = 0; i < chunks; i++) {
+                payload.writeBytes(FuzzChunks.next(values, choices, false));
+            }
+            sections.add(new Produce.Section(
+                    logId, (int) choices.number(chunks), (int) choices.number(payload.writerIndex() - start)));
+        }
+        return new Produce(sections);
+    }
+
+    void learn(Object response) {
+        for (RecordComponent component : COMPONENTS.get(response.getClass())) {
+            try {
+                values.learn(component.getName(), component.getAccessor().invoke(response));
+            } catch (ReflectiveOperationException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
+    private Object record(Class<?> type) {
+        RecordComponent[] components = COMPONENTS.get(type);
+        Class<?>[] types = new Class<?>[components.length];
+        Object[] fields = new Object[components.length];
+        for (int i = 0; i < components.length; i++) {
+            types[i] = components[i].getType();
+            fields[i] = value(nameOf(type, components[i].getName()), components[i].getGenericType());
+        }
+        try {
+            return type.getConstructor(types).newInstance(fields);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static String nameOf(Class<?> type, String field) {
+        if (field.equals("logId") && ConsumerGroupRequest.class.isAssignableFrom(type)) {
+            return "homeLogId";
+        }
+        return field.equals("name") && type == TopicTraits.Config.class ? "configName" : field;
+    }
+
+    private Object value(String name, Type type) {
+        if (type instanceof ParameterizedType list) {
+            return IntStream.range(0, FuzzValues.size(choices))
+                    .mapToObj(i -> value(name, list.getActualTypeArguments()[0]))
+                    .toList();
+        }
+        Class<?> kind = (Class<?>) type;
+        if (kind.isArray()) {
+            Object array = Array.newInstance(kind.componentType(), FuzzValues.size(choices));
+            for (int i = 0; i < Array.getLength(array); i++) {
+                Array.set(array, i, value(name, kind.componentType()));
+            }
+            return array;
+        } else if (kind == TransactionId.class && !choices.flag()) {
+            return CommitOffsets.NO_TRANSACTION;
+        } else if (kind.isRecord()) {
+            return record(kind);
+        } else if (kind.isEnum()) {
+            return choices.of(List.of(kind.getEnumConstants()));
+        }
+        return switch (kind.getSimpleName()) {
+            case "boolean" -> (Object) choices.flag();
+            case "byte" -> (Object) (byte) choices.below(256);
+            case "int" -> (Object) (int) values.number(name, choices);
+            case "long" -> (Object) values.number(name, choices);
+            default -> values.text(name, choices);
+        };
+    }
+}
