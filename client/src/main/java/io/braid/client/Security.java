@@ -1,12 +1,13 @@
 package io.braid.client;
 
-import io.braid.internal.client.Arguments;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.braid.internal.protocol.access.Scram;
-import io.braid.internal.client.SecuritySettings;
-import java.io.Serializable;
 import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.client.Arguments;
+import io.braid.internal.client.SecuritySettings;
+import io.braid.internal.protocol.access.Scram;
+import java.io.Serializable;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a client checks the cluster and proves who it is. It is immutable. Files and variables are read where the client
@@ -64,7 +65,8 @@ public final class Security implements Serializable {
 
     /** Logs in with the password in an environment variable. */
     public Security withUserFromVariable(String user, String passwordVariable) {
-        return new Security(settings.withUser(user, SecuritySettings.Source.VARIABLE, requireNonNull(passwordVariable)));
+        return new Security(
+                settings.withUser(user, SecuritySettings.Source.VARIABLE, requireNonNull(passwordVariable)));
     }
 
     /** The default is SCRAM-SHA-256. */

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /**
- * Manages the users of a cluster that has {@code auth.secret}. Every call needs {@link Permission#ADMIN} on the cluster,
- * and a change returns when it holds on all nodes that are up, for open connections too. It is thread-safe.
+ * Manages the users of a cluster that has {@code auth.secret}. Every call needs {@link Permission#ADMIN} on the
+ * cluster, and a change returns when it holds on all nodes that are up, for open connections too. It is thread-safe.
  */
 public interface Users {
     /** Creates a user with no permissions. The password, of 8 to 256 printable ASCII characters, is hashed here. */

@@ -1,8 +1,7 @@
 package io.braid.internal.broker;
 
-import io.braid.internal.broker.core.Refusals;
-
 import io.braid.internal.broker.core.Core;
+import io.braid.internal.broker.core.Refusals;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.message.ErrorCode;

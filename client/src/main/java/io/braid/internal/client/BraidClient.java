@@ -1,8 +1,5 @@
 package io.braid.internal.client;
 
-import io.braid.internal.protocol.tls.Credentials;
-import io.braid.internal.protocol.tls.Tls;
-
 import io.braid.client.Braid;
 import io.braid.internal.client.admin.BraidAdmin;
 import io.braid.internal.client.cluster.Bootstrap;
@@ -17,6 +14,8 @@ import io.braid.internal.protocol.netty.NettyNetwork;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.Network;
+import io.braid.internal.protocol.tls.Credentials;
+import io.braid.internal.protocol.tls.Tls;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -47,7 +46,8 @@ public final class BraidClient implements Braid {
                 "braid-client", fault -> LOG.log(System.Logger.Level.ERROR, "A fault in the Braid client.", fault));
         IoThread io = new IoThread(loop, loop::inLoop);
         try {
-            Cluster cluster = io.await(() -> Bootstrap.find(io, new NettyNetwork(loop, credentials), addresses, timeout));
+            Cluster cluster =
+                    io.await(() -> Bootstrap.find(io, new NettyNetwork(loop, credentials), addresses, timeout));
             Tls tls = credentials.tls();
             Runnable stopReloading = tls == null ? () -> {} : tls.keepFresh();
             return new BraidClient(cluster, () -> {

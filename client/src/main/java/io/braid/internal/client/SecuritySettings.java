@@ -1,17 +1,17 @@
 package io.braid.internal.client;
 
-import io.braid.internal.protocol.message.Account;
 import io.braid.client.BraidException;
-import io.braid.internal.protocol.tls.Credentials;
+import io.braid.client.Security;
 import io.braid.internal.protocol.access.Login;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.braid.internal.protocol.access.Scram;
 import io.braid.internal.protocol.access.Secrets;
-import io.braid.client.Security;
-import java.io.Serializable;
+import io.braid.internal.protocol.message.Account;
+import io.braid.internal.protocol.tls.Credentials;
 import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.tls.TlsFiles;
+import java.io.Serializable;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link Security} was told. A text is empty where it was not.
@@ -28,7 +28,8 @@ public record SecuritySettings(
         String password,
         String mechanism)
         implements Serializable {
-    public static final SecuritySettings NONE = new SecuritySettings(false, "", "", "", "", Source.TEXT, "", Scram.SHA_256);
+    public static final SecuritySettings NONE =
+            new SecuritySettings(false, "", "", "", "", Source.TEXT, "", Scram.SHA_256);
 
     public enum Source {
         TEXT,

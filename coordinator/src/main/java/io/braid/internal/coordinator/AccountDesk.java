@@ -1,21 +1,22 @@
 package io.braid.internal.coordinator;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.message.ChangeUser;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.ListUsers;
+import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.ResolveNames;
+import io.braid.internal.protocol.message.WatchAccounts;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import io.braid.internal.protocol.message.ListUsers;
-import io.braid.internal.protocol.runtime.Loop;
 import java.util.Map;
-import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.protocol.message.Request;
-import io.braid.internal.protocol.message.ResolveNames;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
-import io.braid.internal.protocol.message.WatchAccounts;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.TimeUnit;
 
 /** A leader's answers about users. A change is answered once the nodes that are up have it, so it holds everywhere. */
 final class AccountDesk {
@@ -48,7 +49,9 @@ final class AccountDesk {
     boolean answer(Request<?> request, Reply<?> reply) {
         if (request instanceof ChangeUser change) {
             Accounts.check(change);
-            proposals.write(new Command.SetUser(change), Reply.<ChangeUser.Result>of(result -> spread(result, reply.to(change)), reply::fail));
+            proposals.write(
+                    new Command.SetUser(change),
+                    Reply.<ChangeUser.Result>of(result -> spread(result, reply.to(change)), reply::fail));
         } else if (request instanceof ListUsers list) {
             proposals.read(() -> state.accounts.list(list), reply.to(list));
         } else if (request instanceof WatchAccounts watch) {
@@ -110,7 +113,8 @@ final class AccountDesk {
     private void releaseHeard() {
         for (Change change : List.copyOf(unheard.keySet())) {
             if (state.nodes.all().stream()
-                    .allMatch(node -> node.down || heard.getOrDefault(node.id(), WatchAccounts.NONE) >= change.version)) {
+                    .allMatch(
+                            node -> node.down || heard.getOrDefault(node.id(), WatchAccounts.NONE) >= change.version)) {
                 release(change);
             }
         }

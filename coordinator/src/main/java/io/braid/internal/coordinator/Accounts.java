@@ -1,21 +1,22 @@
 package io.braid.internal.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.protocol.Units;
+import io.braid.internal.protocol.access.Scram;
 import io.braid.internal.protocol.message.Account;
 import io.braid.internal.protocol.message.ChangeUser;
-import java.util.Collection;
 import io.braid.internal.protocol.message.ErrorCode;
-import java.util.List;
 import io.braid.internal.protocol.message.ListUsers;
-import java.util.stream.LongStream;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.access.Scram;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.Verifier;
 import io.braid.internal.protocol.message.WatchAccounts;
-import static java.util.Objects.requireNonNull;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The users, with their passwords' verifiers and their permissions. */
 final class Accounts {
@@ -101,7 +102,9 @@ final class Accounts {
         }
         boolean keepsPassword = present != null && wanted.verifiers().isEmpty();
         put(new Row(
-                keepsPassword ? wanted.withVerifiers(requireNonNull(present).account.verifiers()) : wanted,
+                keepsPassword
+                        ? wanted.withVerifiers(requireNonNull(present).account.verifiers())
+                        : wanted,
                 version,
                 request.requestId()));
         versions = new Versions(version, versions.lastDeletion, versions.lastDeletionRequestId);
@@ -113,7 +116,8 @@ final class Accounts {
                 .limit(Math.max(1, Math.min(request.limit(), PAGE_USERS)))
                 .map(row -> row.account.withVerifiers(List.of()))
                 .toList();
-        boolean more = !page.isEmpty() && byName.higherKey(page.get(page.size() - 1).name()) != null;
+        boolean more =
+                !page.isEmpty() && byName.higherKey(page.get(page.size() - 1).name()) != null;
         return new ListUsers.Result(versions.last, page, more);
     }
 

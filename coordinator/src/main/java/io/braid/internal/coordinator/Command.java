@@ -1,11 +1,10 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.ChangeUser;
-
 import io.braid.internal.protocol.message.AbortTransactions;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.ChangeNode;
+import io.braid.internal.protocol.message.ChangeUser;
 import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.CommitIndex;

@@ -1,19 +1,20 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.runtime.Address;
-import io.braid.internal.protocol.tls.Credentials;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.access.Login;
 import io.braid.internal.protocol.access.LoginException;
 import io.braid.internal.protocol.access.Logins;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.Scram;
-import java.nio.channels.SocketChannel;
-import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.access.User;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.tls.Credentials;
+import io.braid.internal.protocol.tls.Tls;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a voter's port asks of a caller, and what the voter shows to other voters' ports.
@@ -26,7 +27,8 @@ public record RaftGuard(Credentials credentials, @Nullable Logins logins) {
     /** Returns the calling end, once both sides are believed. */
     RaftSocket call(SocketChannel channel, Address address, int timeoutMillis) throws IOException {
         Tls tls = credentials.tls();
-        RaftSocket socket = new RaftSocket(channel, tls == null ? channel.socket() : tls.call(channel.socket(), address), timeoutMillis);
+        RaftSocket socket = new RaftSocket(
+                channel, tls == null ? channel.socket() : tls.call(channel.socket(), address), timeoutMillis);
         Login login = credentials.login();
         if (login != null) {
             Login.Exchange exchange = login.begin();
@@ -44,7 +46,8 @@ public record RaftGuard(Credentials credentials, @Nullable Logins logins) {
     /** Returns the answering end, once the caller has proved that it is a node. */
     RaftSocket answer(SocketChannel channel, int timeoutMillis) throws IOException {
         Tls tls = credentials.tls();
-        RaftSocket socket = new RaftSocket(channel, tls == null ? channel.socket() : tls.answer(channel.socket()), timeoutMillis);
+        RaftSocket socket =
+                new RaftSocket(channel, tls == null ? channel.socket() : tls.answer(channel.socket()), timeoutMillis);
         if (logins == null) {
             return socket;
         }

@@ -1,6 +1,4 @@
 package io.braid.internal.coordinator;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 
 import io.braid.internal.protocol.runtime.Address;
 import java.io.Closeable;
@@ -8,8 +6,10 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;

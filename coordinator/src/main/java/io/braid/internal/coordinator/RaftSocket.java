@@ -1,11 +1,11 @@
 package io.braid.internal.coordinator;
-import java.io.EOFException;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
@@ -24,7 +24,10 @@ final class RaftSocket implements Closeable {
 
     record Frame(int kind, byte[] body) {}
 
-    /** A channel, unlike a plain socket, ends its wait when Ratis interrupts the thread. {@code layered} is its socket, or TLS over that. */
+    /**
+     * A channel, unlike a plain socket, ends its wait when Ratis interrupts the thread. {@code layered} is its socket,
+     * or TLS over that.
+     */
     RaftSocket(SocketChannel channel, Socket layered, int timeoutMillis) throws IOException {
         socket = channel.socket();
         socket.setTcpNoDelay(true);

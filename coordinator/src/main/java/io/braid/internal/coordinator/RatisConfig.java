@@ -17,7 +17,12 @@ import java.util.TreeMap;
  * @param listenHost the interface on which to open this voter's port
  */
 public record RatisConfig(
-        String clusterId, int nodeId, Map<Integer, Address> voters, String listenHost, Path directory, RaftGuard guard) {
+        String clusterId,
+        int nodeId,
+        Map<Integer, Address> voters,
+        String listenHost,
+        Path directory,
+        RaftGuard guard) {
     public RatisConfig {
         if (!voters.containsKey(nodeId)) {
             throw new IllegalArgumentException("Node " + nodeId + " is not among the voters " + voters.keySet() + ".");

@@ -1,17 +1,18 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.Account;
-import io.braid.internal.protocol.message.ChangeUser;
-import java.util.Collections;
-import io.braid.internal.protocol.message.Grant;
-import java.util.List;
-import io.braid.internal.protocol.message.ListUsers;
-import io.braid.internal.protocol.access.Scram;
-import org.junit.jupiter.api.Test;
-import io.braid.internal.protocol.message.Verifier;
-import io.braid.internal.protocol.message.WatchAccounts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.braid.internal.protocol.access.Scram;
+import io.braid.internal.protocol.message.Account;
+import io.braid.internal.protocol.message.ChangeUser;
+import io.braid.internal.protocol.message.Grant;
+import io.braid.internal.protocol.message.ListUsers;
+import io.braid.internal.protocol.message.Verifier;
+import io.braid.internal.protocol.message.WatchAccounts;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class AccountsTest {
     private static final Account ALICE = new Account("alice", Scram.verifiersOf("a password"), List.of(), 0, 0);
@@ -51,7 +52,9 @@ class AccountsTest {
     void tooManyGrantsAndWeakVerifiersAreRefused() {
         assertThatThrownBy(() -> make(ALICE.withGrants(Collections.nCopies(Account.MAX_GRANTS + 1, READ)), false))
                 .hasMessageContaining("Grant on prefixes");
-        List<Verifier> weak = Scram.MECHANISMS.stream().map(each -> Scram.verifierOf(each, "a password", new byte[8], 1)).toList();
+        List<Verifier> weak = Scram.MECHANISMS.stream()
+                .map(each -> Scram.verifierOf(each, "a password", new byte[8], 1))
+                .toList();
         assertThatThrownBy(() -> make(ALICE.withVerifiers(weak), false)).hasMessageContaining("sound verifier");
     }
 

@@ -36,7 +36,8 @@ class RaftTransportTest {
         group = new RatisGroup(root, 3);
         group.start(FOLLOWER);
         peers = new RaftPeers(
-                new RatisConfig(Requests.CLUSTER, SUCCESSOR, group.addresses, "127.0.0.1", root, RaftGuard.NONE), callers);
+                new RatisConfig(Requests.CLUSTER, SUCCESSOR, group.addresses, "127.0.0.1", root, RaftGuard.NONE),
+                callers);
         assertThat(append(OLD_LEADER, 1, TermIndex.INITIAL_VALUE).call()).isTrue();
     }
 

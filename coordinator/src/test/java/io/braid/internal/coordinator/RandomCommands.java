@@ -1,21 +1,19 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.message.Account;
-import io.braid.internal.protocol.message.ChangeUser;
-import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.access.Scram;
-import io.braid.internal.protocol.message.Verifier;
-
 import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.Account;
 import io.braid.internal.protocol.message.AdvanceLog;
 import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.ChangeNode;
+import io.braid.internal.protocol.message.ChangeUser;
 import io.braid.internal.protocol.message.CommitCheckpoint;
 import io.braid.internal.protocol.message.CommitIndex;
 import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.DropSpans;
 import io.braid.internal.protocol.message.Durability;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.IndexRun;
 import io.braid.internal.protocol.message.LaneHandover;
 import io.braid.internal.protocol.message.LogPosition;
@@ -27,6 +25,7 @@ import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.message.SwapSegments;
 import io.braid.internal.protocol.message.TopicTraits;
+import io.braid.internal.protocol.message.Verifier;
 import java.util.List;
 import java.util.Random;
 

@@ -1,7 +1,5 @@
 package io.braid.internal.coordinator;
 
-import io.braid.internal.protocol.tls.Credentials;
-
 import static org.awaitility.Awaitility.await;
 
 import io.braid.internal.protocol.message.DescribeCluster;
@@ -12,6 +10,7 @@ import io.braid.internal.protocol.message.StreamEntry;
 import io.braid.internal.protocol.netty.NettyLoop;
 import io.braid.internal.protocol.netty.NettyNetwork;
 import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.tls.Credentials;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -97,7 +96,8 @@ final class RatisGroup implements AutoCloseable {
     /** A voter that has not started. */
     RatisConsensus create(int nodeId, String clusterId) {
         NettyLoop loop = NettyLoop.forSockets("coordinator-" + nodeId, faults::add);
-        RatisConfig config = new RatisConfig(clusterId, nodeId, addresses, "127.0.0.1", root.resolve("voter" + nodeId), RaftGuard.NONE);
+        RatisConfig config = new RatisConfig(
+                clusterId, nodeId, addresses, "127.0.0.1", root.resolve("voter" + nodeId), RaftGuard.NONE);
         RatisConsensus consensus = new RatisConsensus(config, loop, faults::add, SNAPSHOT_AFTER_BYTES);
         Coordinator coordinator = new Coordinator(
                 new CoordinatorConfig(

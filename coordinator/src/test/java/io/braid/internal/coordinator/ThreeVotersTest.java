@@ -217,7 +217,13 @@ class ThreeVotersTest {
 
     private RaftPeers peers(int nodeId) {
         return new RaftPeers(
-                new RatisConfig(Requests.CLUSTER, nodeId, group.addresses, "127.0.0.1", group.directory(nodeId), RaftGuard.NONE),
+                new RatisConfig(
+                        Requests.CLUSTER,
+                        nodeId,
+                        group.addresses,
+                        "127.0.0.1",
+                        group.directory(nodeId),
+                        RaftGuard.NONE),
                 Runnable::run);
     }
 }

@@ -1,8 +1,5 @@
 package io.braid.internal.kafka;
 
-import org.apache.kafka.common.protocol.Errors;
-import java.util.List;
-
 import io.braid.internal.kafka.admin.ClusterDescription;
 import io.braid.internal.kafka.admin.ConfigCalls;
 import io.braid.internal.kafka.admin.CreateTopicsCall;
@@ -31,11 +28,13 @@ import io.braid.internal.kafka.transaction.Producers;
 import io.braid.internal.kafka.transaction.TransactionListings;
 import io.braid.internal.kafka.wire.Call;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.AbstractRequest;
 import org.apache.kafka.common.requests.ApiVersionsRequest;
 import org.apache.kafka.common.requests.MetadataRequest;

@@ -1,14 +1,12 @@
 package io.braid.internal.kafka;
 
-import io.braid.internal.protocol.rpc.Door;
-import io.braid.internal.protocol.access.Logins;
-
 import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.KafkaConfig;
 import io.braid.internal.kafka.group.KafkaGroups;
 import io.braid.internal.kafka.wire.KafkaConnection;
-import io.braid.internal.protocol.rpc.RequestBudget;
+import io.braid.internal.protocol.access.Logins;
+import io.braid.internal.protocol.rpc.Door;
 import io.braid.internal.protocol.runtime.Socket;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;

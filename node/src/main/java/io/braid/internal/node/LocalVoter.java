@@ -1,8 +1,8 @@
 package io.braid.internal.node;
-import io.braid.internal.coordinator.RaftGuard;
 
 import io.braid.internal.coordinator.Coordinator;
 import io.braid.internal.coordinator.CoordinatorConfig;
+import io.braid.internal.coordinator.RaftGuard;
 import io.braid.internal.coordinator.RatisConfig;
 import io.braid.internal.coordinator.RatisConsensus;
 import io.braid.internal.node.settings.NodeSettings;

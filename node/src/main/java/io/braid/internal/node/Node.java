@@ -1,12 +1,9 @@
 package io.braid.internal.node;
-import io.braid.internal.coordinator.RaftGuard;
-
-import io.braid.internal.protocol.tls.Credentials;
-import io.braid.internal.node.access.Roll;
-import io.braid.internal.protocol.tls.Tls;
 
 import io.braid.internal.backup.Backup;
 import io.braid.internal.backup.FileDisk;
+import io.braid.internal.coordinator.RaftGuard;
+import io.braid.internal.node.access.Roll;
 import io.braid.internal.node.metrics.NodeRegistry;
 import io.braid.internal.node.settings.Listener;
 import io.braid.internal.node.settings.NodeSettings;
@@ -14,6 +11,8 @@ import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.netty.NettyListener;
 import io.braid.internal.protocol.netty.NettyLoop;
 import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.tls.Credentials;
+import io.braid.internal.protocol.tls.Tls;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.BindException;
@@ -147,7 +146,9 @@ public final class Node implements AutoCloseable {
         }
         settings.httpListen()
                 .ifPresent(http -> listen(
-                        "http.listen", http, address -> new Web(settings, address, credentials, roll, meters, cores, new Vitals())));
+                        "http.listen",
+                        http,
+                        address -> new Web(settings, address, credentials, roll, meters, cores, new Vitals())));
     }
 
     private void listen(String setting, Address address, Binding binding) {
@@ -231,7 +232,8 @@ public final class Node implements AutoCloseable {
             backup = Backup.open(plan.backup(), disk, threads.newBackupThreads(), meters);
         }
         Identity identity = directory.identity();
-        Roles assembled = new Roles(plan, identity, threads.cores(), threads.control(), coordinator, backup, roll, meters);
+        Roles assembled =
+                new Roles(plan, identity, threads.cores(), threads.control(), coordinator, backup, roll, meters);
         roles = assembled;
         started.push(assembled::closeBroker);
         reception.open(assembled);
@@ -248,8 +250,13 @@ public final class Node implements AutoCloseable {
     }
 
     private Roles.LocalCoordinator startCoordinator() throws IOException {
-        LocalVoter created =
-                new LocalVoter(settings, plan.voterIds(), new RaftGuard(credentials, roll), directory, threads.newCoordinatorStation(), this::fail);
+        LocalVoter created = new LocalVoter(
+                settings,
+                plan.voterIds(),
+                new RaftGuard(credentials, roll),
+                directory,
+                threads.newCoordinatorStation(),
+                this::fail);
         voter = created;
         started.push(created);
         return created.start();

@@ -1,7 +1,5 @@
 package io.braid.internal.node;
 
-import io.braid.internal.protocol.rpc.DoorLimits;
-
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
 import io.braid.internal.kafka.cluster.KafkaConfig;
@@ -9,6 +7,7 @@ import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.rpc.DoorLimits;
 import io.braid.internal.protocol.runtime.Address;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,7 +67,7 @@ public record NodePlan(
                         settings.cleanerInterval(),
                         settings.cleanerDeadline(),
                         settings.cleanerBytesPerSecond(),
-Runtime.getRuntime().maxMemory()),
+                        Runtime.getRuntime().maxMemory()),
                 new BackupConfig(
                         settings.nodeId(),
                         settings.syncWindow(),
@@ -79,10 +78,16 @@ Runtime.getRuntime().maxMemory()),
                         settings.diskLimitBytes(),
                         settings.memory().queueBytes()),
                 new KafkaConfig(
-                        settings.kafkaAutoCreate(), settings.kafkaPartitions(), settings.kafkaRebalanceDelay(), (int)
-                                (Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_ROUTE / settings.cores()),
-(int) Math.min(MAX_KAFKA_FIELDS, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_FIELD)),
-new DoorLimits(settings.requestMemoryBytes() / settings.cores(), settings.responseMemoryBytes() / settings.cores() / 2, settings.strayBytes() / settings.cores(), settings.maxConnections()));
+                        settings.kafkaAutoCreate(),
+                        settings.kafkaPartitions(),
+                        settings.kafkaRebalanceDelay(),
+                        (int) (Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_ROUTE / settings.cores()),
+                        (int) Math.min(MAX_KAFKA_FIELDS, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_FIELD)),
+                new DoorLimits(
+                        settings.requestMemoryBytes() / settings.cores(),
+                        settings.responseMemoryBytes() / settings.cores() / 2,
+                        settings.strayBytes() / settings.cores(),
+                        settings.maxConnections()));
     }
 
     /** Names this boot of the machine. Where the system does not say, every unclean stop counts as a power failure. */

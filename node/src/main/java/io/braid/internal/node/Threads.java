@@ -1,11 +1,10 @@
 package io.braid.internal.node;
 
-import io.braid.internal.protocol.tls.Credentials;
-
 import io.braid.internal.backup.BackupThreads;
 import io.braid.internal.protocol.netty.NettyLoop;
 import io.braid.internal.protocol.netty.NettyNetwork;
 import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.tls.Credentials;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

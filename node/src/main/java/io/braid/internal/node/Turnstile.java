@@ -1,17 +1,17 @@
 package io.braid.internal.node;
 
-import java.util.ArrayDeque;
-import java.util.function.BooleanSupplier;
-import io.netty.buffer.ByteBuf;
-import io.braid.internal.protocol.rpc.Endpoint;
-import java.util.EnumSet;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.MessageType;
-import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.message.Request;
-import java.util.Set;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.ArrayDeque;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /**
  * Lets only a few of the clients' large questions be at the coordinator at once, taking the connections in turn. A
@@ -47,7 +47,8 @@ final class Turnstile {
                     return;
                 }
                 payload.release();
-                Reply<R> counted = Reply.of(response -> end(() -> reply.ok(response)), failure -> end(() -> reply.fail(failure)));
+                Reply<R> counted =
+                        Reply.of(response -> end(() -> reply.ok(response)), failure -> end(() -> reply.fail(failure)));
                 own.add(() -> {
                     if (isGone.getAsBoolean()) {
                         counted.fail(GONE);

@@ -1,23 +1,20 @@
 package io.braid.internal.node;
 
-import io.braid.internal.protocol.tls.Credentials;
-import io.braid.internal.protocol.message.Grant;
-import io.braid.internal.node.http.Porter;
 import io.braid.internal.node.access.Roll;
-import java.util.Set;
-import java.util.TreeMap;
-
 import io.braid.internal.node.console.Console;
 import io.braid.internal.node.console.OwnClient;
 import io.braid.internal.node.http.Handler;
 import io.braid.internal.node.http.HttpServer;
+import io.braid.internal.node.http.Porter;
 import io.braid.internal.node.http.Response;
 import io.braid.internal.node.http.Workers;
 import io.braid.internal.node.metrics.ClusterMeters;
 import io.braid.internal.node.metrics.LagSurvey;
 import io.braid.internal.node.settings.NodeSettings;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Loop;
+import io.braid.internal.protocol.tls.Credentials;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
@@ -68,7 +65,11 @@ final class Web implements AutoCloseable {
         routes.put("/ready", Handler.of(() -> verdict(vitals.obstacle())));
         routes.put("/metrics", scraper.handler(query -> {
             if (!query.user().permits().onCluster(Grant.Action.READ)) {
-                return Response.error(HttpResponseStatus.FORBIDDEN, query.user().lacks(Grant.Action.READ, Grant.Kind.CLUSTER, "").message());
+                return Response.error(
+                        HttpResponseStatus.FORBIDDEN,
+                        query.user()
+                                .lacks(Grant.Action.READ, Grant.Kind.CLUSTER, "")
+                                .message());
             }
             cluster.refresh();
             return new Response(
@@ -76,7 +77,8 @@ final class Web implements AutoCloseable {
                     "text/plain; version=0.0.4; charset=utf-8",
                     meters.scrape().getBytes(StandardCharsets.UTF_8));
         }));
-        server = new HttpServer(prefix + "http", address, new Porter(settings.httpHosts(), credentials.tls(), roll), routes);
+        server = new HttpServer(
+                prefix + "http", address, new Porter(settings.httpHosts(), credentials.tls(), roll), routes);
     }
 
     @Override

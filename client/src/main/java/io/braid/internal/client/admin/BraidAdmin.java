@@ -1,7 +1,5 @@
 package io.braid.internal.client.admin;
 
-import io.braid.client.Users;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Admin;
@@ -18,6 +16,7 @@ import io.braid.client.StreamLane;
 import io.braid.client.StreamUsage;
 import io.braid.client.TransactionInfo;
 import io.braid.client.TransactionToken;
+import io.braid.client.Users;
 import io.braid.internal.client.Arguments;
 import io.braid.internal.client.cluster.Cluster;
 import io.braid.internal.client.cluster.Futures;

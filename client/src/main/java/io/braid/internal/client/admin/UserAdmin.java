@@ -1,35 +1,35 @@
 package io.braid.internal.client.admin;
 
-import io.braid.internal.protocol.message.Account;
-import io.braid.internal.client.Arguments;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import io.braid.client.BraidException;
-import io.braid.internal.protocol.message.ChangeUser;
-import io.braid.internal.client.cluster.Cluster;
-import java.util.Collections;
-import java.time.Duration;
-import java.util.EnumSet;
-import java.util.function.Function;
-import io.braid.internal.protocol.message.Grant;
-import java.util.LinkedHashMap;
-import java.util.List;
-import io.braid.internal.protocol.message.ListUsers;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
+import io.braid.client.BraidException.Reason;
 import io.braid.client.Permission;
-import io.braid.internal.protocol.message.Request;
 import io.braid.client.Resource;
-import io.braid.internal.protocol.access.Scram;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.UnaryOperator;
 import io.braid.client.UserInfo;
 import io.braid.client.Users;
+import io.braid.internal.client.Arguments;
+import io.braid.internal.client.cluster.Cluster;
+import io.braid.internal.protocol.access.Scram;
+import io.braid.internal.protocol.message.Account;
+import io.braid.internal.protocol.message.ChangeUser;
+import io.braid.internal.protocol.message.Grant;
+import io.braid.internal.protocol.message.ListUsers;
+import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.Verifier;
-import io.braid.client.BraidException.Reason;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Changes a user by reading it, working out the new one, and writing that unless another came between. */
 final class UserAdmin implements Users {
@@ -74,8 +74,11 @@ final class UserAdmin implements Users {
     @Override
     public void grant(String user, Resource resource, Permission... permissions) {
         List<Grant> given = grantsOf(resource, permissions);
-        alter(user, account -> account.withGrants(
-                Stream.concat(account.grants().stream(), given.stream()).distinct().toList()));
+        alter(
+                user,
+                account -> account.withGrants(Stream.concat(account.grants().stream(), given.stream())
+                        .distinct()
+                        .toList()));
     }
 
     @Override
@@ -102,7 +105,8 @@ final class UserAdmin implements Users {
         List<UserInfo> users = new ArrayList<>();
         ListUsers.Result page;
         do {
-            page = ask(new ListUsers(users.isEmpty() ? "" : users.get(users.size() - 1).name() + " ", Integer.MAX_VALUE));
+            page = ask(new ListUsers(
+                    users.isEmpty() ? "" : users.get(users.size() - 1).name() + " ", Integer.MAX_VALUE));
             page.users().forEach(account -> users.add(infoOf(account)));
         } while (page.more());
         return List.copyOf(users);
@@ -116,7 +120,8 @@ final class UserAdmin implements Users {
         long requestId = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
         while (true) {
             ListUsers.Result seen = read(user);
-            if (ask(new ChangeUser(requestId, seen.version(), change.apply(find(user, seen)), delete)).made()) {
+            if (ask(new ChangeUser(requestId, seen.version(), change.apply(find(user, seen)), delete))
+                    .made()) {
                 return;
             }
         }
@@ -135,12 +140,16 @@ final class UserAdmin implements Users {
     }
 
     private static @Nullable Account find(String user, ListUsers.Result page) {
-        return page.users().stream().filter(account -> account.name().equals(user)).findFirst().orElse(null);
+        return page.users().stream()
+                .filter(account -> account.name().equals(user))
+                .findFirst()
+                .orElse(null);
     }
 
     private static Account existing(String user, @Nullable Account account) {
         if (account == null) {
-            throw new BraidException(Reason.UNKNOWN_USER, "There is no user '" + user + "'. Create it, or check the name.");
+            throw new BraidException(
+                    Reason.UNKNOWN_USER, "There is no user '" + user + "'. Create it, or check the name.");
         }
         return account;
     }
@@ -156,7 +165,8 @@ final class UserAdmin implements Users {
         }
         Grant.Kind kind = Grant.Kind.valueOf(resource.kind().name());
         List<Grant> grants = Stream.of(permissions)
-                .map(permission -> new Grant(kind, resource.name(), resource.prefix(), Grant.Action.valueOf(permission.name())))
+                .map(permission ->
+                        new Grant(kind, resource.name(), resource.prefix(), Grant.Action.valueOf(permission.name())))
                 .toList();
         grants.forEach(grant -> Arguments.faultless(grant.fault()));
         return grants;
@@ -173,7 +183,10 @@ final class UserAdmin implements Users {
         }
         permissions.replaceAll((resource, some) -> Collections.unmodifiableSet(some));
         return new KnownUser(
-                account.name(), Collections.unmodifiableMap(permissions), quotaOf(account.writeQuota()), quotaOf(account.readQuota()));
+                account.name(),
+                Collections.unmodifiableMap(permissions),
+                quotaOf(account.writeQuota()),
+                quotaOf(account.readQuota()));
     }
 
     private static OptionalLong quotaOf(long bytesPerSecond) {

@@ -1,7 +1,5 @@
 package io.braid.internal.client.cluster;
 
-import io.micrometer.core.instrument.Timer;
-
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.NodeAddress;

@@ -111,7 +111,11 @@ public final class Cluster {
 
     /** The routes of those names that are streams, in their order. Each page has {@code timeout} to itself. */
     public CompletableFuture<Map<String, Route>> existingRoutes(List<String> names, Duration timeout) {
-        return lookUp(names, new LinkedHashMap<>(), Cluster::refuseHidden, attempt -> Retry.within(io.loop(), timeout, attempt));
+        return lookUp(
+                names,
+                new LinkedHashMap<>(),
+                Cluster::refuseHidden,
+                attempt -> Retry.within(io.loop(), timeout, attempt));
     }
 
     /** Hands the pages of a listing to {@code onPage}, until they have {@code limit} streams or there are no more. */
@@ -177,7 +181,7 @@ public final class Cluster {
         List<String> page = names.subList(0, Math.min(names.size(), Limits.MAX_NAMES_PER_REQUEST));
         return attempts.apply(() -> ask(new LookupStreams(page)).thenApply(answer -> {
                     answer.hidden().forEach(onHidden);
-answer.nodes().forEach(this::learn);
+                    answer.nodes().forEach(this::learn);
                     RoutePage found = new RoutePage(answer, contacts);
                     answer.streams()
                             .forEach(stream -> routes.put(stream.stream().name(), found.routeOf(stream)));

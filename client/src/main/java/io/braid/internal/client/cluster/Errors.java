@@ -60,7 +60,8 @@ public final class Errors {
     public static BraidException hiddenStream(String name) {
         return new BraidException(
                 Reason.NOT_PERMITTED,
-                "The user lacks any permission on the stream '" + name + "'. An admin can give one with 'braid acl grant'.");
+                "The user lacks any permission on the stream '" + name
+                        + "'. An admin can give one with 'braid acl grant'.");
     }
 
     public static BraidException deletedStream(String name) {

@@ -1,8 +1,6 @@
 package io.braid.internal.client.cluster;
 
-import java.util.function.BiConsumer;
 import io.braid.client.BraidException;
-
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.runtime.Loop;
@@ -14,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -52,10 +51,15 @@ public final class RouteFinder {
 
     /**
      * The calls on {@code connections} that an answer shows to be waiting at a former owner are made to fail.
-     * {@code onMoved} gets the doubted logs that have a new owner, by id, and {@code onRefused} each name that the user may not look up.
+     * {@code onMoved} gets the doubted logs that have a new owner, by id, and {@code onRefused} each name that the user
+     * may not look up.
      */
     public RouteFinder(
-            Cluster cluster, Connections connections, Listener listener, BiConsumer<String, BraidException> onRefused, Consumer<Map<Integer, Route.Log>> onMoved) {
+            Cluster cluster,
+            Connections connections,
+            Listener listener,
+            BiConsumer<String, BraidException> onRefused,
+            Consumer<Map<Integer, Route.Log>> onMoved) {
         this.onRefused = onRefused;
         this.onMoved = onMoved;
         this.cluster = cluster;
@@ -142,17 +146,21 @@ public final class RouteFinder {
         List<Route.Log> owners = List.copyOf(wantedOwners);
         wantedOwners.clear();
         Set<String> hidden = new HashSet<>();
-        Futures.then(loop, cluster.lookUp(names, hidden::add), routes -> onRoutes(names, hidden, owners, routes), failure -> {
-            if (failure.reason() == BraidException.Reason.NOT_AUTHENTICATED && !closed) {
-                goOn();
-                names.forEach(name -> onRefused.accept(name, failure));
-                return;
-            }
-            trouble = String.valueOf(failure.getMessage());
-            wanted.addAll(names);
-            wantedOwners.addAll(owners);
-            afterFailure.retry(this::goOn);
-        });
+        Futures.then(
+                loop,
+                cluster.lookUp(names, hidden::add),
+                routes -> onRoutes(names, hidden, owners, routes),
+                failure -> {
+                    if (failure.reason() == BraidException.Reason.NOT_AUTHENTICATED && !closed) {
+                        goOn();
+                        names.forEach(name -> onRefused.accept(name, failure));
+                        return;
+                    }
+                    trouble = String.valueOf(failure.getMessage());
+                    wanted.addAll(names);
+                    wantedOwners.addAll(owners);
+                    afterFailure.retry(this::goOn);
+                });
     }
 
     private void onRoutes(List<String> names, Set<String> hidden, List<Route.Log> owners, Map<String, Route> routes) {

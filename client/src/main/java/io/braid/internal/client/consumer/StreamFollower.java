@@ -1,8 +1,6 @@
 package io.braid.internal.client.consumer;
 
 import io.braid.client.BraidException;
-import io.micrometer.core.instrument.Timer;
-
 import io.braid.client.LaneRange;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.cluster.Cluster;
@@ -183,7 +181,11 @@ final class StreamFollower {
     }
 
     private void fail(ReadStream stream, BraidException cause) {
-        fetcher.fail(stream.lanes.stream().filter(lane -> lane.offset != Fetch.REMOVE).toList(), cause);
+        fetcher.fail(
+                stream.lanes.stream()
+                        .filter(lane -> lane.offset != Fetch.REMOVE)
+                        .toList(),
+                cause);
     }
 
     private static boolean isOlder(Route route, Route other) {

@@ -129,7 +129,9 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
     @Override
     public void fail(Failure failure) {
         // A node that hangs up fails every pending call with one reason, also those that it had begun to carry out.
-        boolean neverArrived = failure.is(ErrorCode.UNREACHABLE) || failure.is(ErrorCode.WRONG_CLUSTER) || failure.is(ErrorCode.NOT_AUTHENTICATED);
+        boolean neverArrived = failure.is(ErrorCode.UNREACHABLE)
+                || failure.is(ErrorCode.WRONG_CLUSTER)
+                || failure.is(ErrorCode.NOT_AUTHENTICATED);
         for (PendingChunk chunk : chunks) {
             laneOf(chunk).onRefused(chunk, failure, !neverArrived);
         }

@@ -137,7 +137,8 @@ final class Router {
                     awaitingId.clear();
                 },
                 failure -> {
-                    if (failure.reason() == BraidException.Reason.NOT_PERMITTED || failure.reason() == BraidException.Reason.NOT_AUTHENTICATED) {
+                    if (failure.reason() == BraidException.Reason.NOT_PERMITTED
+                            || failure.reason() == BraidException.Reason.NOT_AUTHENTICATED) {
                         List<String> names = List.copyOf(awaitingId);
                         awaitingId.clear();
                         names.forEach(name -> onRefused(name, failure));

@@ -1,32 +1,33 @@
 package io.braid.internal.compat.kafka;
 
-import org.apache.kafka.common.protocol.ApiKeys;
-import org.apache.kafka.common.protocol.ApiMessage;
-import org.apache.kafka.common.message.ApiVersionsRequestData;
-import org.apache.kafka.common.message.ApiVersionsResponseData;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.braid.client.Position;
+import java.lang.reflect.Field;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.ApiVersionsRequestData;
+import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.DeleteTopicsRequestData;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.InitProducerIdRequestData;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import org.apache.kafka.common.message.MetadataRequestData;
-import org.junit.jupiter.params.provider.MethodSource;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.braid.client.Position;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.apache.kafka.common.Uuid;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.Type;
-import java.lang.reflect.Field;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Sends each request that a node offers without logging in, without any permission, and with every permission on other
@@ -34,7 +35,8 @@ import java.lang.reflect.Field;
  */
 class EveryApiTest {
     private static final String OWN = Secured.OWN;
-    private static final Set<ApiKeys> BEFORE_LOGIN = Set.of(ApiKeys.API_VERSIONS, ApiKeys.SASL_HANDSHAKE, ApiKeys.SASL_AUTHENTICATE);
+    private static final Set<ApiKeys> BEFORE_LOGIN =
+            Set.of(ApiKeys.API_VERSIONS, ApiKeys.SASL_HANDSHAKE, ApiKeys.SASL_AUTHENTICATE);
 
     /** It names the brokers, as every answer to Metadata does. */
     private static final Set<ApiKeys> FOR_ANY_USER = Set.of(ApiKeys.DESCRIBE_CLUSTER);
@@ -87,7 +89,9 @@ class EveryApiTest {
             owner.ask(new InitProducerIdRequestData().setTransactionalId(OWN).setTransactionTimeoutMs(9000), 4);
             Secured.cluster().admin().admin().commitPositions(OWN, List.of(new Position(OWN, 0, 0, 0)));
             ApiVersionsResponseData versions = owner.ask(new ApiVersionsRequestData(), 0);
-            return versions.apiKeys().stream().map(api -> ApiKeys.forId(api.apiKey())).filter(key -> !BEFORE_LOGIN.contains(key));
+            return versions.apiKeys().stream()
+                    .map(api -> ApiKeys.forId(api.apiKey()))
+                    .filter(key -> !BEFORE_LOGIN.contains(key));
         }
     }
 
@@ -105,13 +109,15 @@ class EveryApiTest {
                 assertThat(answer).doesNotContain(OWN);
                 assertThat(answer("owner", sample)).contains(OWN);
             } else if (!FOR_ANY_USER.contains(key)) {
-                assertThat(answer).as(user).containsPattern(Stream.of(
-                                Errors.TOPIC_AUTHORIZATION_FAILED,
-                                Errors.GROUP_AUTHORIZATION_FAILED,
-                                Errors.CLUSTER_AUTHORIZATION_FAILED,
-                                Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED)
-                        .map(error -> "rrorCode=" + error.code() + "\\b")
-                        .collect(Collectors.joining("|")));
+                assertThat(answer)
+                        .as(user)
+                        .containsPattern(Stream.of(
+                                        Errors.TOPIC_AUTHORIZATION_FAILED,
+                                        Errors.GROUP_AUTHORIZATION_FAILED,
+                                        Errors.CLUSTER_AUTHORIZATION_FAILED,
+                                        Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED)
+                                .map(error -> "rrorCode=" + error.code() + "\\b")
+                                .collect(Collectors.joining("|")));
             }
         }
     }
@@ -125,8 +131,10 @@ class EveryApiTest {
             fetch.topics().get(0).setTopicId(id);
             for (ApiMessage request : List.of(
                     fetch,
-                    new MetadataRequestData().setTopics(List.of(new MetadataRequestData.MetadataRequestTopic().setTopicId(id))),
-                    new DeleteTopicsRequestData().setTopics(List.of(new DeleteTopicsRequestData.DeleteTopicState().setTopicId(id))))) {
+                    new MetadataRequestData()
+                            .setTopics(List.of(new MetadataRequestData.MetadataRequestTopic().setTopicId(id))),
+                    new DeleteTopicsRequestData()
+                            .setTopics(List.of(new DeleteTopicsRequestData.DeleteTopicState().setTopicId(id))))) {
                 assertThat(neighbour.<ApiMessage>ask(request).toString())
                         .contains("errorCode=" + Errors.TOPIC_AUTHORIZATION_FAILED.code())
                         .doesNotContain(OWN);
@@ -141,11 +149,15 @@ class EveryApiTest {
     }
 
     private static Sample sampleOf(ApiKeys key) throws Exception {
-        List<String> lines = SAMPLES.lines().filter(line -> line.startsWith(key + " ")).toList();
+        List<String> lines =
+                SAMPLES.lines().filter(line -> line.startsWith(key + " ")).toList();
         assertThat(lines).as("a new request needs a sample here").hasSize(1);
         String[] parts = lines.get(0).split(" ", 3);
         ApiMessage request = key.messageType.newRequest();
-        fill(request, new ObjectMapper().readTree(parts[2].replaceAll("(\\w+):", "\"$1\":").replace("#", '"' + OWN + '"')));
+        fill(
+                request,
+                new ObjectMapper()
+                        .readTree(parts[2].replaceAll("(\\w+):", "\"$1\":").replace("#", '"' + OWN + '"')));
         return new Sample(Integer.parseInt(parts[1]), request);
     }
 
@@ -158,11 +170,17 @@ class EveryApiTest {
                 field.set(message, new ObjectMapper().treeToValue(given.getValue(), field.getType()));
                 continue;
             }
-            Type list = field.getType() == List.class ? field.getGenericType() : field.getType().getGenericSuperclass();
+            Type list = field.getType() == List.class
+                    ? field.getGenericType()
+                    : field.getType().getGenericSuperclass();
             Class<?> type = (Class<?>) ((ParameterizedType) list).getActualTypeArguments()[0];
             JsonNode item = given.getValue().get(0);
-            Collection<Object> items = field.getType() == List.class ? new ArrayList<>() : (Collection<Object>) field.get(message);
-            items.add(item.isObject() ? fill(type.getConstructor().newInstance(), item) : new ObjectMapper().treeToValue(item, type));
+            Collection<Object> items =
+                    field.getType() == List.class ? new ArrayList<>() : (Collection<Object>) field.get(message);
+            items.add(
+                    item.isObject()
+                            ? fill(type.getConstructor().newInstance(), item)
+                            : new ObjectMapper().treeToValue(item, type));
             field.set(message, items);
         }
         return message;

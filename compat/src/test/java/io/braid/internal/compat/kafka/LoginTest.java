@@ -1,39 +1,40 @@
 package io.braid.internal.compat.kafka;
 
-import io.braid.internal.node.access.Authority;
-import java.nio.ByteBuffer;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import org.apache.kafka.common.protocol.Errors;
-import java.util.HashMap;
-import java.io.IOException;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import io.braid.internal.protocol.Limits;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.braid.client.Permission;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import io.braid.client.Resource;
-import org.apache.kafka.common.message.SaslAuthenticateRequestData;
-import org.apache.kafka.common.message.SaslAuthenticateResponseData;
-import org.apache.kafka.common.message.SaslHandshakeRequestData;
-import java.util.stream.Stream;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.clients.consumer.SubscriptionPattern;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.TopicPartition;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.Admin;
+
+import io.braid.client.Permission;
+import io.braid.client.Resource;
+import io.braid.internal.node.access.Authority;
 import io.braid.internal.node.access.SecureCluster;
+import io.braid.internal.protocol.Limits;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.SubscriptionPattern;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.message.SaslAuthenticateRequestData;
+import org.apache.kafka.common.message.SaslAuthenticateResponseData;
+import org.apache.kafka.common.message.SaslHandshakeRequestData;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kafka's clients on a node with TLS and users. */
 class LoginTest {
@@ -60,7 +61,9 @@ class LoginTest {
             } else {
                 consumer.subscribe(new SubscriptionPattern(topic + "|next-door"));
             }
-            await().atMost(Scenario.PATIENCE).pollInSameThread().until(() -> !consumer.poll(Duration.ofMillis(50)).isEmpty());
+            await().atMost(Scenario.PATIENCE)
+                    .pollInSameThread()
+                    .until(() -> !consumer.poll(Duration.ofMillis(50)).isEmpty());
             consumer.commitSync();
             assertThat(consumer.assignment()).hasSize(2);
         }
@@ -91,7 +94,9 @@ class LoginTest {
             assertFails(Secured.settings(mechanism, "owner", "not the password"), "the password is wrong");
             Map<String, Object> right = Secured.settings(mechanism, "owner", SecureCluster.PASSWORD);
             assertFails(with(right, "security.protocol", "SASL_PLAINTEXT"), "The port needs TLS");
-            assertFails(with(right, "ssl.truststore.location", otherAuthority()), "unable to find valid certification path");
+            assertFails(
+                    with(right, "ssl.truststore.location", otherAuthority()),
+                    "unable to find valid certification path");
         }
     }
 
@@ -99,14 +104,20 @@ class LoginTest {
     @Tag("slow")
     void kcatWorksAndNamesEachMistake() throws Exception {
         for (String mechanism : List.of("SCRAM-SHA-256", "SCRAM-SHA-512", "PLAIN")) {
-            kcat("-X", "sasl.mechanism=" + mechanism, "-P", "-t", topic).withInput(mechanism + "\n").output();
+            kcat("-X", "sasl.mechanism=" + mechanism, "-P", "-t", topic)
+                    .withInput(mechanism + "\n")
+                    .output();
         }
-        assertThat(kcat("-G", topic, "-X", "auto.offset.reset=earliest", "-e", topic).output().lines())
+        assertThat(kcat("-G", topic, "-X", "auto.offset.reset=earliest", "-e", topic)
+                        .output()
+                        .lines())
                 .containsExactly("SCRAM-SHA-256", "SCRAM-SHA-512", "PLAIN");
 
         assertThat(kcat("-X", "sasl.password=not the password", "-L").failure()).contains("the password is wrong");
-        assertThat(kcat("-X", "ssl.ca.location=" + otherAuthority(), "-L").failure()).contains("certificate verify failed");
-        assertThat(kcat("-X", "security.protocol=SASL_PLAINTEXT", "-L").failure()).contains("The port needs TLS");
+        assertThat(kcat("-X", "ssl.ca.location=" + otherAuthority(), "-L").failure())
+                .contains("certificate verify failed");
+        assertThat(kcat("-X", "security.protocol=SASL_PLAINTEXT", "-L").failure())
+                .contains("The port needs TLS");
         assertThat(kcat("-X", "security.protocol=PLAINTEXT", "-L").failure()).contains("security.protocol");
     }
 
@@ -124,12 +135,14 @@ class LoginTest {
     void aRefusedLoginIsTheLastAnswerAndAStrangersFramesAreSmall() throws Exception {
         try (Line line = Secured.line(null)) {
             line.ask(new SaslHandshakeRequestData().setMechanism("PLAIN"));
-            SaslAuthenticateResponseData answer = line.ask(new SaslAuthenticateRequestData().setAuthBytes(Secured.plain("unheard-of")));
+            SaslAuthenticateResponseData answer =
+                    line.ask(new SaslAuthenticateRequestData().setAuthBytes(Secured.plain("unheard-of")));
             assertThat(answer.errorCode()).isEqualTo(Errors.SASL_AUTHENTICATION_FAILED.code());
             line.assertClosed();
         }
         try (Line line = Secured.line(null)) {
-            line.sendBytes(ByteBuffer.allocate(4).putInt(Limits.MAX_GREETING_BYTES + 1).array());
+            line.sendBytes(
+                    ByteBuffer.allocate(4).putInt(Limits.MAX_GREETING_BYTES + 1).array());
             line.assertClosed();
         }
     }
@@ -141,7 +154,9 @@ class LoginTest {
     }
 
     private static String otherAuthority() throws IOException {
-        return Secured.cluster().write("other.pem", new Authority(SecureCluster.VALIDITY).own().certificate()).toString();
+        return Secured.cluster()
+                .write("other.pem", new Authority(SecureCluster.VALIDITY).own().certificate())
+                .toString();
     }
 
     private static Program kcat(String... more) throws IOException {

@@ -102,7 +102,9 @@ final class Program implements AutoCloseable {
 
     /** Waits for it to fail, and returns what it has said. */
     String failure() {
-        assertThat(process.onExit().orTimeout(170, TimeUnit.SECONDS).join().exitValue()).as(this::toString).isNotZero();
+        assertThat(process.onExit().orTimeout(170, TimeUnit.SECONDS).join().exitValue())
+                .as(this::toString)
+                .isNotZero();
         return read(err);
     }
 

@@ -1,20 +1,21 @@
 package io.braid.internal.compat.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.client.Permission;
+import io.braid.client.StreamConfig;
+import io.braid.internal.node.access.SecureCluster;
 import io.braid.internal.protocol.runtime.Address;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.braid.client.Permission;
 import org.apache.kafka.common.message.SaslAuthenticateRequestData;
 import org.apache.kafka.common.message.SaslAuthenticateResponseData;
 import org.apache.kafka.common.message.SaslHandshakeRequestData;
-import io.braid.client.StreamConfig;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.braid.internal.node.access.SecureCluster;
 
 /** A node in this process with TLS and users. Three are {@code owner}, {@code neighbour} and {@code nobody}. */
 final class Secured {
@@ -24,7 +25,11 @@ final class Secured {
     final SecureCluster cluster;
 
     private Secured() throws IOException {
-        cluster = new SecureCluster(Files.createTempDirectory(Files.createDirectories(Path.of("target")), "secure").toAbsolutePath(), 1, Map.of());
+        cluster = new SecureCluster(
+                Files.createTempDirectory(Files.createDirectories(Path.of("target")), "secure")
+                        .toAbsolutePath(),
+                1,
+                Map.of());
         cluster.addUser("owner", OWN, Permission.ADMIN);
         cluster.addUser("neighbour", "next-door", Permission.ADMIN);
         cluster.addUser("nobody", "");
@@ -43,12 +48,19 @@ final class Secured {
     static Map<String, Object> settings(String mechanism, String user, String password) throws IOException {
         String module = mechanism.equals("PLAIN") ? "plain.PlainLoginModule" : "scram.ScramLoginModule";
         return new HashMap<>(Map.of(
-                "bootstrap.servers", cluster().kafka(),
-                "security.protocol", "SASL_SSL",
-                "ssl.truststore.type", "PEM",
-                "ssl.truststore.location", cluster().folder.resolve("ca.pem").toString(),
-                "sasl.mechanism", mechanism,
-                "sasl.jaas.config", "org.apache.kafka.common.security.%s required username=\"%s\" password=\"%s\";".formatted(module, user, password)));
+                "bootstrap.servers",
+                cluster().kafka(),
+                "security.protocol",
+                "SASL_SSL",
+                "ssl.truststore.type",
+                "PEM",
+                "ssl.truststore.location",
+                cluster().folder.resolve("ca.pem").toString(),
+                "sasl.mechanism",
+                mechanism,
+                "sasl.jaas.config",
+                "org.apache.kafka.common.security.%s required username=\"%s\" password=\"%s\";"
+                        .formatted(module, user, password)));
     }
 
     /** Over TLS. Without a {@code user} it has not logged in. */

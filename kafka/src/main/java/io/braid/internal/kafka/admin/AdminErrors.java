@@ -1,18 +1,17 @@
 package io.braid.internal.kafka.admin;
 
-import io.braid.internal.kafka.wire.Call;
-import io.braid.internal.protocol.message.Grant;
-import org.jspecify.annotations.Nullable;
-
 import io.braid.internal.kafka.cluster.Topic;
+import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Grant;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.ApiError;
+import org.jspecify.annotations.Nullable;
 
 /** Kafka's errors for what the coordinator says about a change of topics. */
 final class AdminErrors {
@@ -33,7 +32,8 @@ final class AdminErrors {
 
     static ApiError lacks(Call call, Grant.@Nullable Action action, String topic) {
         return new ApiError(
-                Errors.TOPIC_AUTHORIZATION_FAILED, call.connection().user().lacks(action, Grant.Kind.STREAM, topic).message());
+                Errors.TOPIC_AUTHORIZATION_FAILED,
+                call.connection().user().lacks(action, Grant.Kind.STREAM, topic).message());
     }
 
     static ApiError unknown(Topic topic) {

@@ -1,16 +1,14 @@
 package io.braid.internal.kafka.admin;
 
-import io.braid.internal.kafka.wire.Call;
-
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.kafka.cluster.Readiness;
 import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.cluster.Topic;
+import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.message.AlterStream;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.StreamSpec;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,15 +22,16 @@ final class Alteration {
 
     /** {@code change} may throw an {@link ApiException}. */
     static void run(
-            Routes routes, Call call,
+            Routes routes,
+            Call call,
             String name,
             UnaryOperator<StreamSpec> change,
             boolean validateOnly,
             Consumer<ApiError> then) {
         if (!call.allowed(Grant.Action.ADMIN, Grant.Kind.STREAM).test(name)) {
- then.accept(AdminErrors.lacks(call, Grant.Action.ADMIN, name));
- return;
- }
+            then.accept(AdminErrors.lacks(call, Grant.Action.ADMIN, name));
+            return;
+        }
         Topic topic = Topic.named(name);
         Consumer<Failure> onFailure = failure -> {
             if (failure.is(ErrorCode.STREAM_CHANGED)) {

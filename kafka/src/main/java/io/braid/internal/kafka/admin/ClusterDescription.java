@@ -1,9 +1,8 @@
 package io.braid.internal.kafka.admin;
 
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.protocol.message.Grant;
 import java.util.List;
 import java.util.NavigableMap;
 import org.apache.kafka.clients.admin.EndpointType;
@@ -50,7 +49,9 @@ public final class ClusterDescription {
     /** Braid moves a lane in one step, so none is ever under way. Kafka's topic tool asks. */
     public static void listReassignments(Call call, ListPartitionReassignmentsRequest request) {
         Errors error = call.permits().onCluster(Grant.Action.READ) ? Errors.NONE : Errors.CLUSTER_AUTHORIZATION_FAILED;
-        call.respond(new ListPartitionReassignmentsResponseData().setErrorCode(error.code()).setErrorMessage(null));
+        call.respond(new ListPartitionReassignmentsResponseData()
+                .setErrorCode(error.code())
+                .setErrorMessage(null));
     }
 
     /** Any broker takes what clients send to the controller. */

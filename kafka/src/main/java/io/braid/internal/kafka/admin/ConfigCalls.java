@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.admin;
 
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.kafka.cluster.KafkaConfig;
 import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Routes;
@@ -10,6 +8,7 @@ import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.ClaimTransactionalId;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.StreamSpec;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -57,8 +56,8 @@ public final class ConfigCalls {
                         .toList(),
                 found -> call.respond(new DescribeConfigsResponseData()
                         .setResults(resources.stream()
-                                .map(resource ->
-                                        describe(call, resource, found, request.data().includeSynonyms()))
+                                .map(resource -> describe(
+                                        call, resource, found, request.data().includeSynonyms()))
                                 .toList())),
                 failure -> call.fail(Errors.REQUEST_TIMED_OUT));
     }
@@ -71,15 +70,21 @@ public final class ConfigCalls {
                     Map<String, @Nullable String> configs = new TreeMap<>();
                     resource.configs().forEach(config -> configs.put(config.name(), config.value()));
                     UnaryOperator<StreamSpec> change = spec -> TopicConfigs.replace(spec, TopicConfigs.whole(configs));
-                    alter(call, resource.resourceType(), resource.resourceName(), change, request.validateOnly(), error -> {
-                        response.responses()
-                                .add(new AlterConfigsResponseData.AlterConfigsResourceResponse()
-                                        .setResourceType(resource.resourceType())
-                                        .setResourceName(resource.resourceName())
-                                        .setErrorCode(error.error().code())
-                                        .setErrorMessage(error.message()));
-                        done.run();
-                    });
+                    alter(
+                            call,
+                            resource.resourceType(),
+                            resource.resourceName(),
+                            change,
+                            request.validateOnly(),
+                            error -> {
+                                response.responses()
+                                        .add(new AlterConfigsResponseData.AlterConfigsResourceResponse()
+                                                .setResourceType(resource.resourceType())
+                                                .setResourceName(resource.resourceName())
+                                                .setErrorCode(error.error().code())
+                                                .setErrorMessage(error.message()));
+                                done.run();
+                            });
                 },
                 () -> call.respond(response));
     }
@@ -90,7 +95,8 @@ public final class ConfigCalls {
                 request.data().resources(),
                 (resource, done) -> {
                     UnaryOperator<StreamSpec> change = spec -> changed(spec, resource.configs());
-                    alter(call, 
+                    alter(
+                            call,
                             resource.resourceType(),
                             resource.resourceName(),
                             change,
@@ -108,8 +114,13 @@ public final class ConfigCalls {
                 () -> call.respond(response));
     }
 
-    private void alter(Call call, 
-            byte type, String name, UnaryOperator<StreamSpec> change, boolean validateOnly, Consumer<ApiError> then) {
+    private void alter(
+            Call call,
+            byte type,
+            String name,
+            UnaryOperator<StreamSpec> change,
+            boolean validateOnly,
+            Consumer<ApiError> then) {
         if (type == ConfigResource.Type.TOPIC.id()) {
             Alteration.run(routes, call, name, change, validateOnly, then);
         } else {
@@ -146,7 +157,11 @@ public final class ConfigCalls {
         return TopicConfigs.apply(spec, configs);
     }
 
-    private DescribeConfigsResponseData.DescribeConfigsResult describe(Call call, DescribeConfigsRequestData.DescribeConfigsResource resource, Map<Topic, Route> found, boolean synonyms) {
+    private DescribeConfigsResponseData.DescribeConfigsResult describe(
+            Call call,
+            DescribeConfigsRequestData.DescribeConfigsResource resource,
+            Map<Topic, Route> found,
+            boolean synonyms) {
         Topic topic = Topic.named(resource.resourceName());
         Route route = found.get(topic);
         ApiError error = ApiError.NONE;

@@ -1,12 +1,10 @@
 package io.braid.internal.kafka.admin;
 
-import io.braid.internal.protocol.message.Grant;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
-
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.StreamSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +17,7 @@ import org.apache.kafka.common.errors.InvalidPartitionsException;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
@@ -71,7 +70,8 @@ public final class CreateTopicsCall {
     /** Braid places replicas itself, so an assignment only says how many partitions and replicas there are. */
     private NewTopic plan(CreateTopicsRequestData.CreatableTopic topic, Set<Topic> existing) {
         if (!call.allowed(Grant.Action.CREATE, Grant.Kind.STREAM).test(topic.name())) {
-            throw new TopicAuthorizationException(AdminErrors.lacks(call, Grant.Action.CREATE, topic.name()).message());
+            throw new TopicAuthorizationException(
+                    AdminErrors.lacks(call, Grant.Action.CREATE, topic.name()).message());
         }
         String fault = Limits.nameFault(topic.name());
         if (fault != null) {

@@ -1,13 +1,12 @@
 package io.braid.internal.kafka.admin;
 
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.message.DeleteStreams;
 import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Grant;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -51,7 +50,10 @@ public final class DeleteTopicsCall {
         for (Topic topic : new LinkedHashSet<>(topics)) {
             Route route = found.get(topic);
             if (topic.isRefused(route, call.allowed(Grant.Action.ADMIN, Grant.Kind.STREAM))) {
-                report(topic.isNamed() ? topic.name() : null, topic.id(), new ApiError(Errors.TOPIC_AUTHORIZATION_FAILED));
+                report(
+                        topic.isNamed() ? topic.name() : null,
+                        topic.id(),
+                        new ApiError(Errors.TOPIC_AUTHORIZATION_FAILED));
             } else if (route == null || repeated.contains(topic)) {
                 Errors error = repeated.contains(topic) ? Errors.INVALID_REQUEST : topic.unknown();
                 report(topic.isNamed() ? topic.name() : null, topic.id(), new ApiError(error));

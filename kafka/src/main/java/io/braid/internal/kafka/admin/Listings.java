@@ -1,10 +1,9 @@
 package io.braid.internal.kafka.admin;
 
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.broker.core.WatchedPayload;
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.LookupTopics;
 import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBuf;
@@ -42,7 +41,9 @@ public final class Listings {
         routes.lookUp(
                 LookupTopics.after(name),
                 page -> {
-                    answer.add(page.stream().filter(route -> call.seen(Grant.Kind.STREAM).test(route.name())).toList());
+                    answer.add(page.stream()
+                            .filter(route -> call.seen(Grant.Kind.STREAM).test(route.name()))
+                            .toList());
                     if (page.isEmpty() || answer.isTooLarge()) {
                         answer.send(this::counted);
                         finish();

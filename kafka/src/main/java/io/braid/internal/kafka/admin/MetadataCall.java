@@ -1,13 +1,12 @@
 package io.braid.internal.kafka.admin;
 
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.kafka.cluster.KafkaConfig;
 import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayList;
@@ -90,7 +89,8 @@ public final class MetadataCall {
         List<NewTopic> missing = topics.stream()
                 .filter(topic -> config.autoCreate() && request.allowAutoTopicCreation())
                 .filter(topic -> !found.containsKey(topic) && Limits.nameFault(topic.name()) == null)
-                .filter(topic -> call.allowed(Grant.Action.CREATE, Grant.Kind.STREAM).test(topic.name()))
+                .filter(topic ->
+                        call.allowed(Grant.Action.CREATE, Grant.Kind.STREAM).test(topic.name()))
                 .map(topic -> new NewTopic(topic.name(), spec))
                 .toList();
         new Creation(routes, missing).run(() -> {

@@ -1,17 +1,18 @@
 package io.braid.internal.kafka.admin;
 
-import io.braid.internal.protocol.message.Grant;
-import io.braid.internal.protocol.access.Permits;
-import java.util.stream.Stream;
-import static org.apache.kafka.common.acl.AclOperation.IDEMPOTENT_WRITE;
-import static org.apache.kafka.common.acl.AclOperation.ALTER_CONFIGS;
 import static org.apache.kafka.common.acl.AclOperation.ALTER;
-import static org.apache.kafka.common.acl.AclOperation.DELETE;
+import static org.apache.kafka.common.acl.AclOperation.ALTER_CONFIGS;
 import static org.apache.kafka.common.acl.AclOperation.CREATE;
-import static org.apache.kafka.common.acl.AclOperation.WRITE;
-import static org.apache.kafka.common.acl.AclOperation.READ;
-import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
+import static org.apache.kafka.common.acl.AclOperation.DELETE;
 import static org.apache.kafka.common.acl.AclOperation.DESCRIBE;
+import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
+import static org.apache.kafka.common.acl.AclOperation.IDEMPOTENT_WRITE;
+import static org.apache.kafka.common.acl.AclOperation.READ;
+import static org.apache.kafka.common.acl.AclOperation.WRITE;
+
+import io.braid.internal.protocol.access.Permits;
+import io.braid.internal.protocol.message.Grant;
+import java.util.stream.Stream;
 import org.apache.kafka.common.acl.AclOperation;
 
 /** What a client is told that it may do, as Kafka's sets of bits. */
@@ -41,6 +42,10 @@ public final class Operations {
     }
 
     private static int bits(boolean allowed, AclOperation... operations) {
-        return allowed ? Stream.of(operations).mapToInt(operation -> 1 << operation.code()).sum() : 0;
+        return allowed
+                ? Stream.of(operations)
+                        .mapToInt(operation -> 1 << operation.code())
+                        .sum()
+                : 0;
     }
 }

@@ -35,7 +35,9 @@ public final class PartitionGrowth {
                     if (repeated.contains(topic.name())) {
                         report.accept(new ApiError(Errors.INVALID_REQUEST, "The topic is named twice."));
                     } else {
-                        Alteration.run(routes, call,
+                        Alteration.run(
+                                routes,
+                                call,
                                 topic.name(),
                                 spec -> grown(spec, topic.count()),
                                 request.data().validateOnly(),

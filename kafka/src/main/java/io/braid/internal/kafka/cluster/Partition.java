@@ -1,9 +1,8 @@
 package io.braid.internal.kafka.cluster;
 
-import java.util.function.Predicate;
-
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Predicate;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 

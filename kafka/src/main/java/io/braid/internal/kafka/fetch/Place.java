@@ -1,11 +1,10 @@
 package io.braid.internal.kafka.fetch;
 
-import java.util.function.Predicate;
-
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Batches;
 import io.braid.internal.protocol.message.Fetch;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's place in one partition. */

@@ -1,15 +1,14 @@
 package io.braid.internal.kafka.fetch;
 
-import io.braid.internal.protocol.message.Grant;
-import io.braid.internal.kafka.wire.KafkaConnection;
-import java.util.function.Predicate;
-
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.kafka.wire.KafkaConnection;
 import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.message.Grant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
@@ -41,7 +40,11 @@ final class Reader {
 
     Reader(Leads leads, KafkaConnection connection) {
         this.connection = connection;
-        this.allowed = name -> connection.user().permits().to(Grant.Action.READ, Grant.Kind.STREAM).test(name);
+        this.allowed = name -> connection
+                .user()
+                .permits()
+                .to(Grant.Action.READ, Grant.Kind.STREAM)
+                .test(name);
         this.leads = leads;
         this.taps = new Taps(leads);
     }

@@ -1,13 +1,12 @@
 package io.braid.internal.kafka.group;
 
-import io.braid.internal.protocol.message.Grant;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.SafePattern;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.protocol.message.Grant;
 import java.util.stream.Stream;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatResponseData;
@@ -34,7 +33,8 @@ public final class AssignedCalls {
         ApiError fault = fault(data, call.version());
         if (!call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP).test(data.groupId())) {
             fault = new ApiError(Errors.GROUP_AUTHORIZATION_FAILED);
-        } else if (data.subscribedTopicNames() != null && !data.subscribedTopicNames().stream().allMatch(call.seen(Grant.Kind.STREAM))) {
+        } else if (data.subscribedTopicNames() != null
+                && !data.subscribedTopicNames().stream().allMatch(call.seen(Grant.Kind.STREAM))) {
             fault = new ApiError(Errors.TOPIC_AUTHORIZATION_FAILED);
         }
         if (fault.isFailure()) {
@@ -43,9 +43,13 @@ public final class AssignedCalls {
         }
         Identity identity = Identity.of(call, data.memberId(), data.instanceId());
         Beat beat = new Beat(
-                data.memberId().isEmpty() ? identity.withNewId(cluster.loop().random()) : identity, data, clusterBits, call.connection().user().name());
+                data.memberId().isEmpty() ? identity.withNewId(cluster.loop().random()) : identity,
+                data,
+                clusterBits,
+                call.connection().user().name());
         String name = data.groupId();
-        home.<ConsumerGroupHeartbeatResponseData>visit(call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
+        home.<ConsumerGroupHeartbeatResponseData>visit(
+                call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
                 name,
                 (groups, reply) -> {
                     if (groups.lodging().hasNativeMembers(name) || groups.get(name) instanceof ClassicGroup) {

@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.group;
 
-import java.util.function.Predicate;
-
 import io.braid.internal.protocol.message.MemberRow;
 import io.braid.internal.protocol.message.OffsetRange;
 import io.braid.internal.protocol.rpc.Reply;
@@ -12,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.internals.ConsumerProtocol;
 import org.apache.kafka.common.message.ConsumerGroupDescribeResponseData;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatResponseData;

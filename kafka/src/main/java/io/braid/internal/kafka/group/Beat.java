@@ -78,7 +78,8 @@ record Beat(Identity identity, ConsumerGroupHeartbeatRequestData data, long clus
                 requireNonNullElse(data.subscribedTopicRegex(), former.regex()),
                 requireNonNullElse(data.serverAssignor(), former.assignor()),
                 requireNonNullElse(data.rackId(), former.rack()),
-                data.rebalanceTimeoutMs() < 0 ? former.rebalanceMillis() : data.rebalanceTimeoutMs(), user);
+                data.rebalanceTimeoutMs() < 0 ? former.rebalanceMillis() : data.rebalanceTimeoutMs(),
+                user);
     }
 
     ConsumerGroupHeartbeatResponseData.Assignment assignment(Collection<Long> laneIds) {

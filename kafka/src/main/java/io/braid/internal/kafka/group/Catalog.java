@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.group;
 
-import io.micrometer.core.instrument.Timer;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 

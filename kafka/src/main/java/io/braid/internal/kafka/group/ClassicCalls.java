@@ -1,10 +1,9 @@
 package io.braid.internal.kafka.group;
 
-import io.braid.internal.protocol.message.Grant;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.protocol.message.Grant;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.kafka.common.message.HeartbeatRequestData;
@@ -55,7 +54,8 @@ public final class ClassicCalls {
             respond.accept(ClassicMember.refusedJoin(data.memberId(), fault));
             return;
         }
-        home.<JoinGroupResponseData>visit(call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
+        home.<JoinGroupResponseData>visit(
+                call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
                 name,
                 (groups, reply) -> {
                     if (groups.lodging().hasNativeMembers(name) || groups.get(name) instanceof AssignedGroup) {
@@ -77,7 +77,8 @@ public final class ClassicCalls {
             call.fail(Errors.INCONSISTENT_GROUP_PROTOCOL);
             return;
         }
-        home.<SyncGroupResponseData>visit(call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
+        home.<SyncGroupResponseData>visit(
+                call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
                 data.groupId(),
                 (groups, reply) -> {
                     if (groups.get(data.groupId()) instanceof ClassicGroup group) {
@@ -92,7 +93,8 @@ public final class ClassicCalls {
 
     public void heartbeat(Call call, HeartbeatRequest request) {
         HeartbeatRequestData data = request.data();
-        home.<Errors>visit(call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
+        home.<Errors>visit(
+                call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
                 data.groupId(),
                 (groups, reply) -> reply.ok(
                         groups.get(data.groupId()) instanceof ClassicGroup group
@@ -104,7 +106,8 @@ public final class ClassicCalls {
 
     public void leave(Call call, LeaveGroupRequest request) {
         String name = request.data().groupId();
-        home.<List<LeaveGroupResponseData.MemberResponse>>visit(call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
+        home.<List<LeaveGroupResponseData.MemberResponse>>visit(
+                call.allowed(Grant.Action.READ, Grant.Kind.CONSUMER_GROUP),
                 name,
                 (groups, reply) -> reply.ok(request.members().stream()
                         .map(member -> new LeaveGroupResponseData.MemberResponse()

@@ -1,13 +1,12 @@
 package io.braid.internal.kafka.group;
 
-import java.util.function.Predicate;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.protocol.message.OffsetRange;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +24,9 @@ final class Commit extends Partition {
             long offset,
             int committedEpoch,
             @Nullable String metadata,
-            Predicate<String> allowed, Consumer<Short> onError) {
- super(topic, index, allowed);
+            Predicate<String> allowed,
+            Consumer<Short> onError) {
+        super(topic, index, allowed);
         this.offset = offset;
         this.committedEpoch = committedEpoch;
         this.metadata = requireNonNullElse(metadata, "");

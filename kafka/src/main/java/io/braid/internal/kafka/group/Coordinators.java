@@ -1,11 +1,10 @@
 package io.braid.internal.kafka.group;
 
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.transaction.TransactionListings;
 import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Grant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -61,8 +60,10 @@ public final class Coordinators {
     private static void answer(Call call, FindCoordinatorRequestData request, Function<String, @Nullable Node> pick) {
         boolean ofGroup = request.keyType() == FindCoordinatorRequest.CoordinatorType.GROUP.id();
         Function<String, FindCoordinatorResponseData.Coordinator> describe = key -> {
-            if (!call.seen(ofGroup ? Grant.Kind.CONSUMER_GROUP : Grant.Kind.TRANSACTIONAL_ID).test(key)) {
-                Errors error = ofGroup ? Errors.GROUP_AUTHORIZATION_FAILED : Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED;
+            if (!call.seen(ofGroup ? Grant.Kind.CONSUMER_GROUP : Grant.Kind.TRANSACTIONAL_ID)
+                    .test(key)) {
+                Errors error =
+                        ofGroup ? Errors.GROUP_AUTHORIZATION_FAILED : Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED;
                 return FindCoordinatorResponse.prepareCoordinatorResponse(error, key, Node.noNode());
             }
             Node node = pick.apply(key);

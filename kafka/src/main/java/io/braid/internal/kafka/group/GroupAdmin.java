@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.group;
 
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.broker.consumergroup.Lodging;
 import io.braid.internal.broker.offsets.GroupChange;
 import io.braid.internal.kafka.admin.Operations;
@@ -9,6 +7,7 @@ import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.Steps;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.rpc.Reply;
 import java.util.List;
 import java.util.Locale;
@@ -54,7 +53,8 @@ public final class GroupAdmin {
                                 .toList(),
                         (log, done) -> home.<List<ListGroupsResponseData.ListedGroup>>visit(
                                 log,
-                                (groups, reply) -> reply.ok(groups.lodging().names().stream().filter(call.seen(Grant.Kind.CONSUMER_GROUP))
+                                (groups, reply) -> reply.ok(groups.lodging().names().stream()
+                                        .filter(call.seen(Grant.Kind.CONSUMER_GROUP))
                                         .map(name -> Descriptions.listed(groups, name))
                                         .filter(group ->
                                                 states.test(group.groupState()) && types.test(group.groupType()))
@@ -73,7 +73,9 @@ public final class GroupAdmin {
 
     public void describeClassic(Call call, DescribeGroupsRequest request) {
         Errors missing = call.version() >= FIRST_WITH_NOT_FOUND ? Errors.GROUP_ID_NOT_FOUND : Errors.NONE;
-        home.visitEach(call.seen(Grant.Kind.CONSUMER_GROUP), request.data().groups(),
+        home.visitEach(
+                call.seen(Grant.Kind.CONSUMER_GROUP),
+                request.data().groups(),
                 (groups, name, reply) -> {
                     DescribeGroupsResponseData.DescribedGroup group = Descriptions.classic(groups, name);
                     if (group == null) {
@@ -95,7 +97,9 @@ public final class GroupAdmin {
                 (name, error) -> new ConsumerGroupDescribeResponseData.DescribedGroup()
                         .setGroupId(name)
                         .setErrorCode(error.code());
-        home.visitEach(call.seen(Grant.Kind.CONSUMER_GROUP), request.data().groupIds(),
+        home.visitEach(
+                call.seen(Grant.Kind.CONSUMER_GROUP),
+                request.data().groupIds(),
                 (groups, name, reply) -> {
                     ConsumerGroupDescribeResponseData.DescribedGroup group =
                             Descriptions.assigned(groups, name, clusterBits, call.seen(Grant.Kind.STREAM));
@@ -113,7 +117,9 @@ public final class GroupAdmin {
                 (name, error) -> new DeleteGroupsResponseData.DeletableGroupResult()
                         .setGroupId(name)
                         .setErrorCode(error.code());
-        home.visitEach(call.allowed(Grant.Action.ADMIN, Grant.Kind.CONSUMER_GROUP), request.data().groupsNames().stream().distinct().toList(),
+        home.visitEach(
+                call.allowed(Grant.Action.ADMIN, Grant.Kind.CONSUMER_GROUP),
+                request.data().groupsNames().stream().distinct().toList(),
                 (groups, name, reply) -> groups.lodging()
                         .catchUp(Reply.of(done -> reply.ok(result.apply(name, delete(groups, name))), reply::fail)),
                 result,

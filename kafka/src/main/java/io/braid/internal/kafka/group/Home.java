@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.group;
 
-import java.util.function.Predicate;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.braid.internal.kafka.cluster.Cluster;
@@ -23,6 +21,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +73,12 @@ public final class Home {
     }
 
     /** Has {@code work} done where the consumer group is kept, if that is on this broker and {@code allowed}. */
-    <R> void visit(Predicate<String> allowed, String name, BiConsumer<KafkaGroups, Reply<R>> work, Consumer<R> onResponse, Consumer<Errors> onError) {
+    <R> void visit(
+            Predicate<String> allowed,
+            String name,
+            BiConsumer<KafkaGroups, Reply<R>> work,
+            Consumer<R> onResponse,
+            Consumer<Errors> onError) {
         if (!allowed.test(name) || ConsumerGroupRequest.nameFault(name) != null) {
             onError.accept(allowed.test(name) ? Errors.INVALID_GROUP_ID : Errors.GROUP_AUTHORIZATION_FAILED);
             return;
@@ -102,7 +106,12 @@ public final class Home {
     }
 
     /** Visits each of the consumer groups, and yields an answer for each, in their order. */
-    <R> void visitEach(Predicate<String> allowed, List<String> names, Work<R> work, BiFunction<String, Errors, R> refused, Consumer<List<R>> then) {
+    <R> void visitEach(
+            Predicate<String> allowed,
+            List<String> names,
+            Work<R> work,
+            BiFunction<String, Errors, R> refused,
+            Consumer<List<R>> then) {
         Map<Integer, R> answers = new TreeMap<>();
         Steps.all(
                 IntStream.range(0, names.size()).boxed().toList(),
@@ -112,7 +121,9 @@ public final class Home {
                         answers.put(index, answer);
                         done.run();
                     };
-                    visit(allowed, name,
+                    visit(
+                            allowed,
+                            name,
                             (groups, reply) -> work.run(groups, name, reply),
                             take,
                             error -> take.accept(refused.apply(name, error)));

@@ -1,17 +1,15 @@
 package io.braid.internal.kafka.group;
 
-import io.braid.internal.protocol.message.Grant;
-import io.braid.internal.protocol.access.Logins;
-import java.util.function.Predicate;
-import io.braid.internal.protocol.access.User;
-import static java.util.Objects.requireNonNullElse;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.broker.consumergroup.Lodging;
 import io.braid.internal.broker.core.Tenure;
+import io.braid.internal.protocol.access.Logins;
+import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.MemberRow;
 import io.braid.internal.protocol.rpc.Reply;
 import java.time.Duration;
@@ -22,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 

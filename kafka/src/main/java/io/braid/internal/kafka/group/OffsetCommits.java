@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.group;
 
-import io.braid.internal.protocol.message.Grant;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.kafka.cluster.Routes;
@@ -10,6 +8,7 @@ import io.braid.internal.kafka.transaction.Producers;
 import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.message.CommitOffsets;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.JoinKafkaTransaction;
 import io.braid.internal.protocol.message.KafkaProducerId;
 import io.braid.internal.protocol.message.OffsetRange;
@@ -62,7 +61,8 @@ public final class OffsetCommits {
                         each.committedOffset(),
                         each.committedLeaderEpoch(),
                         each.committedMetadata(),
-                        call.allowed(Grant.Action.READ, Grant.Kind.STREAM), answer::setErrorCode));
+                        call.allowed(Grant.Action.READ, Grant.Kind.STREAM),
+                        answer::setErrorCode));
             }
         }
         Group.Committer committer = new Group.Committer(
@@ -80,8 +80,8 @@ public final class OffsetCommits {
     public void commitInTransaction(Call call, TxnOffsetCommitRequest request) {
         TxnOffsetCommitRequestData data = request.data();
         if (!Producers.admit(call, data.transactionalId())) {
- return;
- }
+            return;
+        }
         if (!call.seen(Grant.Kind.CONSUMER_GROUP).test(data.groupId())) {
             call.fail(Errors.GROUP_AUTHORIZATION_FAILED);
             return;
@@ -105,7 +105,8 @@ public final class OffsetCommits {
                         each.committedOffset(),
                         each.committedLeaderEpoch(),
                         each.committedMetadata(),
-                        call.allowed(Grant.Action.READ, Grant.Kind.STREAM), answer::setErrorCode));
+                        call.allowed(Grant.Action.READ, Grant.Kind.STREAM),
+                        answer::setErrorCode));
             }
         }
         Group.Committer committer = new Group.Committer(
@@ -138,7 +139,8 @@ public final class OffsetCommits {
     }
 
     /** The member is checked at the moment of writing, since a transaction may have had to wait until then. */
-    private void write(Call call,
+    private void write(
+            Call call,
             String name,
             Group.Committer committer,
             List<Commit> commits,
@@ -150,7 +152,8 @@ public final class OffsetCommits {
                 ranges.add(commit.range());
             }
         }
-        home.<Errors>visit(call.seen(Grant.Kind.CONSUMER_GROUP),
+        home.<Errors>visit(
+                call.seen(Grant.Kind.CONSUMER_GROUP),
                 name,
                 (groups, reply) -> groups.lodging()
                         .within(

@@ -1,12 +1,11 @@
 package io.braid.internal.kafka.group;
 
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.broker.consumergroup.Lodging;
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.OffsetRange;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,8 +31,10 @@ public final class OffsetDeletions {
         request.data()
                 .topics()
                 .forEach(topic -> topic.partitions()
-                        .forEach(each ->
-                                partitions.add(new Partition(Topic.named(topic.name()), each.partitionIndex(), call.allowed(Grant.Action.READ, Grant.Kind.STREAM)))));
+                        .forEach(each -> partitions.add(new Partition(
+                                Topic.named(topic.name()),
+                                each.partitionIndex(),
+                                call.allowed(Grant.Action.READ, Grant.Kind.STREAM)))));
         String name = request.data().groupId();
         routes.followAfresh(
                 partitions,
@@ -42,7 +43,8 @@ public final class OffsetDeletions {
                             .filter(Partition::isSound)
                             .map(partition -> new OffsetRange(partition.route().name(), partition.laneId(), 0, 0))
                             .toList();
-                    home.<Outcome>visit(call.allowed(Grant.Action.ADMIN, Grant.Kind.CONSUMER_GROUP),
+                    home.<Outcome>visit(
+                            call.allowed(Grant.Action.ADMIN, Grant.Kind.CONSUMER_GROUP),
                             name,
                             (groups, reply) -> reply.ok(delete(groups, name, lanes)),
                             outcome -> answer(call, partitions, outcome),

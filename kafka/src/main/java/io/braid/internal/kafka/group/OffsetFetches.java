@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.group;
 
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.broker.offsets.Progress;
 import io.braid.internal.broker.offsets.StoredGroup;
 import io.braid.internal.kafka.cluster.Partition;
@@ -12,6 +10,7 @@ import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.OffsetRange;
 import io.braid.internal.protocol.rpc.Reply;
 import java.util.ArrayList;
@@ -47,7 +46,8 @@ public final class OffsetFetches {
         List<OffsetFetchResponseData.OffsetFetchResponseGroup> answers = new ArrayList<>();
         Steps.all(
                 request.groups(),
-                (asked, done) -> fetch(call,
+                (asked, done) -> fetch(
+                        call,
                         asked,
                         request.requireStable(),
                         topics -> {
@@ -65,14 +65,17 @@ public final class OffsetFetches {
                         .data()));
     }
 
-    private void fetch(Call call,
+    private void fetch(
+            Call call,
             OffsetFetchRequestData.OffsetFetchRequestGroup asked,
             boolean stable,
             Consumer<List<OffsetFetchResponseData.OffsetFetchResponseTopics>> onFound,
             Consumer<Errors> onError) {
         Consumer<Failure> onFailure = failure -> onError.accept(Errors.COORDINATOR_LOAD_IN_PROGRESS);
         if (asked.topics() == null) {
-            read(call, asked,
+            read(
+                    call,
+                    asked,
                     null,
                     onError,
                     byLane -> routes.find(
@@ -86,11 +89,13 @@ public final class OffsetFetches {
         List<Partition> partitions = new ArrayList<>();
         asked.topics()
                 .forEach(topic -> topic.partitionIndexes()
-                        .forEach(index ->
-                                partitions.add(new Partition(Topic.of(topic.name(), topic.topicId()), index, call.seen(Grant.Kind.STREAM)))));
+                        .forEach(index -> partitions.add(new Partition(
+                                Topic.of(topic.name(), topic.topicId()), index, call.seen(Grant.Kind.STREAM)))));
         routes.followAfresh(
                 partitions,
-                () -> read(call, asked,
+                () -> read(
+                        call,
+                        asked,
                         partitions.stream()
                                 .filter(Partition::isSound)
                                 .map(Partition::laneId)
@@ -101,12 +106,14 @@ public final class OffsetFetches {
     }
 
     /** Without {@code laneIds}, all that have an offset. */
-    private void read(Call call,
+    private void read(
+            Call call,
             OffsetFetchRequestData.OffsetFetchRequestGroup asked,
             @Nullable List<Long> laneIds,
             Consumer<Errors> onError,
             Consumer<Map<Long, Found>> onRead) {
-        home.<Reading>visit(call.seen(Grant.Kind.CONSUMER_GROUP),
+        home.<Reading>visit(
+                call.seen(Grant.Kind.CONSUMER_GROUP),
                 asked.groupId(),
                 (groups, reply) ->
                         groups.lodging().catchUp(Reply.of(done -> reply.ok(read(groups, asked, laneIds)), reply::fail)),
@@ -141,7 +148,8 @@ public final class OffsetFetches {
     private static List<Partition> stillThere(Call call, Map<Long, Found> byLane, Map<Topic, Route> present) {
         List<Partition> partitions = new ArrayList<>();
         byLane.forEach((laneId, found) -> {
-            Partition partition = new Partition(Topic.named(found.committed.stream()), LaneId.index(laneId), call.seen(Grant.Kind.STREAM));
+            Partition partition = new Partition(
+                    Topic.named(found.committed.stream()), LaneId.index(laneId), call.seen(Grant.Kind.STREAM));
             partition.follow(present.get(partition.topic()));
             if (partition.isSound() && partition.laneId() == laneId) {
                 partitions.add(partition);

@@ -1,9 +1,9 @@
 package io.braid.internal.kafka.login;
 
 import io.braid.internal.protocol.access.LoginException;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.Verifier;
+import org.jspecify.annotations.Nullable;
 
 /** Where passwords are looked up. */
 public interface Directory {

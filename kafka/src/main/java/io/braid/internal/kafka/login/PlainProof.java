@@ -1,16 +1,16 @@
 package io.braid.internal.kafka.login;
 
-import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.access.LoginException;
 import io.braid.internal.protocol.access.Logins;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.common.errors.SaslAuthenticationException;
-import java.util.stream.Stream;
 import io.braid.internal.protocol.access.User;
-import javax.security.auth.callback.NameCallback;
+import io.braid.internal.protocol.message.Failure;
+import java.util.stream.Stream;
 import javax.security.auth.callback.Callback;
-import org.apache.kafka.common.security.plain.internals.PlainSaslServer;
+import javax.security.auth.callback.NameCallback;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.apache.kafka.common.security.plain.PlainAuthenticateCallback;
+import org.apache.kafka.common.security.plain.internals.PlainSaslServer;
+import org.jspecify.annotations.Nullable;
 
 /** One PLAIN login, carried out by Kafka's library. */
 public final class PlainProof implements Logins.Proof {

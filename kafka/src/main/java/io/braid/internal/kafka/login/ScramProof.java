@@ -1,20 +1,20 @@
 package io.braid.internal.kafka.login;
 
-import java.security.GeneralSecurityException;
 import io.braid.internal.protocol.access.LoginException;
 import io.braid.internal.protocol.access.Logins;
-import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.Scram;
 import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.Verifier;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import javax.security.sasl.SaslException;
-import org.apache.kafka.common.security.scram.internals.ScramMessages.ServerFinalMessage;
-import org.apache.kafka.common.security.scram.internals.ScramMessages.ServerFirstMessage;
+import org.apache.kafka.common.security.scram.internals.ScramFormatter;
+import org.apache.kafka.common.security.scram.internals.ScramMechanism;
 import org.apache.kafka.common.security.scram.internals.ScramMessages.ClientFinalMessage;
 import org.apache.kafka.common.security.scram.internals.ScramMessages.ClientFirstMessage;
-import org.apache.kafka.common.security.scram.internals.ScramMechanism;
-import org.apache.kafka.common.security.scram.internals.ScramFormatter;
+import org.apache.kafka.common.security.scram.internals.ScramMessages.ServerFinalMessage;
+import org.apache.kafka.common.security.scram.internals.ScramMessages.ServerFirstMessage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One SCRAM login, with the messages and the arithmetic of Kafka's library. That library's own server will not do: it
@@ -63,7 +63,10 @@ public final class ScramProof implements Logins.Proof {
         }
         Directory.Claim claim = directory.claim(name, mechanism);
         ServerFirstMessage answer = new ServerFirstMessage(
-                first.nonce(), scram.secureRandomString(), claim.verifier().salt(), claim.verifier().iterations());
+                first.nonce(),
+                scram.secureRandomString(),
+                claim.verifier().salt(),
+                claim.verifier().iterations());
         challenge = new Challenge(first, answer, claim);
         return answer.toBytes();
     }

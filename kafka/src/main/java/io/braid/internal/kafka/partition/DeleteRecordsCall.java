@@ -1,8 +1,5 @@
 package io.braid.internal.kafka.partition;
 
-import io.braid.internal.protocol.message.Grant;
-import java.util.function.Predicate;
-
 import io.braid.internal.kafka.admin.TopicConfigs;
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Partition;
@@ -10,12 +7,14 @@ import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Steps;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.TrimLanes;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.kafka.common.message.DeleteRecordsRequestData;
 import org.apache.kafka.common.message.DeleteRecordsResponseData;
 import org.apache.kafka.common.protocol.Errors;
@@ -57,7 +56,8 @@ public final class DeleteRecordsCall {
                     new DeleteRecordsResponseData.DeleteRecordsTopicResult().setName(topic.name());
             response.topics().add(answers);
             topic.partitions().forEach(partition -> {
-                Cut cut = new Cut(Topic.named(topic.name()), partition, call.allowed(Grant.Action.ADMIN, Grant.Kind.STREAM));
+                Cut cut = new Cut(
+                        Topic.named(topic.name()), partition, call.allowed(Grant.Action.ADMIN, Grant.Kind.STREAM));
                 cuts.add(cut);
                 answers.partitions().add(cut.answer);
             });

@@ -1,14 +1,13 @@
 package io.braid.internal.kafka.partition;
 
-import io.braid.internal.protocol.message.Grant;
-import java.util.function.Predicate;
-
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.protocol.message.Grant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData;
 import org.apache.kafka.common.message.OffsetForLeaderEpochResponseData;
 import org.apache.kafka.common.requests.OffsetsForLeaderEpochRequest;

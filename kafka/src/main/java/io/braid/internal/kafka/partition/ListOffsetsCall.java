@@ -1,8 +1,5 @@
 package io.braid.internal.kafka.partition;
 
-import io.braid.internal.protocol.message.Grant;
-import java.util.function.Predicate;
-
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Route;
@@ -12,11 +9,13 @@ import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.FindOffsets;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.Refusal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.ListOffsetsRequestData;

@@ -1,19 +1,18 @@
 package io.braid.internal.kafka.partition;
 
-import io.braid.internal.protocol.message.Grant;
-import java.util.function.Predicate;
-
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Steps;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.entry.Sequence;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.ListProducers;
 import io.braid.internal.protocol.message.ProducerRow;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.kafka.common.message.DescribeProducersRequestData;
 import org.apache.kafka.common.message.DescribeProducersResponseData;
 import org.apache.kafka.common.requests.DescribeProducersRequest;
@@ -39,7 +38,8 @@ public final class ProducerListing {
                     new DescribeProducersResponseData.TopicResponse().setName(topic.name());
             response.topics().add(answers);
             for (int index : new LinkedHashSet<>(topic.partitionIndexes())) {
-                Asked asked = new Asked(Topic.named(topic.name()), index, call.allowed(Grant.Action.READ, Grant.Kind.STREAM));
+                Asked asked =
+                        new Asked(Topic.named(topic.name()), index, call.allowed(Grant.Action.READ, Grant.Kind.STREAM));
                 all.add(asked);
                 answers.partitions().add(asked.answer);
             }

@@ -1,19 +1,17 @@
 package io.braid.internal.kafka.produce;
 
-import io.braid.internal.protocol.message.Grant;
-import java.util.function.Predicate;
-import io.braid.internal.kafka.transaction.Producers;
-
 import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Steps;
 import io.braid.internal.kafka.cluster.Topic;
+import io.braid.internal.kafka.transaction.Producers;
 import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.FindTransaction;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.JoinKafkaTransaction;
 import io.braid.internal.protocol.message.KafkaProducerId;
 import io.braid.internal.protocol.message.Produce;
@@ -25,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.protocol.Errors;

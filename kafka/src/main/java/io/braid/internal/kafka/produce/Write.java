@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.produce;
 
-import java.util.function.Predicate;
-
 import io.braid.internal.kafka.cluster.Partition;
 import io.braid.internal.kafka.cluster.Topic;
 import io.braid.internal.protocol.Limits;
@@ -13,6 +11,7 @@ import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.KafkaProducerId;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
+import java.util.function.Predicate;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.protocol.Errors;

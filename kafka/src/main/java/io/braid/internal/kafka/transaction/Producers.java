@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.transaction;
 
-import io.braid.internal.protocol.message.Grant;
-
 import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Partition;
@@ -11,6 +9,7 @@ import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.protocol.message.ClaimTransactionalId;
 import io.braid.internal.protocol.message.EndKafkaTransaction;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.InitKafkaProducer;
 import io.braid.internal.protocol.message.JoinKafkaTransaction;
 import io.braid.internal.protocol.message.KafkaProducerId;
@@ -107,12 +106,15 @@ public final class Producers {
     public void addPartitions(Call call, AddPartitionsToTxnRequest request) {
         AddPartitionsToTxnRequestData data = request.data();
         if (!admit(call, data.v3AndBelowTransactionalId())) {
- return;
- }
+            return;
+        }
         List<Partition> partitions = new ArrayList<>();
         data.v3AndBelowTopics()
                 .forEach(topic -> topic.partitions()
-                        .forEach(index -> partitions.add(new Partition(Topic.named(topic.name()), index, call.allowed(Grant.Action.WRITE, Grant.Kind.STREAM)))));
+                        .forEach(index -> partitions.add(new Partition(
+                                Topic.named(topic.name()),
+                                index,
+                                call.allowed(Grant.Action.WRITE, Grant.Kind.STREAM)))));
         Consumer<Failure> onFailure = failure -> call.fail(errorOf(failure, call.version() >= 2));
         routes.follow(
                 partitions,
@@ -136,8 +138,8 @@ public final class Producers {
     public void addOffsets(Call call, AddOffsetsToTxnRequest request) {
         AddOffsetsToTxnRequestData data = request.data();
         if (!admit(call, data.transactionalId())) {
- return;
- }
+            return;
+        }
         if (!call.seen(Grant.Kind.CONSUMER_GROUP).test(data.groupId())) {
             call.fail(Errors.GROUP_AUTHORIZATION_FAILED);
             return;
@@ -155,8 +157,8 @@ public final class Producers {
     public void end(Call call, EndTxnRequest request) {
         EndTxnRequestData data = request.data();
         if (!admit(call, data.transactionalId())) {
- return;
- }
+            return;
+        }
         KafkaProducerId producer = new KafkaProducerId(data.transactionalId(), data.producerId(), data.producerEpoch());
         Consumer<Failure> onFailure = failure -> call.fail(errorOf(failure, call.version() >= 2));
         LongConsumer end = number -> cluster.ask(

@@ -1,13 +1,12 @@
 package io.braid.internal.kafka.transaction;
 
-import io.braid.internal.protocol.message.Grant;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.Routes;
 import io.braid.internal.kafka.cluster.SafePattern;
 import io.braid.internal.kafka.wire.Call;
+import io.braid.internal.protocol.message.Grant;
 import io.braid.internal.protocol.message.ListKafkaProducers;
 import java.util.HashMap;
 import java.util.List;
@@ -79,8 +78,9 @@ public final class TransactionListings {
                                                 listed.producer().producerId()))
                                 && (data.durationFilter() < 0
                                         || (listed.beganMillis() >= 0 && listed.beganMillis() < latestMillis))
-                                && call.seen(Grant.Kind.TRANSACTIONAL_ID).test(listed.producer().transactionalId())
-&& matches.test(listed.producer().transactionalId());
+                                && call.seen(Grant.Kind.TRANSACTIONAL_ID)
+                                        .test(listed.producer().transactionalId())
+                                && matches.test(listed.producer().transactionalId());
                     };
                     listAfter("", wanted, call, response);
                 },
@@ -134,7 +134,8 @@ public final class TransactionListings {
                 failure -> call.fail(Errors.COORDINATOR_LOAD_IN_PROGRESS));
     }
 
-    private static DescribeTransactionsResponseData.TransactionState describe(Call call, String id, ListKafkaProducers.@Nullable Listed listed) {
+    private static DescribeTransactionsResponseData.TransactionState describe(
+            Call call, String id, ListKafkaProducers.@Nullable Listed listed) {
         DescribeTransactionsResponseData.TransactionState state =
                 new DescribeTransactionsResponseData.TransactionState().setTransactionalId(id);
         if (!call.seen(Grant.Kind.TRANSACTIONAL_ID).test(id)) {
@@ -144,9 +145,9 @@ public final class TransactionListings {
             return state.setErrorCode(Errors.TRANSACTIONAL_ID_NOT_FOUND.code());
         }
         for (ListKafkaProducers.NamedLane lane : listed.lanes()) {
- if (!call.seen(Grant.Kind.STREAM).test(lane.stream())) {
- continue;
- }
+            if (!call.seen(Grant.Kind.STREAM).test(lane.stream())) {
+                continue;
+            }
             if (state.topics().find(lane.stream()) == null) {
                 state.topics().add(new DescribeTransactionsResponseData.TopicData().setTopic(lane.stream()));
             }

@@ -1,23 +1,21 @@
 package io.braid.internal.kafka.wire;
 
-import io.netty.buffer.ByteBufUtil;
-import io.braid.internal.protocol.message.Grant;
-import io.braid.internal.protocol.wire.MalformedException;
-import io.braid.internal.protocol.access.NameSet;
-import io.braid.internal.protocol.access.Permits;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.braid.internal.protocol.Invariants;
+import io.braid.internal.protocol.access.NameSet;
+import io.braid.internal.protocol.access.Permits;
+import io.braid.internal.protocol.message.Grant;
+import io.braid.internal.protocol.wire.MalformedException;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.RequestHeaderData;
 import org.apache.kafka.common.protocol.ApiKeys;
-import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.protocol.Message;
 import org.apache.kafka.common.requests.AbstractRequest;

@@ -1,8 +1,8 @@
 package io.braid.internal.kafka.wire;
 
+import io.braid.internal.protocol.wire.MalformedException;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
-import io.braid.internal.protocol.wire.MalformedException;
 
 /**
  * A request's bytes, of which only so many fields may be read. Kafka's classes make an object for every few bytes, and

@@ -1,25 +1,21 @@
 package io.braid.internal.kafka.wire;
 
-import org.apache.kafka.common.protocol.ApiKeys;
-import io.braid.internal.protocol.rpc.Door;
-import io.braid.internal.protocol.message.ErrorCode;
-import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.access.User;
-
+import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.rpc.Door;
 import io.braid.internal.protocol.rpc.Intake;
-import io.braid.internal.protocol.rpc.RequestBudget;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.Socket;
+import io.braid.internal.protocol.tls.Tls;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.apache.kafka.common.protocol.ApiKeys;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The answering end of a Kafka client's connection.
@@ -67,7 +63,9 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
         return "/" + socket.toString().replaceFirst(":\\d+$", "");
     }
 
-    /** Of a connection that has been let in, as every one has whose requests reach a handler but that of ApiVersions. */
+    /**
+     * Of a connection that has been let in, as every one has whose requests reach a handler but that of ApiVersions.
+     */
     public User user() {
         return intake.user();
     }

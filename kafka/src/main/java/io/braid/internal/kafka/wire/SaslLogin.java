@@ -1,25 +1,26 @@
 package io.braid.internal.kafka.wire;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import io.braid.internal.protocol.rpc.Door;
-import io.braid.internal.protocol.message.ErrorCode;
-import org.apache.kafka.common.protocol.Errors;
-import io.braid.internal.protocol.message.Failure;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.access.LoginException;
 import io.braid.internal.protocol.access.Logins;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.RejectedExecutionException;
-import org.apache.kafka.common.requests.SaslAuthenticateRequest;
-import org.apache.kafka.common.message.SaslAuthenticateResponseData;
-import org.apache.kafka.common.requests.SaslHandshakeRequest;
-import org.apache.kafka.common.message.SaslHandshakeResponseData;
 import io.braid.internal.protocol.access.Scram;
-import io.braid.internal.protocol.runtime.Socket;
-import java.util.function.Supplier;
 import io.braid.internal.protocol.access.User;
-import static java.util.Objects.requireNonNull;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.rpc.Door;
+import io.braid.internal.protocol.runtime.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.kafka.common.message.SaslAuthenticateResponseData;
+import org.apache.kafka.common.message.SaslHandshakeResponseData;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.SaslAuthenticateRequest;
+import org.apache.kafka.common.requests.SaslHandshakeRequest;
+import org.jspecify.annotations.Nullable;
 
 /** The requests of a connection that has yet to log in, or has come without the TLS that its port needs. */
 final class SaslLogin {
@@ -76,7 +77,9 @@ final class SaslLogin {
             String reason = encryption == Socket.Encryption.MISSING ? needsTls() : "PLAIN needs TLS.";
             response.setMechanisms(encryption == Socket.Encryption.MISSING ? List.of(reason) : offered);
             connection.hangUpAfterAnswer(
-                    encryption == Socket.Encryption.MISSING || mechanism.equals(PLAIN) ? reason : "Its SASL mechanism is not offered.");
+                    encryption == Socket.Encryption.MISSING || mechanism.equals(PLAIN)
+                            ? reason
+                            : "Its SASL mechanism is not offered.");
             call.respond(response.setErrorCode(Errors.UNSUPPORTED_SASL_MECHANISM.code()));
             return;
         }

@@ -1,17 +1,18 @@
 package io.braid.internal.node.access;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.braid.internal.broker.lane.Lanes;
+import io.braid.internal.protocol.access.NameSet;
+import io.braid.internal.protocol.access.User;
+import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Grant;
-import io.braid.internal.protocol.entry.LaneId;
+import io.braid.internal.protocol.message.ResolveNames;
 import java.util.List;
 import org.agrona.collections.LongHashSet;
-import io.braid.internal.protocol.access.NameSet;
 import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.ResolveNames;
-import io.braid.internal.protocol.access.User;
-import static java.util.Objects.requireNonNullElse;
-import io.braid.internal.broker.lane.Lanes;
 
 /**
  * The checks of one request. An id whose name is not known counts as refused and is noted, and the request is judged

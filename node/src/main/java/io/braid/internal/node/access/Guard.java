@@ -1,13 +1,13 @@
 package io.braid.internal.node.access;
 
-import java.util.ArrayDeque;
-import io.netty.buffer.ByteBuf;
-import io.braid.internal.protocol.rpc.Endpoint;
-import io.braid.internal.protocol.runtime.Loop;
-import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.ResolveNames;
-import io.braid.internal.protocol.access.User;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.runtime.Loop;
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayDeque;
 
 /** Holds one native connection's requests to its user's permissions, and keeps their order. It lives on a core. */
 public final class Guard implements Endpoint {

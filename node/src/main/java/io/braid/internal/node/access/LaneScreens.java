@@ -1,16 +1,16 @@
 package io.braid.internal.node.access;
-import io.braid.internal.broker.core.Refusals;
 
-import java.util.ArrayList;
+import io.braid.internal.broker.core.Refusals;
+import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
-import java.util.function.Function;
 import io.braid.internal.protocol.message.Grant;
-import io.braid.internal.protocol.Limits;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.message.Request;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Judges the requests that name lanes by id. */
 final class LaneScreens {

@@ -3,20 +3,20 @@ package io.braid.internal.node.access;
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.DescribeConsumerGroup;
 import io.braid.internal.protocol.message.Failure;
-import java.util.function.Function;
 import io.braid.internal.protocol.message.Grant;
-import java.util.List;
 import io.braid.internal.protocol.message.ListConsumerGroups;
 import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.ListTransactions;
 import io.braid.internal.protocol.message.LookupStreams;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.StreamEntry;
-import io.netty.buffer.Unpooled;
 import io.braid.internal.protocol.message.WatchStreams;
+import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.Unpooled;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Leaves out of listings what the user may not see. A client goes on from a page's last item, so a page of which
@@ -32,7 +32,8 @@ final class ListingScreens {
         Predicate<String> seen = check.seen(Grant.Kind.STREAM).or(ConsumerGroupRequest.HOME_STREAM::equals);
         List<String> names = request.names();
         // No stream has the empty name, and the answer counts the names by their places.
-        List<String> asked = names.stream().map(name -> seen.test(name) ? name : "").toList();
+        List<String> asked =
+                names.stream().map(name -> seen.test(name) ? name : "").toList();
         return Verdict.edited(
                 new LookupStreams(asked, request.listener()),
                 found -> new LookupStreams.Result(
@@ -56,7 +57,8 @@ final class ListingScreens {
         return paged(request, page -> {
             List<StreamEntry> shown = seenStreams(check, page.streams());
             String next = shown.isEmpty() && page.more()
-                    ? check.seen(Grant.Kind.STREAM).firstAbove(last(page.streams()).name())
+                    ? check.seen(Grant.Kind.STREAM)
+                            .firstAbove(last(page.streams()).name())
                     : null;
             if (next == null) {
                 return new Page<>(new ListStreams.Result(shown, page.more() && !shown.isEmpty(), page.version()), null);
@@ -72,7 +74,9 @@ final class ListingScreens {
             List<String> shown = only(page.names(), check.seen(Grant.Kind.CONSUMER_GROUP));
             return new Page<>(
                     new ListConsumerGroups.Result(shown, page.more()),
-                    shown.isEmpty() && page.more() ? new ListConsumerGroups(request.logId(), last(page.names())) : null);
+                    shown.isEmpty() && page.more()
+                            ? new ListConsumerGroups(request.logId(), last(page.names()))
+                            : null);
         });
     }
 
@@ -87,7 +91,10 @@ final class ListingScreens {
             return new Page<>(
                     new DescribeConsumerGroup.Result(page.exists(), page.members(), shown, page.more()),
                     shown.isEmpty() && page.more()
-                            ? new DescribeConsumerGroup(request.logId(), request.consumerGroup(), last(page.lanes()).laneId())
+                            ? new DescribeConsumerGroup(
+                                    request.logId(),
+                                    request.consumerGroup(),
+                                    last(page.lanes()).laneId())
                             : null);
         });
     }
@@ -95,26 +102,31 @@ final class ListingScreens {
     static Verdict<ListTransactions.Result> transactions(Check check, ListTransactions request) {
         return paged(request, page -> {
             List<ListTransactions.Listed> shown = only(
-                    page.transactions(), listed -> check.seen(Grant.Kind.TRANSACTIONAL_ID).test(listed.transactionalId()));
+                    page.transactions(),
+                    listed -> check.seen(Grant.Kind.TRANSACTIONAL_ID).test(listed.transactionalId()));
             return new Page<>(
                     new ListTransactions.Result(shown, page.more()),
                     shown.isEmpty() && page.more()
-                            ? new ListTransactions(request.prefix(), last(page.transactions()).transaction())
+                            ? new ListTransactions(
+                                    request.prefix(), last(page.transactions()).transaction())
                             : null);
         });
     }
 
     private static <R> Verdict<R> paged(Request<R> request, Function<R, Page<R>> screen) {
-        return (next, payload, reply) -> next.call(request, payload, Reply.of(
-                response -> {
-                    Page<R> page = screen.apply(response);
-                    if (page.instead == null) {
-                        reply.ok(page.shown);
-                    } else {
-                        paged(page.instead, screen).carryOut(next, Unpooled.EMPTY_BUFFER, reply);
-                    }
-                },
-                reply::fail));
+        return (next, payload, reply) -> next.call(
+                request,
+                payload,
+                Reply.of(
+                        response -> {
+                            Page<R> page = screen.apply(response);
+                            if (page.instead == null) {
+                                reply.ok(page.shown);
+                            } else {
+                                paged(page.instead, screen).carryOut(next, Unpooled.EMPTY_BUFFER, reply);
+                            }
+                        },
+                        reply::fail));
     }
 
     private static List<StreamEntry> seenStreams(Check check, List<StreamEntry> streams) {

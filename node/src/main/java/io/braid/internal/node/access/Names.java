@@ -1,10 +1,10 @@
 package io.braid.internal.node.access;
 
-import java.util.EnumMap;
-import org.agrona.collections.Long2ObjectHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.message.ResolveNames;
+import java.util.EnumMap;
+import java.util.Map;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What one core remembers of the names behind ids, so that permissions are checked without the coordinator. */
 public final class Names {

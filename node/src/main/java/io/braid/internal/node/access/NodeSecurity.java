@@ -1,26 +1,31 @@
 package io.braid.internal.node.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.client.Braid;
 import io.braid.internal.client.BraidClient;
-import java.time.Duration;
-
-import io.braid.internal.protocol.tls.Credentials;
 import io.braid.internal.protocol.access.Login;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.Scram;
-import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.Verifier;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.braid.internal.protocol.tls.Credentials;
+import io.braid.internal.protocol.tls.Tls;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node's TLS and secrets, as read from where its settings say.
  *
  * @param secret that of the cluster, or null when it has no users
  */
-public record NodeSecurity(@Nullable Tls tls, @Nullable String secret, @Nullable String adminPassword) {
-    /** The secret is long and random, so it needs no salt of its own, and nodes can hash it once for all connections. */
+public record NodeSecurity(
+        @Nullable Tls tls,
+        @Nullable String secret,
+        @Nullable String adminPassword) {
+    /**
+     * The secret is long and random, so it needs no salt of its own, and nodes can hash it once for all connections.
+     */
     private static final byte[] NODE_SALT = "a node of a Braid cluster".getBytes(UTF_8);
 
     /** How this node calls others. */

@@ -1,23 +1,23 @@
 package io.braid.internal.node.access;
-import io.braid.internal.broker.core.Refusals;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.netty.buffer.ByteBuf;
+import io.braid.internal.broker.core.Refusals;
+import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.Chunk;
-import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Grant;
-import org.agrona.collections.IntArrayList;
-import io.braid.internal.protocol.Limits;
-import java.util.List;
-import java.util.NavigableMap;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Refusal;
+import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.agrona.collections.IntArrayList;
 
 /** Takes out of a produce request the chunks that its user may not write, and lets the others through. */
 final class ProduceScreen implements Verdict<Produce.Result> {
@@ -44,7 +44,9 @@ final class ProduceScreen implements Verdict<Produce.Result> {
             for (int i = 0; i < section.chunks(); i++) {
                 long left = Math.min(end, payload.writerIndex()) - chunk;
                 int length = left < Chunk.MIN_BYTES ? 0 : Entry.length(payload, chunk);
-                if (length < Chunk.MIN_BYTES || length > left || Entry.headerLength(payload, chunk) != Chunk.ENVELOPE_BYTES) {
+                if (length < Chunk.MIN_BYTES
+                        || length > left
+                        || Entry.headerLength(payload, chunk) != Chunk.ENVELOPE_BYTES) {
                     return Verdict.refused(MALFORMED);
                 }
                 screen.take(check, payload, chunk);
@@ -85,7 +87,8 @@ final class ProduceScreen implements Verdict<Produce.Result> {
                 }
             }
             if (indexes.size() > chunksBefore) {
-                sections.add(new Produce.Section(section.logId(), indexes.size() - chunksBefore, kept.writerIndex() - bytesBefore));
+                sections.add(new Produce.Section(
+                        section.logId(), indexes.size() - chunksBefore, kept.writerIndex() - bytesBefore));
             }
         }
         payload.release();

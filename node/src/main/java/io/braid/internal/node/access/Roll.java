@@ -1,36 +1,35 @@
 package io.braid.internal.node.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.ongres.scram.common.ScramFunctions;
+import com.ongres.scram.common.ScramMechanism;
 import io.braid.internal.kafka.login.Directory;
 import io.braid.internal.kafka.login.PlainProof;
 import io.braid.internal.kafka.login.ScramProof;
-import com.ongres.scram.common.ScramFunctions;
-
-import static java.util.Objects.requireNonNull;
-
-import io.braid.internal.protocol.message.Account;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.Arrays;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import io.braid.internal.protocol.message.ErrorCode;
-import java.util.concurrent.Executor;
-import io.braid.internal.protocol.message.Failure;
-import java.util.HashMap;
-import java.util.List;
 import io.braid.internal.protocol.access.LoginException;
 import io.braid.internal.protocol.access.Logins;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.access.Permits;
 import io.braid.internal.protocol.access.Scram;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import io.braid.internal.protocol.access.User;
+import io.braid.internal.protocol.message.Account;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Verifier;
 import io.braid.internal.protocol.message.WatchAccounts;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.security.MessageDigest;
-import com.ongres.scram.common.ScramMechanism;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The users that a node knows. One thread changes it, and any may log in. */
 public final class Roll implements Logins, Directory, AutoCloseable {
@@ -45,7 +44,12 @@ public final class Roll implements Logins, Directory, AutoCloseable {
     private final byte[] decoyKey;
     private final Map<String, Entry> builtIn = new HashMap<>();
     private final ThreadPoolExecutor hasher = new ThreadPoolExecutor(
-            1, 1, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(MAX_WAITING_HASHES), new DefaultThreadFactory("braid-login", true));
+            1,
+            1,
+            1,
+            TimeUnit.MINUTES,
+            new ArrayBlockingQueue<>(MAX_WAITING_HASHES),
+            new DefaultThreadFactory("braid-login", true));
 
     /** Null until the coordinator has been heard. It is replaced, never changed. */
     private volatile @Nullable Map<String, Entry> stored;
@@ -57,11 +61,17 @@ public final class Roll implements Logins, Directory, AutoCloseable {
         String adminPassword = security.adminPassword();
         if (adminPassword != null) {
             // Salts that differed between the nodes would tell that it exists.
-            builtIn.put(Account.ADMIN, new Entry(
-                    new User(Account.ADMIN, Permits.ALL),
-                    Scram.MECHANISMS.stream()
-                            .map(mechanism -> Scram.verifierOf(mechanism, adminPassword, saltFor(Account.ADMIN, mechanism), Scram.ITERATIONS))
-                            .toList()));
+            builtIn.put(
+                    Account.ADMIN,
+                    new Entry(
+                            new User(Account.ADMIN, Permits.ALL),
+                            Scram.MECHANISMS.stream()
+                                    .map(mechanism -> Scram.verifierOf(
+                                            mechanism,
+                                            adminPassword,
+                                            saltFor(Account.ADMIN, mechanism),
+                                            Scram.ITERATIONS))
+                                    .toList()));
         }
         hasher.allowCoreThreadTimeOut(true);
     }
@@ -82,7 +92,9 @@ public final class Roll implements Logins, Directory, AutoCloseable {
             Entry known = before.get(account.name());
             User user = known != null ? known.user : new User(account.name(), Permits.NONE);
             boolean newPassword = known != null
-                    && !Arrays.equals(known.verifiers.get(0).storedKey(), account.verifiers().get(0).storedKey());
+                    && !Arrays.equals(
+                            known.verifiers.get(0).storedKey(),
+                            account.verifiers().get(0).storedKey());
             after.put(account.name(), new Entry(user.follow(account, newPassword), account.verifiers()));
         }
         stored = after;
@@ -154,7 +166,8 @@ public final class Roll implements Logins, Directory, AutoCloseable {
     }
 
     private byte[] saltFor(String name, String mechanism) {
-        byte[] mac = ScramFunctions.hmac(ScramMechanism.SCRAM_SHA_256, decoyKey, (mechanism + " " + name).getBytes(UTF_8));
+        byte[] mac =
+                ScramFunctions.hmac(ScramMechanism.SCRAM_SHA_256, decoyKey, (mechanism + " " + name).getBytes(UTF_8));
         return Arrays.copyOf(mac, Scram.SALT_BYTES);
     }
 }

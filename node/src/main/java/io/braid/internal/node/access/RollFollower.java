@@ -1,11 +1,11 @@
 package io.braid.internal.node.access;
 
-import io.braid.internal.protocol.runtime.Backoff;
+import io.braid.internal.protocol.message.WatchAccounts;
 import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.runtime.Backoff;
+import io.braid.internal.protocol.runtime.Loop;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.braid.internal.protocol.runtime.Loop;
-import io.braid.internal.protocol.message.WatchAccounts;
 
 /** Keeps a {@link Roll} up with the coordinator. Without one, the users stay as they were last heard of. */
 public final class RollFollower {
@@ -28,7 +28,10 @@ public final class RollFollower {
     }
 
     public void watch() {
-        coordinator.call(new WatchAccounts(nodeId, version, WAIT_MILLIS), this::onChanges, failure -> backoff.retry(this::watch));
+        coordinator.call(
+                new WatchAccounts(nodeId, version, WAIT_MILLIS),
+                this::onChanges,
+                failure -> backoff.retry(this::watch));
     }
 
     private void onChanges(WatchAccounts.Result changes) {

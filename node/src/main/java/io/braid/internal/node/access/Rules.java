@@ -1,10 +1,17 @@
 package io.braid.internal.node.access;
 
+import static io.braid.internal.protocol.message.Grant.Action.ADMIN;
+import static io.braid.internal.protocol.message.Grant.Action.CREATE;
+import static io.braid.internal.protocol.message.Grant.Action.READ;
+import static io.braid.internal.protocol.message.Grant.Action.WRITE;
+import static io.braid.internal.protocol.message.Grant.Kind.CLUSTER;
+import static io.braid.internal.protocol.message.Grant.Kind.CONSUMER_GROUP;
+import static io.braid.internal.protocol.message.Grant.Kind.STREAM;
+import static io.braid.internal.protocol.message.Grant.Kind.TRANSACTIONAL_ID;
+
 import io.braid.internal.protocol.message.AbortTransactions;
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.message.AlterStream;
-import java.util.function.BiFunction;
-import io.netty.buffer.ByteBuf;
 import io.braid.internal.protocol.message.ChangeNode;
 import io.braid.internal.protocol.message.ChangeUser;
 import io.braid.internal.protocol.message.ClaimTransactionalId;
@@ -23,7 +30,6 @@ import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.message.Grant;
-import java.util.HashMap;
 import io.braid.internal.protocol.message.Identify;
 import io.braid.internal.protocol.message.JoinConsumerGroup;
 import io.braid.internal.protocol.message.LeaveConsumerGroup;
@@ -34,25 +40,20 @@ import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.ListTransactions;
 import io.braid.internal.protocol.message.ListUsers;
 import io.braid.internal.protocol.message.LookupStreams;
-import java.util.Map;
 import io.braid.internal.protocol.message.MemberHeartbeat;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.NewProducer;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.message.OffsetRange;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Rebalance;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.TrimLanes;
 import io.braid.internal.protocol.message.WatchStreams;
-import static io.braid.internal.protocol.message.Grant.Kind.CLUSTER;
-import static io.braid.internal.protocol.message.Grant.Kind.TRANSACTIONAL_ID;
-import static io.braid.internal.protocol.message.Grant.Kind.CONSUMER_GROUP;
-import static io.braid.internal.protocol.message.Grant.Kind.STREAM;
-import static io.braid.internal.protocol.message.Grant.Action.ADMIN;
-import static io.braid.internal.protocol.message.Grant.Action.CREATE;
-import static io.braid.internal.protocol.message.Grant.Action.WRITE;
-import static io.braid.internal.protocol.message.Grant.Action.READ;
+import io.netty.buffer.ByteBuf;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The permission that each native request needs. A request that has no rule is refused. */
 final class Rules {
@@ -84,7 +85,8 @@ final class Rules {
         Rule<Request<R>, R> rule = (Rule<Request<R>, R>) BY_REQUEST.get(request.getClass());
         return rule != null
                 ? rule.judge(check, request, payload)
-                : Verdict.refused(ErrorCode.UNSUPPORTED.because("No rule lets a user send " + MessageType.of(request) + "."));
+                : Verdict.refused(
+                        ErrorCode.UNSUPPORTED.because("No rule lets a user send " + MessageType.of(request) + "."));
     }
 
     private static void forStreams() {
@@ -97,24 +99,40 @@ final class Rules {
     }
 
     private static void forLanes() {
-        need(NewProducer.class, (check, request) -> check.user().permits().mayProduce()
-                ? null
-                : check.user().lacks("the permission write on any stream"));
+        need(
+                NewProducer.class,
+                (check, request) -> check.user().permits().mayProduce()
+                        ? null
+                        : check.user().lacks("the permission write on any stream"));
         BY_REQUEST.put(Produce.class, (Rule<Produce, Produce.Result>) ProduceScreen::judge);
         screen(Fetch.class, LaneScreens::fetch);
-        screen(FindOffsets.class, (check, request) -> LaneScreens.all(
-                check, null, request.laneIds(), ids -> new FindOffsets(request.logId(), ids, request.timestamp())));
-        screen(DescribeLanes.class, (check, request) ->
-                LaneScreens.all(check, null, request.laneIds(), ids -> new DescribeLanes(request.logId(), ids)));
-        screen(TrimLanes.class, (check, request) -> LaneScreens.all(
-                check, ADMIN, request.laneIds(), ids -> new TrimLanes(request.logId(), ids, request.offsets())));
+        screen(
+                FindOffsets.class,
+                (check, request) -> LaneScreens.all(
+                        check,
+                        null,
+                        request.laneIds(),
+                        ids -> new FindOffsets(request.logId(), ids, request.timestamp())));
+        screen(
+                DescribeLanes.class,
+                (check, request) -> LaneScreens.all(
+                        check, null, request.laneIds(), ids -> new DescribeLanes(request.logId(), ids)));
+        screen(
+                TrimLanes.class,
+                (check, request) -> LaneScreens.all(
+                        check,
+                        ADMIN,
+                        request.laneIds(),
+                        ids -> new TrimLanes(request.logId(), ids, request.offsets())));
         need(ListGroups.class, (check, request) -> check.onLane(null, request.laneId()));
     }
 
     private static void forConsumerGroups() {
-        need(CreateConsumerGroupHome.class, (check, request) -> check.seen(CONSUMER_GROUP).isEmpty()
-                ? check.user().lacks("any permission on consumer groups")
-                : null);
+        need(
+                CreateConsumerGroupHome.class,
+                (check, request) -> check.seen(CONSUMER_GROUP).isEmpty()
+                        ? check.user().lacks("any permission on consumer groups")
+                        : null);
         need(JoinConsumerGroup.class, (check, request) -> check.on(CONSUMER_GROUP, READ, request.consumerGroup()));
         need(MemberHeartbeat.class, (check, request) -> check.on(CONSUMER_GROUP, READ, request.consumerGroup()));
         need(LeaveConsumerGroup.class, (check, request) -> check.on(CONSUMER_GROUP, READ, request.consumerGroup()));
@@ -125,12 +143,19 @@ final class Rules {
     }
 
     private static void forTransactions() {
-        need(ClaimTransactionalId.class, (check, request) -> check.on(TRANSACTIONAL_ID, WRITE, request.transactionalId()));
-        need(EndTransaction.class, (check, request) -> check.onProducer(request.transaction().producerId()));
+        need(
+                ClaimTransactionalId.class,
+                (check, request) -> check.on(TRANSACTIONAL_ID, WRITE, request.transactionalId()));
+        need(
+                EndTransaction.class,
+                (check, request) -> check.onProducer(request.transaction().producerId()));
         need(DecidePrepared.class, (check, request) -> check.onPrepared(request.serial()));
-        need(AbortTransactions.class, (check, request) -> check.user().permits().to(WRITE, TRANSACTIONAL_ID).covers(request.prefix())
-                ? null
-                : check.user().lacks("the permission write on that whole prefix of transactional ids"));
+        need(
+                AbortTransactions.class,
+                (check, request) ->
+                        check.user().permits().to(WRITE, TRANSACTIONAL_ID).covers(request.prefix())
+                                ? null
+                                : check.user().lacks("the permission write on that whole prefix of transactional ids"));
         screen(ListTransactions.class, ListingScreens::transactions);
     }
 
@@ -138,7 +163,8 @@ final class Rules {
     private static @Nullable Failure commit(Check check, CommitOffsets request) {
         Failure refusal = check.on(CONSUMER_GROUP, null, request.consumerGroup());
         if (refusal == null) {
-            refusal = check.onStreams(READ, request.ranges().stream().map(OffsetRange::stream).toList());
+            refusal = check.onStreams(
+                    READ, request.ranges().stream().map(OffsetRange::stream).toList());
         }
         return refusal != null || request.transaction().equals(CommitOffsets.NO_TRANSACTION)
                 ? refusal

@@ -1,12 +1,12 @@
 package io.braid.internal.node.access;
 
-import io.netty.buffer.ByteBuf;
-import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.message.Failure;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Reply;
+import io.netty.buffer.ByteBuf;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is to become of a request. Making one has no effect, since it may be dropped and made again.
@@ -32,6 +32,8 @@ interface Verdict<R> {
     /** Passes the request on, and changes its response. */
     static <R> Verdict<R> edited(Request<R> request, UnaryOperator<R> edit) {
         return (next, payload, reply) -> next.call(
-                request, payload, Reply.withPayload((response, data) -> reply.ok(edit.apply(response), data), reply::fail));
+                request,
+                payload,
+                Reply.withPayload((response, data) -> reply.ok(edit.apply(response), data), reply::fail));
     }
 }

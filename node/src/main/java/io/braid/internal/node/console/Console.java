@@ -1,7 +1,5 @@
 package io.braid.internal.node.console;
 
-import java.util.function.BiFunction;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
@@ -18,7 +16,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** The console's routes. */
 public final class Console implements AutoCloseable {

@@ -1,17 +1,17 @@
 package io.braid.internal.node.console;
 
-import io.braid.internal.protocol.tls.Credentials;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import io.braid.internal.protocol.access.User;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.BraidException;
 import io.braid.client.BraidException.Reason;
 import io.braid.internal.client.BraidClient;
 import io.braid.internal.client.admin.BraidAdmin;
+import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.tls.Credentials;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A node's client of its own cluster. It connects when it is first needed. For any thread. */
@@ -43,8 +43,13 @@ public final class OwnClient implements AutoCloseable {
         if (user.isBuiltIn() || closed) {
             return this;
         }
-        OwnClient deputy = deputies.computeIfAbsent(user.name(), name ->
-                new OwnClient(node, new Credentials(credentials.tls(), requireNonNull(credentials.login()).actingFor(name))));
+        OwnClient deputy = deputies.computeIfAbsent(
+                user.name(),
+                name -> new OwnClient(
+                        node,
+                        new Credentials(
+                                credentials.tls(),
+                                requireNonNull(credentials.login()).actingFor(name))));
         if (deputies.size() > MAX_DEPUTIES) {
             requireNonNull(deputies.remove(deputies.keySet().iterator().next())).close();
         }

@@ -1,10 +1,8 @@
 package io.braid.internal.node.http;
 
-import io.braid.internal.protocol.access.User;
-import io.netty.handler.ssl.SslHandler;
-
 import static java.util.Objects.requireNonNull;
 
+import io.braid.internal.protocol.access.User;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -18,6 +16,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.timeout.IdleStateEvent;
 import java.util.ArrayDeque;
 import java.util.Map;

@@ -1,20 +1,19 @@
 package io.braid.internal.node.http;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
-import io.braid.internal.protocol.tls.Tls;
-
 import io.braid.internal.protocol.netty.NettyListener;
 import io.braid.internal.protocol.netty.NettyLoop;
 import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.tls.Tls;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
 import io.netty.handler.timeout.IdleStateHandler;
 import java.io.IOException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,7 +39,8 @@ public final class HttpServer implements AutoCloseable {
     /** The one that has been silent longest first. Past the limit it makes room, so none can keep a probe out. */
     private final Set<Channel> connections = new LinkedHashSet<>();
 
-    public HttpServer(String threadName, Address address, Porter porter, Map<String, Handler> routes) throws IOException {
+    public HttpServer(String threadName, Address address, Porter porter, Map<String, Handler> routes)
+            throws IOException {
         this.porter = porter;
         this.routes = Map.copyOf(routes);
         this.loop = NettyLoop.forSockets(threadName, fault -> LOG.error("A fault in the HTTP server.", fault));

@@ -1,23 +1,24 @@
 package io.braid.internal.node.http;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.braid.internal.node.access.Roll;
+import io.braid.internal.protocol.access.LoginException;
+import io.braid.internal.protocol.access.User;
+import io.braid.internal.protocol.tls.Tls;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.util.Locale;
-import io.braid.internal.protocol.access.LoginException;
-import java.util.regex.Matcher;
 import io.netty.util.NetUtil;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.concurrent.RejectedExecutionException;
-import io.braid.internal.node.access.Roll;
-import java.util.Set;
-import io.braid.internal.protocol.tls.Tls;
-import io.braid.internal.protocol.access.User;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Base64;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Decides who an HTTP request is from, and whether it is let in. */
 public final class Porter {
@@ -95,7 +96,12 @@ public final class Porter {
         String header = request.headers().get(HttpHeaderNames.AUTHORIZATION, "");
         try {
             return header.regionMatches(true, 0, BASIC, 0, BASIC.length())
-                    ? new String(Base64.getDecoder().decode(header.substring(BASIC.length()).strip()), UTF_8).split(":", 2)
+                    ? new String(
+                                    Base64.getDecoder()
+                                            .decode(header.substring(BASIC.length())
+                                                    .strip()),
+                                    UTF_8)
+                            .split(":", 2)
                     : new String[0];
         } catch (IllegalArgumentException notBase64) {
             return new String[0];

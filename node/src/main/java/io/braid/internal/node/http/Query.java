@@ -1,7 +1,6 @@
 package io.braid.internal.node.http;
 
 import io.braid.internal.protocol.access.User;
-
 import java.util.List;
 import java.util.Map;
 

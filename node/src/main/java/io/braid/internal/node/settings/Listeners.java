@@ -1,19 +1,18 @@
 package io.braid.internal.node.settings;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.LinkedHashMap;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
-
 import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.runtime.Address;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Works out a node's ports from its settings. */
 final class Listeners {
@@ -66,7 +65,10 @@ final class Listeners {
             throw given.wrong(SecurityKeys.HTTP_HOSTS, "It has no effect with http.listen=none.");
         }
         Stream<Address> own = Stream.concat(all.stream().map(Listener::advertised), bound(http).values().stream());
-        return Stream.of(Stream.of("localhost"), own.map(Address::host), named.stream().flatMap(List::stream))
+        return Stream.of(
+                        Stream.of("localhost"),
+                        own.map(Address::host),
+                        named.stream().flatMap(List::stream))
                 .flatMap(Function.identity())
                 .map(host -> host.toLowerCase(Locale.ROOT))
                 .collect(Collectors.toUnmodifiableSet());

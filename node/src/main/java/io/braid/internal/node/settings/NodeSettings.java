@@ -1,7 +1,6 @@
 package io.braid.internal.node.settings;
 
 import io.braid.internal.node.access.NodeSecurity;
-
 import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.Role;
 import io.braid.internal.protocol.runtime.Address;

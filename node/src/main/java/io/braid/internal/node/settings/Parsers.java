@@ -67,7 +67,8 @@ final class Parsers {
     }
 
     static List<String> hosts(String text) {
-        List<String> hosts = Arrays.stream(text.split(",", -1)).map(String::strip).toList();
+        List<String> hosts =
+                Arrays.stream(text.split(",", -1)).map(String::strip).toList();
         if (!hosts.stream().allMatch(host -> host.matches("[A-Za-z0-9._-]+"))) {
             throw new IllegalArgumentException("Write host names without ports, with commas between them.");
         }

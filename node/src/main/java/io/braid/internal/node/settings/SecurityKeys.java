@@ -1,7 +1,7 @@
 package io.braid.internal.node.settings;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The settings that say who may come in. {@link Settings} lists them with the others. */
 final class SecurityKeys {
@@ -14,7 +14,8 @@ final class SecurityKeys {
             "secret",
             "none",
             KEPT,
-            "Where the cluster's secret is: " + LEAST_SECRET_LENGTH + " to 256 random characters, the same on every node."
+            "Where the cluster's secret is: " + LEAST_SECRET_LENGTH
+                    + " to 256 random characters, the same on every node."
                     + " With it, nodes prove that they belong, and clients need a user.",
             Parsers::secretPlace);
     static final Setting<String> ADMIN_PASSWORD = new Setting<>(

@@ -1,16 +1,16 @@
 package io.braid.internal.node.settings;
 
-import io.braid.internal.protocol.runtime.Address;
-import java.net.InetAddress;
-import java.util.Map;
 import io.braid.internal.node.access.NodeSecurity;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.braid.internal.protocol.access.Secrets;
-import java.util.stream.Stream;
+import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.tls.TlsFiles;
+import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the settings of {@link SecurityKeys} against each other, and reads the files and variables that they name. */
 final class SecurityLoader {
@@ -67,11 +67,13 @@ final class SecurityLoader {
         if (certificate == null) {
             return null;
         }
-        TlsFiles files = new TlsFiles(given.find(SecurityKeys.AUTHORITY).orElse(null), certificate, given.get(SecurityKeys.KEY));
+        TlsFiles files =
+                new TlsFiles(given.find(SecurityKeys.AUTHORITY).orElse(null), certificate, given.get(SecurityKeys.KEY));
         try {
             return new Tls(files, given.get(SecurityKeys.CLIENT_CERTIFICATES));
         } catch (IllegalArgumentException e) {
-            throw new SettingsException("One of tls.certificate, tls.key and tls.authority is wrong. " + e.getMessage());
+            throw new SettingsException(
+                    "One of tls.certificate, tls.key and tls.authority is wrong. " + e.getMessage());
         }
     }
 
@@ -82,7 +84,9 @@ final class SecurityLoader {
         }
         String name = place.substring(place.indexOf(':') + 1);
         try {
-            return place.startsWith("env:") ? Secrets.inVariable(name, System.getenv()) : Secrets.inFile(Parsers.file(name));
+            return place.startsWith("env:")
+                    ? Secrets.inVariable(name, System.getenv())
+                    : Secrets.inFile(Parsers.file(name));
         } catch (IllegalArgumentException e) {
             throw given.wrong(setting, String.valueOf(e.getMessage()));
         }

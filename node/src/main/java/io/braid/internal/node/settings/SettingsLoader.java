@@ -10,7 +10,17 @@ import java.util.TreeMap;
 
 /** Gathers settings from several sources, and remembers where each came from. A later source wins. */
 public final class SettingsLoader {
-    private static final Set<String> OTHER_VARIABLES = Set.of("BRAID_SERVERS", "BRAID_JAVA_OPTS", "BRAID_USER", "BRAID_PASSWORD", "BRAID_PASSWORD_FILE", "BRAID_MECHANISM", "BRAID_TLS", "BRAID_CA_FILE", "BRAID_CERT_FILE", "BRAID_KEY_FILE");
+    private static final Set<String> OTHER_VARIABLES = Set.of(
+            "BRAID_SERVERS",
+            "BRAID_JAVA_OPTS",
+            "BRAID_USER",
+            "BRAID_PASSWORD",
+            "BRAID_PASSWORD_FILE",
+            "BRAID_MECHANISM",
+            "BRAID_TLS",
+            "BRAID_CA_FILE",
+            "BRAID_CERT_FILE",
+            "BRAID_KEY_FILE");
 
     private final Map<String, Given> given = new TreeMap<>();
 

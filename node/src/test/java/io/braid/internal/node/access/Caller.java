@@ -1,21 +1,21 @@
 package io.braid.internal.node.access;
 
-import io.braid.internal.protocol.runtime.Address;
-import io.netty.buffer.ByteBuf;
-import java.util.concurrent.CompletableFuture;
-import io.braid.internal.protocol.rpc.Connection;
-import io.braid.internal.protocol.tls.Credentials;
-import java.time.Duration;
-import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.access.Login;
+import io.braid.internal.protocol.access.Scram;
+import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.netty.NettyLoop;
 import io.braid.internal.protocol.netty.NettyNetwork;
+import io.braid.internal.protocol.rpc.Connection;
 import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.protocol.message.Request;
-import io.braid.internal.protocol.access.Scram;
+import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.tls.Credentials;
 import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.tls.TlsFiles;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /** A connection on which a test sends exactly the native requests that it means to. */
 final class Caller implements AutoCloseable {

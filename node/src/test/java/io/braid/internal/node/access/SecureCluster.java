@@ -1,28 +1,28 @@
 package io.braid.internal.node.access;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import io.braid.client.Braid;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.nio.file.Files;
-import io.braid.internal.node.FreePorts;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import io.braid.internal.node.settings.NodeSettings;
-import java.nio.file.Path;
 import io.braid.client.Permission;
 import io.braid.client.Resource;
 import io.braid.client.Security;
 import io.braid.client.SendException;
-import java.io.UncheckedIOException;
 import io.braid.client.Users;
+import io.braid.internal.node.FreePorts;
 import io.braid.internal.node.Node;
-import io.netty.handler.ssl.SslContextBuilder;
+import io.braid.internal.node.settings.NodeSettings;
 import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.net.ssl.SSLContext;
 
 /** Nodes in this process with TLS and users, and their files in a temporary folder. */
@@ -66,9 +66,11 @@ public final class SecureCluster implements AutoCloseable {
         settings.put("kafka.listen", address(id, 1));
         settings.put("http.listen", address(id, 2));
         settings.put("kafka.rebalance-delay", "0s");
-        settings.put("coordinators", IntStream.range(0, count < 3 ? 1 : 3)
-                .mapToObj(voter -> voter + "@" + address(voter) + ":" + ports.get(PORTS * voter + 3))
-                .collect(Collectors.joining(",")));
+        settings.put(
+                "coordinators",
+                IntStream.range(0, count < 3 ? 1 : 3)
+                        .mapToObj(voter -> voter + "@" + address(voter) + ":" + ports.get(PORTS * voter + 3))
+                        .collect(Collectors.joining(",")));
         settings.put("auth.secret", "file:" + folder.resolve("secret"));
         settings.put("auth.admin-password", "file:" + folder.resolve("password"));
         settings.put("tls.certificate", folder.resolve("node.pem").toString());
@@ -96,7 +98,9 @@ public final class SecureCluster implements AutoCloseable {
     }
 
     public Security tls() {
-        return "".equals(more.get("tls.certificate")) ? Security.none() : Security.none().withAuthority(folder.resolve("ca.pem"));
+        return "".equals(more.get("tls.certificate"))
+                ? Security.none()
+                : Security.none().withAuthority(folder.resolve("ca.pem"));
     }
 
     public Security as(String user) {
@@ -131,7 +135,10 @@ public final class SecureCluster implements AutoCloseable {
     }
 
     public SSLContext sslContext() throws Exception {
-        return ((JdkSslContext) SslContextBuilder.forClient().trustManager(folder.resolve("ca.pem").toFile()).build()).context();
+        return ((JdkSslContext) SslContextBuilder.forClient()
+                        .trustManager(folder.resolve("ca.pem").toFile())
+                        .build())
+                .context();
     }
 
     public void write(String name, Authority.Issued issued) {

@@ -1,12 +1,11 @@
 package io.braid.internal.node.metrics;
 
-import io.braid.internal.protocol.tls.Credentials;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.braid.internal.node.console.OwnClient;
 import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.tls.Credentials;
 import io.braid.node.EmbeddedCluster;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import org.junit.jupiter.api.Test;

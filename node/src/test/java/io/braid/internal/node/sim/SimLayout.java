@@ -1,7 +1,5 @@
 package io.braid.internal.node.sim;
 
-import io.braid.internal.protocol.rpc.DoorLimits;
-
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
 import io.braid.internal.kafka.cluster.KafkaConfig;
@@ -9,6 +7,7 @@ import io.braid.internal.node.NodePlan;
 import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.rpc.DoorLimits;
 import io.braid.internal.protocol.runtime.Address;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -114,7 +113,8 @@ final class SimLayout {
                         FAILURE_TIMEOUT.multipliedBy(2).dividedBy(3),
                         CLEANER_INTERVAL,
                         cleanerDeadline,
-                        64 << 20, 4L << 30),
+                        64 << 20,
+                        4L << 30),
                 new BackupConfig(
                         nodeId,
                         Duration.ofMillis(200),
@@ -124,6 +124,7 @@ final class SimLayout {
                         virtualSegmentBytes,
                         diskLimitBytes,
                         256 << 20),
-                new KafkaConfig(true, 1, Duration.ZERO, 100, 4_000_000), DoorLimits.ample(requestMemoryBytes / cores));
+                new KafkaConfig(true, 1, Duration.ZERO, 100, 4_000_000),
+                DoorLimits.ample(requestMemoryBytes / cores));
     }
 }

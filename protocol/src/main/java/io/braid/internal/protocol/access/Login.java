@@ -1,16 +1,17 @@
 package io.braid.internal.protocol.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.ongres.scram.client.ScramClient;
+import com.ongres.scram.common.StringPreparation;
+import com.ongres.scram.common.exception.ScramException;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
-import java.util.function.Function;
 import io.braid.internal.protocol.message.Hello;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.message.Verifier;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.ongres.scram.common.exception.ScramException;
-import com.ongres.scram.common.StringPreparation;
-import com.ongres.scram.client.ScramClient;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A caller's name and password, with which it proves who it is and checks that the node knows it. For any thread. */
 public final class Login {
@@ -74,7 +75,8 @@ public final class Login {
                     return null;
                 }
                 challenged = true;
-                int iterations = client.serverFirstMessage(new String(token, UTF_8)).getIterationCount();
+                int iterations =
+                        client.serverFirstMessage(new String(token, UTF_8)).getIterationCount();
                 if (iterations < Scram.ITERATIONS || iterations > Scram.MAX_ITERATIONS) {
                     throw new LoginException(IMPOSTOR);
                 }

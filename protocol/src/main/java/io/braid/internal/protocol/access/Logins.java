@@ -1,10 +1,10 @@
 package io.braid.internal.protocol.access;
 
 import io.braid.internal.protocol.message.ErrorCode;
-import java.util.concurrent.Executor;
 import io.braid.internal.protocol.message.Failure;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
 
 /** A node's side of logging in. Any thread may use it. */
 public interface Logins {

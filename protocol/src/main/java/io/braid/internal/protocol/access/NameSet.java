@@ -1,13 +1,13 @@
 package io.braid.internal.protocol.access;
 
-import java.util.Comparator;
 import io.braid.internal.protocol.message.Grant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Some names, and all that begin with some prefixes. A test allocates nothing. */
 public final class NameSet implements Predicate<String> {

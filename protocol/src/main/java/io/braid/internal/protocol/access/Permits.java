@@ -1,11 +1,12 @@
 package io.braid.internal.protocol.access;
 
-import java.util.EnumMap;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.message.Grant;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** What one user may do: the one check behind the native protocol, Kafka's and the console. It is immutable. */
 public final class Permits {
@@ -22,12 +23,15 @@ public final class Permits {
     public Permits(List<Grant> grants) {
         this.grants = grants;
         for (Grant.Kind kind : Grant.Kind.values()) {
-            List<Grant> own = grants.stream().filter(grant -> grant.kind() == kind).toList();
+            List<Grant> own =
+                    grants.stream().filter(grant -> grant.kind() == kind).toList();
             Map<Grant.Action, NameSet> byAction = new EnumMap<>(Grant.Action.class);
             for (Grant.Action action : Grant.Action.values()) {
-                byAction.put(action, NameSet.of(own.stream()
-                        .filter(grant -> grant.action() == action || grant.action() == Grant.Action.ADMIN)
-                        .toList()));
+                byAction.put(
+                        action,
+                        NameSet.of(own.stream()
+                                .filter(grant -> grant.action() == action || grant.action() == Grant.Action.ADMIN)
+                                .toList()));
             }
             allowed.put(kind, byAction);
             seen.put(kind, NameSet.of(own));

@@ -1,7 +1,7 @@
 package io.braid.internal.protocol.access;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A byte rate that all cores of a node share without a lock. A second's worth may be saved up. */
 public final class Quota {

@@ -1,13 +1,13 @@
 package io.braid.internal.protocol.access;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import com.ongres.scram.common.ScramFunctions;
+import com.ongres.scram.common.ScramMechanism;
+import com.ongres.scram.common.StringPreparation;
 import io.braid.internal.protocol.message.Verifier;
 import java.security.SecureRandom;
-import com.ongres.scram.common.StringPreparation;
-import com.ongres.scram.common.ScramMechanism;
-import com.ongres.scram.common.ScramFunctions;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns passwords into what SCRAM keeps of them. */
 public final class Scram {

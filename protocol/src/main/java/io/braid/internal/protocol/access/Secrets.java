@@ -1,16 +1,17 @@
 package io.braid.internal.protocol.access;
 
-import java.nio.file.AccessDeniedException;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.braid.internal.protocol.Units;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import io.braid.internal.protocol.Units;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Map;
 
 /** Reads a secret from where it is kept. Each method throws an {@link IllegalArgumentException} that never has it. */
 public final class Secrets {

@@ -1,15 +1,16 @@
 package io.braid.internal.protocol.access;
 
 import io.braid.internal.protocol.message.Account;
-import java.util.concurrent.atomic.AtomicInteger;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Grant;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Who has logged in. Any thread may use it. More permissions show at once. When any is taken away, or the password
- * changes, this is dismissed and another takes its place: connections end, and with them all that they had been allowed.
+ * changes, this is dismissed and another takes its place: connections end, and with them all that they had been
+ * allowed.
  */
 public final class User {
     /** Every caller of a cluster that has no users. */
@@ -89,8 +90,8 @@ public final class User {
     /** The refusal for want of a permission, or of any where {@code action} is null. */
     public Failure lacks(Grant.@Nullable Action action, Grant.Kind kind, String resource) {
         String shown = resource.substring(0, Math.min(resource.length(), 255)).replaceAll("\\p{Cc}", "?");
-        return lacks((action == null ? "any permission" : "the permission " + action.word())
-                + " on the " + kind.noun() + (kind == Grant.Kind.CLUSTER ? "" : " '" + shown + "'"));
+        return lacks((action == null ? "any permission" : "the permission " + action.word()) + " on the " + kind.noun()
+                + (kind == Grant.Kind.CLUSTER ? "" : " '" + shown + "'"));
     }
 
     public Failure lacks(String what) {

@@ -1,8 +1,8 @@
 package io.braid.internal.protocol.message;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A user. It is stored.

@@ -1,11 +1,8 @@
 package io.braid.internal.protocol.netty;
 
-import io.braid.internal.protocol.tls.Tls;
-
-import org.jspecify.annotations.Nullable;
-
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Socket;
+import io.braid.internal.protocol.tls.Tls;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
@@ -20,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Accepts connections on one port for several loops. With the native transport each loop has a listening socket of its
@@ -39,9 +37,11 @@ public final class NettyListener implements AutoCloseable {
     private final int port;
 
     /** Port 0 picks a free one. The exception's message gives the operating system's reason. */
-    public NettyListener(Address address, List<NettyLoop> loops, @Nullable Tls tls, Acceptor acceptor) throws IOException {
+    public NettyListener(Address address, List<NettyLoop> loops, @Nullable Tls tls, Acceptor acceptor)
+            throws IOException {
         this(loops, address, (channel, loopIndex) -> {
-            NettySocket socket = new NettySocket(loops.get(loopIndex), channel, tls == null ? null : tls.acceptor(true));
+            NettySocket socket =
+                    new NettySocket(loops.get(loopIndex), channel, tls == null ? null : tls.acceptor(true));
             socket.start(acceptor.accept(loopIndex, socket));
         });
     }
@@ -117,4 +117,3 @@ public final class NettyListener implements AutoCloseable {
         }
     }
 }
-

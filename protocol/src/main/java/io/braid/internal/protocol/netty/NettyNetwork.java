@@ -1,14 +1,11 @@
 package io.braid.internal.protocol.netty;
 
-import io.braid.internal.protocol.tls.Credentials;
-import io.braid.internal.protocol.tls.Tls;
-
 import io.braid.internal.protocol.access.Login;
-import org.jspecify.annotations.Nullable;
-
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Network;
 import io.braid.internal.protocol.runtime.Socket;
+import io.braid.internal.protocol.tls.Credentials;
+import io.braid.internal.protocol.tls.Tls;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.util.NetUtil;
@@ -19,6 +16,7 @@ import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Opens real sockets for one loop. */
 public final class NettyNetwork implements Network {
@@ -79,4 +77,3 @@ public final class NettyNetwork implements Network {
                 .toLowerCase(Locale.ROOT);
     }
 }
-

@@ -1,28 +1,26 @@
 package io.braid.internal.protocol.netty;
 
-import io.braid.internal.protocol.tls.TlsFaults;
-
-import java.util.function.Consumer;
-import io.netty.handler.ssl.SslHandshakeCompletionEvent;
-import io.netty.channel.ChannelHandler;
-import io.netty.handler.codec.DecoderException;
-import io.netty.channel.ChannelOutboundBuffer;
-import javax.net.ssl.SSLException;
-import io.netty.handler.ssl.SslHandler;
-
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import io.braid.internal.protocol.runtime.Socket;
+import io.braid.internal.protocol.tls.TlsFaults;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** A socket on a Netty channel. */
@@ -62,7 +60,8 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
         channel.config()
                 .setAllocator(loop.allocator())
                 .setWriteBufferWaterMark(UNSENT_BYTES)
-                .setRecvByteBufAllocator(new ReadBuffers(() -> listener == null || expectsTls ? null : listener.room()));
+                .setRecvByteBufAllocator(
+                        new ReadBuffers(() -> listener == null || expectsTls ? null : listener.room()));
         channel.pipeline().addLast(this);
     }
 
@@ -201,4 +200,3 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
                 : "an unknown address";
     }
 }
-

@@ -1,14 +1,13 @@
 package io.braid.internal.protocol.rpc;
 
-import java.util.ArrayList;
-import io.braid.internal.protocol.access.Login;
-import io.braid.internal.protocol.access.LoginException;
-import io.braid.internal.protocol.message.LoginToken;
 import static java.util.Objects.requireNonNull;
 
+import io.braid.internal.protocol.access.Login;
+import io.braid.internal.protocol.access.LoginException;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.LoginToken;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.runtime.Address;
@@ -20,6 +19,7 @@ import io.braid.internal.protocol.wire.Wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +131,8 @@ public final class Connection implements Endpoint {
         }
 
         private void write(int callId, Request<?> request, ByteBuf payload) {
-            if (!Frames.write(socket, loop.allocator(), callId, MessageType.of(request).code(), request, payload)) {
+            if (!Frames.write(
+                    socket, loop.allocator(), callId, MessageType.of(request).code(), request, payload)) {
                 Pending<?> call = requireNonNull(pending.remove(callId));
                 loop.execute(() -> call.reply.fail(Frames.tooLarge(request)));
             }

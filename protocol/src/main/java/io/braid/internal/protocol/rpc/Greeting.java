@@ -1,16 +1,17 @@
 package io.braid.internal.protocol.rpc;
 
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.protocol.access.LoginException;
+import io.braid.internal.protocol.access.Logins;
+import io.braid.internal.protocol.access.Scram;
+import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Hello;
-import io.braid.internal.protocol.access.LoginException;
 import io.braid.internal.protocol.message.LoginToken;
-import io.braid.internal.protocol.access.Logins;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.access.Scram;
 import io.braid.internal.protocol.runtime.Socket;
 import io.netty.buffer.Unpooled;
-import io.braid.internal.protocol.access.User;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** A server's side of a connection's first frames, up to where it knows who calls. */
 final class Greeting {
@@ -29,10 +30,16 @@ final class Greeting {
             throw refusal("The port needs TLS. Turn that on, with the file of the cluster's authority.");
         }
         if (logins == null && !hello.mechanism().isEmpty()) {
-            throw refusal(hello.fromNode() ? "It has no auth.secret, and this node has." : "The cluster has no users. Connect without one.");
+            throw refusal(
+                    hello.fromNode()
+                            ? "It has no auth.secret, and this node has."
+                            : "The cluster has no users. Connect without one.");
         }
         if (logins != null && hello.mechanism().isEmpty()) {
-            throw refusal(hello.fromNode() ? "It has auth.secret, and this node has not." : "The cluster needs a user and a password.");
+            throw refusal(
+                    hello.fromNode()
+                            ? "It has auth.secret, and this node has not."
+                            : "The cluster needs a user and a password.");
         }
         proof = logins == null ? null : logins.beginScram(hello.mechanism());
         if (logins != null && proof == null) {

@@ -1,10 +1,9 @@
 package io.braid.internal.protocol.rpc;
 
-import java.util.function.BooleanSupplier;
 import io.braid.internal.protocol.access.User;
-
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Hello;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link ServerConnection} serves. */

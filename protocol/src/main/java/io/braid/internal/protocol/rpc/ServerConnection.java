@@ -1,21 +1,20 @@
 package io.braid.internal.protocol.rpc;
 
-import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.Limits;
-import io.braid.internal.protocol.access.LoginException;
-import io.braid.internal.protocol.message.LoginToken;
-import io.braid.internal.protocol.wire.MalformedException;
-import io.braid.internal.protocol.message.Produce;
-import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.Units;
-
+import io.braid.internal.protocol.access.LoginException;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.LoginToken;
 import io.braid.internal.protocol.message.MessageType;
+import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.Socket;
+import io.braid.internal.protocol.tls.Tls;
+import io.braid.internal.protocol.wire.MalformedException;
 import io.braid.internal.protocol.wire.Wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -134,7 +133,8 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
             throw new MalformedException("its message is over " + Units.formatBytes(Limits.MAX_MESSAGE_BYTES));
         } else {
             int start = frame.readerIndex();
-            Request<?> request = Wire.read(frame, type.requestClass(), fromNode ? Integer.MAX_VALUE : Limits.MAX_ITEMS_PER_REQUEST);
+            Request<?> request =
+                    Wire.read(frame, type.requestClass(), fromNode ? Integer.MAX_VALUE : Limits.MAX_ITEMS_PER_REQUEST);
             Failure refusal = refusal(request, admitted || !frame.isReadable());
             if (refusal != null) {
                 refuse(callId, refusal);
@@ -148,7 +148,9 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
     private void greet(ByteBuf frame) {
         try {
             Hello hello = greeting == null ? Wire.read(frame, Hello.class) : greeting.hello();
-            byte[] token = greeting == null ? hello.token() : Wire.read(frame, LoginToken.class).bytes();
+            byte[] token = greeting == null
+                    ? hello.token()
+                    : Wire.read(frame, LoginToken.class).bytes();
             greeting = greeting == null ? new Greeting(socket, door, hello) : greeting;
             Greeting.Proven proven = greeting.step(token);
             if (proven == null) {

@@ -1,31 +1,32 @@
 package io.braid.internal.protocol.tls;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.runtime.Address;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
-import java.nio.ByteBuffer;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.util.concurrent.Executor;
 import java.io.IOException;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.nio.ByteBuffer;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ScheduledFuture;
-import io.netty.channel.ChannelHandler;
-import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLEngine;
-import io.netty.handler.ssl.JdkSslContext;
-import io.netty.handler.ssl.SslHandler;
-import io.netty.handler.ssl.SslContext;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
 
 /** One process's TLS, as a caller and, if it has a certificate, as a server. Any thread may use it. */
 public final class Tls {
@@ -117,7 +118,8 @@ public final class Tls {
 
     /** The other end of {@link #call}. */
     public java.net.Socket answer(java.net.Socket plain) throws IOException {
-        SSLSocket socket = (SSLSocket) factoryOf(requireNonNull(contexts.server)).createSocket(plain, null, true);
+        SSLSocket socket =
+                (SSLSocket) factoryOf(requireNonNull(contexts.server)).createSocket(plain, null, true);
         socket.setNeedClientAuth(wantsCertificates);
         return socket;
     }
@@ -141,8 +143,14 @@ public final class Tls {
     private static Contexts build(TlsFiles files, List<ByteBuffer> contents) {
         try {
             return new Contexts(
-                    files.builder(contents, false).endpointIdentificationAlgorithm("HTTPS").build(),
-                    files.certificate() == null ? null : files.builder(contents, true).sessionCacheSize(1000).build());
+                    files.builder(contents, false)
+                            .endpointIdentificationAlgorithm("HTTPS")
+                            .build(),
+                    files.certificate() == null
+                            ? null
+                            : files.builder(contents, true)
+                                    .sessionCacheSize(1000)
+                                    .build());
         } catch (SSLException e) {
             throw new IllegalArgumentException("TLS cannot be set up with these files: " + e.getMessage() + ".", e);
         }
@@ -159,7 +167,12 @@ public final class Tls {
     private static Executor handshakers() {
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                threads, threads, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new DefaultThreadFactory("braid-tls", true));
+                threads,
+                threads,
+                10,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                new DefaultThreadFactory("braid-tls", true));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }

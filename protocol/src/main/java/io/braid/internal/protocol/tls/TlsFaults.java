@@ -1,11 +1,11 @@
 package io.braid.internal.protocol.tls;
 
-import org.jspecify.annotations.Nullable;
-import java.security.cert.CertificateNotYetValidException;
-import java.security.cert.CertificateExpiredException;
-import java.security.cert.CertificateException;
-import javax.net.ssl.SSLException;
 import io.netty.handler.ssl.NotSslRecordException;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateExpiredException;
+import java.security.cert.CertificateNotYetValidException;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a failed handshake into words for its caller. */
 public final class TlsFaults {

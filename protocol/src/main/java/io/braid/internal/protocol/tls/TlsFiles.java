@@ -1,25 +1,25 @@
 package io.braid.internal.protocol.tls;
-import java.security.spec.PKCS8EncodedKeySpec;
-import java.security.interfaces.RSAKey;
-import java.security.KeyFactory;
 
-import java.util.Arrays;
+import io.braid.internal.protocol.access.Secrets;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.RSAKey;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.braid.internal.protocol.access.Secrets;
-import java.security.cert.X509Certificate;
-import java.security.cert.CertificateException;
-import java.security.Signature;
-import java.security.PublicKey;
-import java.security.PrivateKey;
-import java.security.GeneralSecurityException;
-import io.netty.handler.ssl.SslProvider;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslContext;
 
 /**
  * The PEM files of one side of TLS.
@@ -27,7 +27,10 @@ import io.netty.handler.ssl.SslContext;
  * @param authority the certificates that are trusted, or null for those that the JVM trusts
  * @param certificate with {@code key}, this side's own chain, or null for none
  */
-public record TlsFiles(@Nullable Path authority, @Nullable Path certificate, @Nullable Path key) {
+public record TlsFiles(
+        @Nullable Path authority,
+        @Nullable Path certificate,
+        @Nullable Path key) {
     private static final int MAX_BYTES = 4 << 20;
     private static final byte[] SAMPLE = {1};
 
@@ -66,7 +69,8 @@ public record TlsFiles(@Nullable Path authority, @Nullable Path certificate, @Nu
         try {
             // With Bouncy Castle on the class path, Netty gives keys that the JDK's TLS cannot use.
             PrivateKey any = Pem.privateKey(content.array());
-            read = KeyFactory.getInstance(any instanceof RSAKey ? "RSA" : "EC").generatePrivate(new PKCS8EncodedKeySpec(any.getEncoded()));
+            read = KeyFactory.getInstance(any instanceof RSAKey ? "RSA" : "EC")
+                    .generatePrivate(new PKCS8EncodedKeySpec(any.getEncoded()));
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
             throw new IllegalArgumentException("The file " + file + " does not hold an unencrypted RSA or EC key in PEM"
                     + " form. Convert it with 'openssl pkcs8 -topk8 -nocrypt'.");

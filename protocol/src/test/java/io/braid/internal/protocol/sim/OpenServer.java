@@ -1,12 +1,11 @@
 package io.braid.internal.protocol.sim;
 
-import java.util.function.BooleanSupplier;
 import io.braid.internal.protocol.access.User;
-
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Server;
+import java.util.function.BooleanSupplier;
 
 /** Welcomes every caller to one endpoint. */
 public record OpenServer(Endpoint endpoint) implements Server {

@@ -1,9 +1,7 @@
 package io.braid.internal.protocol.sim;
 
 import io.braid.internal.protocol.rpc.Door;
-
 import io.braid.internal.protocol.rpc.Endpoint;
-import io.braid.internal.protocol.rpc.RequestBudget;
 import io.braid.internal.protocol.rpc.ServerConnection;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.Socket;
