@@ -32,7 +32,7 @@ public final class OneBackup implements Peers {
         Duration second = Duration.ofSeconds(1);
         int bytes = 64 << 10;
         BrokerConfig config =
-                new BrokerConfig(0, bytes, bytes, bytes, bytes, bytes, bytes, bytes, second, second, second, bytes);
+                new BrokerConfig(0, bytes, bytes, bytes, bytes, bytes, bytes, bytes, second, second, second, bytes, 1L << 30);
         return new Tenure(Core.of(loop, config, new OneBackup(loop, backup), METERS, 1), 1, 1);
     }
 
