@@ -1,9 +1,11 @@
 package io.braid.internal.cli;
 
+import io.braid.internal.cli.admin.AclCommand;
 import io.braid.internal.cli.admin.ClusterCommand;
 import io.braid.internal.cli.admin.ConsumerGroupCommand;
 import io.braid.internal.cli.admin.StreamCommand;
 import io.braid.internal.cli.admin.TransactionCommand;
+import io.braid.internal.cli.admin.UserCommand;
 import io.braid.internal.cli.demo.DemoCommand;
 import io.braid.internal.cli.inspect.InspectCommand;
 import io.braid.internal.cli.local.LocalCommand;
@@ -12,6 +14,7 @@ import io.braid.internal.cli.object.ObjectCommand;
 import io.braid.internal.cli.perf.PerfCommand;
 import io.braid.internal.cli.records.ConsumeCommand;
 import io.braid.internal.cli.records.ProduceCommand;
+import io.braid.internal.cli.secure.SecureCommand;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +49,9 @@ final class BraidCommand {
             Map.entry("object", ObjectCommand.class),
             Map.entry("transaction", TransactionCommand.class),
             Map.entry("cluster", ClusterCommand.class),
+            Map.entry("user", UserCommand.class),
+            Map.entry("acl", AclCommand.class),
+            Map.entry("secure", SecureCommand.class),
             Map.entry("inspect", InspectCommand.class),
             Map.entry("perf", PerfCommand.class),
             Map.entry("completion", CompletionCommand.class));

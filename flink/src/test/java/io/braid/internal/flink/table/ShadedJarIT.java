@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import io.braid.client.Compression;
 import io.braid.client.OutgoingRecord;
 import io.braid.flink.Docs;
+import io.braid.flink.SecureCluster;
 import io.braid.flink.SharedCluster;
 import io.braid.flink.Streams;
 import io.netty.channel.epoll.Epoll;
@@ -59,6 +60,10 @@ class ShadedJarIT {
                     .allMatch(Pattern.compile("io/braid/(client|flink|shaded|internal/(client|flink|protocol))/.*"
                                     + "|com/github/luben/zstd/.*")
                             .asMatchPredicate());
+            assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.matches("META-INF/services/.+")))
+                    .containsExactlyInAnyOrder(
+                            "META-INF/services/org.apache.flink.table.factories.Factory",
+                            "META-INF/services/io.braid.shaded.com.ongres.stringprep.Profile");
         }
     }
 
@@ -113,6 +118,24 @@ class ShadedJarIT {
                         .sorted()
                         .toArray())
                 .isEqualTo(IntStream.range(0, rows).map(n -> n * 2 + 1).toArray());
+    }
+
+    @Tag("slow")
+    @Test
+    void logsInOverTls() throws Exception {
+        try (SecureCluster cluster = new SecureCluster(directory)) {
+            String table = "CREATE TABLE `%1$s` (v STRING) WITH ('connector' = 'braid', 'servers' = '"
+                    + cluster.servers() + "', 'stream' = '%1$s', 'format' = 'raw', 'security.user' = 'job',"
+                    + " 'security.password-file' = '" + cluster.passwordFile() + "', 'security.ca-file' = '"
+                    + cluster.authorityFile() + "', %2$s);\n";
+
+            start(table.formatted("in", "'scan.bounded.mode' = 'latest-offset'")
+                    + table.formatted("out", "'sink.partitioner' = 'fixed'")
+                    + "INSERT INTO `out` SELECT v FROM `in`;\n");
+
+            assertThat(flink.waitFor()).as(this::output).isZero();
+            assertThat(cluster.copied()).isEqualTo(SecureCluster.VALUES);
+        }
     }
 
     private static List<OutgoingRecord> clicks(String visitor, long millis, int count) {
