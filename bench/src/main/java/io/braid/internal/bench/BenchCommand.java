@@ -130,11 +130,7 @@ public final class BenchCommand implements Callable<Integer> {
         }
         List<Scenario> scenarios = Scenario.named(names);
         List<Contender> contenders = systems.contenders(projectRoot, common.braidSettings, quick);
-        boolean ceiling = names.contains(Scenario.CEILING) || (names.contains(Scenario.EVERY) && !systems.areRemote());
-        if (ceiling && systems.areRemote()) {
-            throw new IllegalArgumentException(
-                    "The ceiling is that of this machine, and says nothing about other servers.");
-        }
+        boolean ceiling = wantsCeiling();
         for (Scenario scenario : scenarios) {
             if (contenders.stream().noneMatch(contender -> scenario.runsOn(contender.name()))) {
                 throw new IllegalArgumentException(scenario.name() + " runs only on Braid.");
@@ -153,6 +149,7 @@ public final class BenchCommand implements Callable<Integer> {
         }
 
         Report report = new Report(quick, plan, common.braidSettings, systems.haveKafkaClients());
+        report.noteTls(systems.haveTls());
         contenders.forEach(report::noteWarmUp);
         try {
             for (Contender contender : contenders) {
@@ -176,6 +173,18 @@ public final class BenchCommand implements Callable<Integer> {
             publish(report);
         }
         return 0;
+    }
+
+    private boolean wantsCeiling() {
+        boolean named = names.contains(Scenario.CEILING);
+        if (named && systems.areRemote()) {
+            throw new IllegalArgumentException(
+                    "The ceiling is that of this machine, and says nothing about other servers.");
+        }
+        if (named && systems.haveTls()) {
+            throw new IllegalArgumentException("The ceiling's relays have no TLS, so it takes no --tls.");
+        }
+        return named || (names.contains(Scenario.EVERY) && !systems.areRemote() && !systems.haveTls());
     }
 
     /** Also after a failure, since what was measured before it took minutes. */

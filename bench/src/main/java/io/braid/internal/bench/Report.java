@@ -28,6 +28,7 @@ final class Report {
     private final List<String> braidSettings;
     private final Map<String, Map<String, Result>> byScenario = new LinkedHashMap<>();
     private final Map<String, Long> warmUpSeconds = new TreeMap<>();
+    private boolean tls;
 
     Report(boolean quick, Plan plan, List<String> braidSettings, boolean kafkaClients) {
         this.kafkaClients = kafkaClients;
@@ -40,6 +41,10 @@ final class Report {
         byScenario
                 .computeIfAbsent(result.scenario(), name -> new LinkedHashMap<>())
                 .put(result.system(), result);
+    }
+
+    void noteTls(boolean used) {
+        tls = used;
     }
 
     void noteWarmUp(Contender contender) {
@@ -80,6 +85,9 @@ final class Report {
         if (kafkaClients) {
             notes.add("Both systems had Apache Kafka's clients.");
         }
+        if (tls) {
+            notes.add("Every connection had TLS, and the load's permissions were checked.");
+        }
         if (quick) {
             notes.add("QUICK MODE: the warm-up was short, which understates Kafka. Do not quote these figures.");
         } else if (warmUpSeconds.values().stream().anyMatch(seconds -> seconds < WarmUp.USUAL_SECONDS)) {
@@ -93,6 +101,7 @@ final class Report {
         ObjectNode root = mapper.createObjectNode()
                 .put("quick", quick)
                 .put("kafka_clients", kafkaClients)
+                .put("tls", tls)
                 .put("duration_s", plan.duration().toMillis() / 1e3)
                 .put("cores", cores())
                 .put("java", Runtime.version().toString())

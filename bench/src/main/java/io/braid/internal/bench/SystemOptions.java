@@ -3,8 +3,10 @@ package io.braid.internal.bench;
 import io.braid.internal.bench.cluster.BraidCluster;
 import io.braid.internal.bench.cluster.Cluster;
 import io.braid.internal.bench.cluster.KafkaCluster;
+import io.braid.internal.bench.cluster.ProcessGroup;
 import io.braid.internal.bench.cluster.RemoteCluster;
 import io.braid.internal.protocol.runtime.Address;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,8 +41,15 @@ final class SystemOptions {
             description = "Load this Braid cluster, and start none.")
     private @Nullable String braidServers;
 
+    @Option(names = "--tls", description = "Measure only Braid, with TLS, a user and permissions.")
+    private boolean tls;
+
     @Mixin
     private ClientOption clients = new ClientOption();
+
+    boolean haveTls() {
+        return tls;
+    }
 
     boolean haveKafkaClients() {
         return clients.kafka;
@@ -62,8 +71,11 @@ final class SystemOptions {
         if (Contender.KAFKA.equals(only) && clients.kafka) {
             throw new IllegalArgumentException("--kafka-clients is for Braid, and --only kafka leaves that out.");
         }
+        if (tls && (areRemote() || clients.kafka || Contender.KAFKA.equals(only))) {
+            throw new IllegalArgumentException("--tls is for Braid's own clients, on a cluster that is started here.");
+        }
         List<Contender> chosen = new ArrayList<>();
-        for (String name : Contender.chosen(only)) {
+        for (String name : Contender.chosen(tls && only == null ? Contender.BRAID : only)) {
             boolean braid = name.equals(Contender.BRAID);
             String servers = braid ? braidServers : kafkaServers;
             Duration warmUp = warmUp(braid, quick);
@@ -81,14 +93,7 @@ final class SystemOptions {
                         true,
                         warmUp,
                         group -> braid
-                                ? BraidCluster.start(
-                                                group,
-                                                List.of(projectRoot
-                                                        .resolve("braid")
-                                                        .toString()),
-                                                Cluster.BROKERS,
-                                                braidSettings)
-                                        .withKafkaClients(clients.kafka)
+                                ? startBraid(group, projectRoot, braidSettings)
                                 : KafkaCluster.start(group, projectRoot.resolve("bench/target/kafka"))));
             }
         }
@@ -99,12 +104,20 @@ final class SystemOptions {
         return chosen;
     }
 
+    private Cluster startBraid(ProcessGroup group, Path projectRoot, List<String> settings)
+            throws IOException, InterruptedException {
+        List<String> command = List.of(projectRoot.resolve("braid").toString());
+        return tls
+                ? BraidCluster.startSecure(group, command, settings)
+                : BraidCluster.start(group, command, Cluster.BROKERS, settings).withKafkaClients(clients.kafka);
+    }
+
     String warmUps() {
         return "warm-ups of %d s for Braid and %d s for Kafka%s"
                 .formatted(
                         warmUp(true, false).toSeconds(),
                         warmUp(false, false).toSeconds(),
-                        clients.kafka ? ", with Kafka's clients on both" : "");
+                        clients.kafka ? ", with Kafka's clients on both" : tls ? ", with TLS" : "");
     }
 
     private Duration warmUp(boolean braid, boolean quick) {

@@ -74,6 +74,9 @@ class BenchCommandTest {
                     elastic --preload 1         | --preload must be from 10MB
                     soak --duration 1s          | --duration must be from 15s
                     bad-clients --frames 1      | --frames must be from 100
+                    all --tls --only kafka      | own clients
+                    all --tls --kafka-clients   | own clients
+                    ceiling --tls               | takes no --tls
                     sweep 7                     | Choose from 8, 9, 10
                     sweep --set virtual-logs=2  | chooses virtual-logs
                     ladder --set a=b            | takes no --set

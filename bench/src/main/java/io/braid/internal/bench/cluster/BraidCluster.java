@@ -2,6 +2,7 @@ package io.braid.internal.bench.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.braid.client.Security;
 import io.braid.internal.cli.perf.BraidTarget;
 import io.braid.internal.cli.perf.Lanes;
 import io.braid.internal.cli.perf.LoadTarget;
@@ -20,6 +21,7 @@ public final class BraidCluster implements Cluster {
     private final List<BraidNode> nodes = new ArrayList<>();
     private final ProcessGroup group;
     private boolean kafkaClients;
+    private Security security = Security.none();
 
     private BraidCluster(ProcessGroup group) {
         this.group = group;
@@ -45,6 +47,17 @@ public final class BraidCluster implements Cluster {
         for (JsonNode node : new ObjectMapper().readTree(description.toFile()).required("nodes")) {
             cluster.nodes.add(new BraidNode(group, node));
         }
+        return cluster;
+    }
+
+    /** The same with TLS on every port and users on. Its load logs in. */
+    public static BraidCluster startSecure(ProcessGroup group, List<String> braidCommand, List<String> settings)
+            throws IOException, InterruptedException {
+        ClusterSecrets secrets = new ClusterSecrets(group.dataFolder());
+        List<String> all = new ArrayList<>(secrets.nodeSettings());
+        all.addAll(settings);
+        BraidCluster cluster = start(group, braidCommand, BROKERS, all);
+        cluster.security = secrets.createUser(cluster.addresses());
         return cluster;
     }
 
@@ -85,7 +98,7 @@ public final class BraidCluster implements Cluster {
 
     @Override
     public LoadTarget connect() {
-        return kafkaClients ? new KafkaTarget(kafkaAddresses()) : new BraidTarget(addresses());
+        return kafkaClients ? new KafkaTarget(kafkaAddresses()) : new BraidTarget(addresses(), security);
     }
 
     @Override
