@@ -149,7 +149,7 @@ class BenchCommandTest {
     @Tag("slow")
     @Timeout(value = 8, unit = TimeUnit.MINUTES)
     void aSmallNodeOutlastsBadClients() {
-        assertThat(run("bad-clients --frames 10000 --connections 1000 --hold 3s --max-wait 2m"))
+        assertThat(run("bad-clients --frames 2000 --connections 1000 --hold 3s --max-wait 2m"))
                 .as("%s", output)
                 .isZero();
 

@@ -48,10 +48,14 @@ public final class BadClients implements ScaleRun {
     private static final int SILENT_PER_DEAF = 50;
     private static final int RECORD_BYTES = 100;
     private static final int RECORDS_PER_SECOND = 500;
+
+    /** Each is a chunk, which has a row on the heap until its replica is sealed. Many would pass for a leak. */
+    private static final int TIMED_RECORDS_PER_SECOND = 50;
+
     private static final Duration WATCH = Duration.ofSeconds(1);
     private static final StreamConfig SINGLE = StreamConfig.defaults().withReplicas(1);
     private static final Workload TIMED =
-            new Workload(16, SINGLE, 1, 1, 16 << 10, RECORD_BYTES, Duration.ofMillis(1), RECORDS_PER_SECOND);
+            new Workload(16, SINGLE, 1, 1, 16 << 10, RECORD_BYTES, Duration.ofMillis(1), TIMED_RECORDS_PER_SECOND);
 
     /** For classes that only bad clients make the node load, and for what the good ones have added meanwhile. */
     private static final double HEAP_SLACK_MB = 8;
