@@ -1,41 +1,39 @@
 package io.braid.internal.node;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
-import io.braid.internal.protocol.message.ChangeUser;
-import io.braid.internal.protocol.rpc.Door;
-import io.micrometer.core.instrument.FunctionCounter;
 import io.braid.internal.node.access.Guard;
-import io.braid.internal.protocol.message.ListUsers;
-import io.braid.internal.protocol.access.Logins;
 import io.braid.internal.node.access.Names;
+import io.braid.internal.protocol.access.Logins;
 import io.braid.internal.protocol.access.User;
-
+import io.braid.internal.protocol.message.ChangeUser;
 import io.braid.internal.protocol.message.DescribeCluster;
 import io.braid.internal.protocol.message.Done;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.Identify;
+import io.braid.internal.protocol.message.ListUsers;
 import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Probe;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.Role;
+import io.braid.internal.protocol.rpc.Door;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.protocol.rpc.RequestBudget;
 import io.braid.internal.protocol.rpc.Server;
 import io.braid.internal.protocol.rpc.ServerConnection;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.Socket;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +55,11 @@ public final class Reception {
 
     /** {@code logins} is null in a cluster without users. */
     public Reception(
-            List<? extends Loop> cores, Supplier<Identity> identity, NodePlan plan, @Nullable Logins logins, MeterRegistry meters) {
+            List<? extends Loop> cores,
+            Supplier<Identity> identity,
+            NodePlan plan,
+            @Nullable Logins logins,
+            MeterRegistry meters) {
         this.cores = cores;
         this.identity = identity;
         AtomicInteger clients = new AtomicInteger();
@@ -69,12 +71,15 @@ public final class Reception {
         Gauge.builder("braid.node.connections", () -> clients)
                 .description("Connections of clients, in either protocol")
                 .register(meters);
-        FunctionCounter.builder("braid.node.hangups", desks, all -> (double) all.stream().mapToLong(desk -> desk.door.hangUps()).sum())
+        FunctionCounter.builder("braid.node.hangups", desks, all -> (double)
+                        all.stream().mapToLong(desk -> desk.door.hangUps()).sum())
                 .description("Connections that were refused or ended, as for a wrong password or a limit")
                 .register(meters);
         Gauge.builder(
                         "braid.node.request.bytes",
-                        () -> desks.stream().mapToLong(desk -> desk.door.budget().usedBytes()).sum())
+                        () -> desks.stream()
+                                .mapToLong(desk -> desk.door.budget().usedBytes())
+                                .sum())
                 .description("Memory for clients' unanswered requests, in use")
                 .register(meters);
         Gauge.builder("braid.node.limit.request.bytes", () -> requestMemoryBytes)
@@ -164,7 +169,7 @@ public final class Reception {
                 }
             };
             Endpoint paced = desk.turnstile.before(direct, isGone);
-            return user.isBuiltIn() ? paced : new Guard(user, cores.get(core), desk.names, direct, paced);
+            return user.isBuiltIn() ? paced : new Guard(user, isGone, desk.names, direct, paced);
         }
 
         /** Has the coordinator answer with the addresses that are of use to this listener's clients. */

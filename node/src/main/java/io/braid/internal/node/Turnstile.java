@@ -4,6 +4,7 @@ import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.WatchStreams;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
@@ -23,6 +24,7 @@ final class Turnstile {
     private static final Set<MessageType> LARGE = EnumSet.of(
             MessageType.LIST_STREAMS,
             MessageType.LOOKUP_STREAMS,
+            MessageType.WATCH_STREAMS,
             MessageType.LIST_TRANSACTIONS,
             MessageType.LIST_LOGS,
             MessageType.LIST_USERS,
@@ -47,6 +49,10 @@ final class Turnstile {
                     return;
                 }
                 payload.release();
+                if (request instanceof WatchStreams watch && watch.waitMillis() > 0) {
+                    lookThenWait(this, next, watch, reply.to(watch));
+                    return;
+                }
                 Reply<R> counted =
                         Reply.of(response -> end(() -> reply.ok(response)), failure -> end(() -> reply.fail(failure)));
                 own.add(() -> {
@@ -62,6 +68,25 @@ final class Turnstile {
                 admit();
             }
         };
+    }
+
+    /** A watch must not keep its turn while it waits, so only its look at what has changed so far takes one. */
+    private static void lookThenWait(
+            Endpoint paced, Endpoint next, WatchStreams watch, Reply<WatchStreams.Result> reply) {
+        paced.call(
+                new WatchStreams(watch.prefix(), watch.version(), watch.alteredOnly(), 0),
+                page -> {
+                    if (page.more() || !page.streams().isEmpty()) {
+                        reply.ok(page);
+                    } else {
+                        next.call(
+                                new WatchStreams(
+                                        watch.prefix(), page.version(), watch.alteredOnly(), watch.waitMillis()),
+                                Unpooled.EMPTY_BUFFER,
+                                reply);
+                    }
+                },
+                reply::fail);
     }
 
     private void end(Runnable answer) {

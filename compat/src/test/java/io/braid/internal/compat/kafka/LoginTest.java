@@ -25,6 +25,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.SaslAuthenticateRequestData;
 import org.apache.kafka.common.message.SaslAuthenticateResponseData;
 import org.apache.kafka.common.message.SaslHandshakeRequestData;
@@ -132,12 +133,19 @@ class LoginTest {
     }
 
     @Test
-    void aRefusedLoginIsTheLastAnswerAndAStrangersFramesAreSmall() throws Exception {
+    void aRefusedLoginIsTheLastAnswerAndAStrangersFramesAreFewAndSmall() throws Exception {
         try (Line line = Secured.line(null)) {
             line.ask(new SaslHandshakeRequestData().setMechanism("PLAIN"));
             SaslAuthenticateResponseData answer =
                     line.ask(new SaslAuthenticateRequestData().setAuthBytes(Secured.plain("unheard-of")));
             assertThat(answer.errorCode()).isEqualTo(Errors.SASL_AUTHENTICATION_FAILED.code());
+            line.assertClosed();
+        }
+        try (Line line = Secured.line(null)) {
+            for (int i = 0; i < 8; i++) {
+                line.ask(new ApiVersionsRequestData(), 0);
+            }
+            line.send(new ApiVersionsRequestData(), 0);
             line.assertClosed();
         }
         try (Line line = Secured.line(null)) {

@@ -54,7 +54,7 @@ final class FetchCall {
         this.leads = taps.leads();
         this.loop = leads.cluster().loop();
         this.answer = new FetchAnswer(sessionId, taps);
-        this.maxBytes = Math.max(1, Math.min(request.maxBytes(), MAX_BYTES));
+        this.maxBytes = Math.max(1, call.connection().user().reads().limit(Math.min(request.maxBytes(), MAX_BYTES)));
         this.minBytes = Math.min(request.minBytes(), Math.min(maxBytes, MAX_MIN_BYTES));
     }
 

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     private static final int MAX_PENDING_CALLS = 1024;
 
+    /** A login takes five at most, and nothing else counts the answers to a stranger. */
+    private static final int MAX_GREETING_FRAMES = 8;
+
     private final Door door;
     private final int maxFields;
     private final Socket socket;
@@ -40,6 +43,7 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     private @Nullable SaslLogin login;
 
     private @Nullable String lastWords;
+    private int greetingFrames;
     private boolean advancing;
     private boolean closed;
 
@@ -191,6 +195,11 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     }
 
     private void start(Call call) {
+        if (login != null && ++greetingFrames > MAX_GREETING_FRAMES) {
+            call.release();
+            hangUp("It has sent " + MAX_GREETING_FRAMES + " requests without logging in.");
+            return;
+        }
         if (login != null && login.takesBareTokens()) {
             started.add(call);
             login.answerBare(call, call.takeBare());

@@ -32,6 +32,9 @@ final class Check {
     private final LongHashSet missingIds = new LongHashSet(0);
     private ResolveNames.Kind missingKind = ResolveNames.Kind.STREAM;
 
+    /** Set once the coordinator has failed to answer. It is the refusal for each id that is still unknown. */
+    private @Nullable Failure unanswered;
+
     Check(User user, long sessionKey, Names remembered) {
         this.user = user;
         this.sessionKey = sessionKey;
@@ -76,7 +79,7 @@ final class Check {
         }
         String name = nameOf(ResolveNames.Kind.STREAM, LaneId.streamId(laneId));
         if (name.isEmpty()) {
-            return Lanes.UNKNOWN_LANE;
+            return requireNonNullElse(unanswered, Lanes.UNKNOWN_LANE);
         }
         if (allowed.test(name)) {
             return null;
@@ -100,12 +103,16 @@ final class Check {
     /** What must be asked before the judgement counts, or null. */
     @Nullable
     ResolveNames takeQuestion() {
-        if (missingIds.isEmpty()) {
+        if (missingIds.isEmpty() || unanswered != null) {
             return null;
         }
         long[] ids = missingIds.stream().mapToLong(Long::longValue).toArray();
         missingIds.clear();
         return new ResolveNames(missingKind, ids);
+    }
+
+    void giveUp(Failure failure) {
+        unanswered = failure;
     }
 
     void learn(ResolveNames question, ResolveNames.Result answer) {
@@ -125,8 +132,11 @@ final class Check {
         }
         if (!allowed.isEmpty()) {
             String name = nameOf(kind, id);
-            if (name.isEmpty() || allowed.test(name)) {
-                return name.isEmpty() ? nameless : null;
+            if (name.isEmpty()) {
+                return unanswered != null ? unanswered : nameless;
+            }
+            if (allowed.test(name)) {
+                return null;
             }
         }
         return user.lacks("the permission write on the transaction's id");

@@ -4,14 +4,20 @@ import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.message.ResolveNames;
 import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.rpc.Intake;
 import io.braid.internal.protocol.rpc.Reply;
-import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBuf;
+import java.security.SecureRandom;
 import java.util.ArrayDeque;
+import java.util.function.BooleanSupplier;
 
 /** Holds one native connection's requests to its user's permissions, and keeps their order. It lives on a core. */
 public final class Guard implements Endpoint {
+    /** A loop's own numbers can be worked out from the ids that it hands to clients. */
+    private static final SecureRandom RANDOM = new SecureRandom();
+
     private final User user;
+    private final BooleanSupplier isGone;
     private final long sessionKey;
     private final Names names;
     private final Endpoint coordinator;
@@ -23,9 +29,10 @@ public final class Guard implements Endpoint {
     private boolean judging;
 
     /** {@code coordinator} is asked for names, and {@code next} gets what is allowed. */
-    public Guard(User user, Loop loop, Names names, Endpoint coordinator, Endpoint next) {
+    public Guard(User user, BooleanSupplier isGone, Names names, Endpoint coordinator, Endpoint next) {
         this.user = user;
-        this.sessionKey = loop.random().nextLong();
+        this.isGone = isGone;
+        this.sessionKey = RANDOM.nextLong();
         this.names = names;
         this.coordinator = coordinator;
         this.next = next;
@@ -45,7 +52,9 @@ public final class Guard implements Endpoint {
     }
 
     private <R> void judge(Call<R> call) {
-        Verdict<R> verdict = Rules.judge(call.check, call.request, call.payload);
+        Verdict<R> verdict = user.isDismissed() || isGone.getAsBoolean()
+                ? Verdict.refused(Intake.DISMISSED)
+                : Rules.judge(call.check, call.request, call.payload);
         ResolveNames question = call.check.takeQuestion();
         if (question == null) {
             waiting.remove();
@@ -61,8 +70,7 @@ public final class Guard implements Endpoint {
                     judgeWaiting();
                 },
                 failure -> {
-                    waiting.remove();
-                    Verdict.<R>refused(failure).carryOut(next, call.payload, call.reply);
+                    call.check.giveUp(failure);
                     judging = false;
                     judgeWaiting();
                 });

@@ -28,7 +28,7 @@ final class LaneScreens {
         long[] known = new long[laneIds.length];
         for (int i = 0; i < laneIds.length; i++) {
             Failure refusal = check.onLane(action, laneIds[i]);
-            if (refusal != null && refusal.is(ErrorCode.NOT_PERMITTED)) {
+            if (refusal != null && !refusal.is(ErrorCode.UNKNOWN_LANE)) {
                 return Verdict.refused(refusal);
             }
             known[i] = refusal == null ? laneIds[i] : NO_LANE;
@@ -59,7 +59,7 @@ final class LaneScreens {
                 request.sequence(),
                 request.laneIds(),
                 offsets,
-                request.maxBytes(),
+                check.user().reads().limit(request.maxBytes()),
                 refused.isEmpty() ? request.waitMillis() : 0,
                 request.uncommitted(),
                 request.manner(),

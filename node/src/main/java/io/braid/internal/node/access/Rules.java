@@ -162,9 +162,10 @@ final class Rules {
     /** Either permission on a consumer group lets a user commit to it. */
     private static @Nullable Failure commit(Check check, CommitOffsets request) {
         Failure refusal = check.on(CONSUMER_GROUP, null, request.consumerGroup());
-        if (refusal == null) {
-            refusal = check.onStreams(
-                    READ, request.ranges().stream().map(OffsetRange::stream).toList());
+        for (OffsetRange range : request.ranges()) {
+            Failure onLane = refusal != null ? null : check.onLane(READ, range.laneId());
+            // A member may still commit for a stream that has just been deleted.
+            refusal = onLane == null || onLane.is(ErrorCode.UNKNOWN_LANE) ? refusal : onLane;
         }
         return refusal != null || request.transaction().equals(CommitOffsets.NO_TRANSACTION)
                 ? refusal

@@ -25,6 +25,12 @@ public final class Quota {
         return bytesPerSecond > 0;
     }
 
+    /** How much to send at once, so that the pause after it is well within a client's time-outs. */
+    public int limit(int wantedBytes) {
+        long rate = bytesPerSecond;
+        return rate == 0 ? wantedBytes : (int) Math.min(wantedBytes, rate);
+    }
+
     /** Takes bytes in any case, and returns for how long nothing more should be asked. */
     public long take(long bytes, long nowNanos) {
         long rate = bytesPerSecond;

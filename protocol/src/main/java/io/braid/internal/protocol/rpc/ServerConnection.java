@@ -33,6 +33,7 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
     private static final int CALL_BYTES = 512;
 
     private static final int HEAP_BYTES_PER_BYTE = 4;
+    private static final int MAX_PENDING_HEAP_BYTES = 16 << 20;
 
     private static final Pattern HTTP = Pattern.compile("(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|PRI) .*");
     private static final String HTTP_ANSWER = """
@@ -53,6 +54,7 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
     private boolean fromNode;
     private boolean closed;
     private int pendingCalls;
+    private long pendingHeapBytes;
 
     public ServerConnection(Door door, Socket socket, Server server) {
         this.door = door;
@@ -109,7 +111,7 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
 
     @Override
     public boolean isReady() {
-        return pendingCalls < MAX_PENDING_CLIENT_CALLS;
+        return pendingCalls < MAX_PENDING_CLIENT_CALLS && pendingHeapBytes < MAX_PENDING_HEAP_BYTES;
     }
 
     @Override
@@ -188,6 +190,7 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
         int pinned = fromNode ? 0 : CALL_BYTES + HEAP_BYTES_PER_BYTE * messageBytes;
         pendingCalls++;
         intake.hold(bytes);
+        pendingHeapBytes += pinned;
         intake.pin(pinned);
         intake.charge(intake.user().writes(), bytes);
         target.call(
@@ -200,6 +203,7 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
 
     private void answer(int callId, int heldBytes, int pinnedBytes, Object message, ByteBuf payload) {
         pendingCalls--;
+        pendingHeapBytes -= pinnedBytes;
         intake.pin(-pinnedBytes);
         intake.hold(-heldBytes);
         intake.checkUser();
