@@ -65,7 +65,8 @@ public final class Reception {
         AtomicInteger clients = new AtomicInteger();
         int names = (int) (plan.heapBytes() / HEAP_BYTES_PER_NAME / cores.size());
         this.desks = cores.stream()
-                .map(core -> new Desk(new Door(core, plan.doors(), clients, logins), new Names(names), new Turnstile()))
+                .map(core ->
+                        new Desk(new Door(core, plan.doors(), clients, logins), new Names(names), new Turnstile(core)))
                 .toList();
         long requestMemoryBytes = plan.doors().requestBytes() * cores.size();
         Gauge.builder("braid.node.connections", () -> clients)
@@ -78,7 +79,7 @@ public final class Reception {
         Gauge.builder(
                         "braid.node.request.bytes",
                         () -> desks.stream()
-                                .mapToLong(desk -> desk.door.budget().usedBytes())
+                                .mapToLong(desk -> desk.door.requestBytes())
                                 .sum())
                 .description("Memory for clients' unanswered requests, in use")
                 .register(meters);
