@@ -71,10 +71,15 @@ class ConfigFuzzTest extends FuzzTarget {
             variables.put(Setting.VARIABLE_PREFIX + key.replaceAll("[.-]", "_"), value);
             checkValue(value);
         }
-        loads(() -> new SettingsLoader().flags(lines));
-        loads(() -> new SettingsLoader().environment(variables));
+        loads(() -> loader().flags(lines));
+        loads(() -> loader().environment(variables));
         Files.write(file, input);
-        return loads(() -> new SettingsLoader().file(file));
+        return loads(() -> loader().file(file));
+    }
+
+    /** Otherwise each load would read the machine's files to learn its memory. */
+    private static SettingsLoader loader() {
+        return new SettingsLoader().values(Map.of("memory", "4GiB"), "the target");
     }
 
     private static void checkValue(String text) {

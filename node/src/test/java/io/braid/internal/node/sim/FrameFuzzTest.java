@@ -27,6 +27,7 @@ class FrameFuzzTest extends FuzzTarget {
     private static final int THREE_BROKERS = 7;
     private static final int MOST_STEPS = 40;
     private static final int SEED_STEP_BYTES = 48;
+    private static final int SHARED_INDEX = 7;
     private static final int BYTES_PER_STEP = 256 << 10;
     private static final int BYTES_PER_LANE = 4096;
 
@@ -58,8 +59,17 @@ class FrameFuzzTest extends FuzzTarget {
                 step(MessageType.TRIM_LANES));
         seeds.add(input(THREE_BROKERS, upkeep));
         seeds.add(input(0, List.of(step(FuzzSession.Step.GARBLED_NATIVE, 1), step(FuzzSession.Step.GARBLED_KAFKA, 0))));
+        byte[] joinShared = step(MessageType.JOIN_CONSUMER_GROUP);
+        joinShared[SHARED_INDEX] = 1;
+        byte[] beat = step(MessageType.MEMBER_HEARTBEAT);
+        seeds.add(input(
+                0, List.of(joinShared, beat, beat, beat, step(MessageType.COMMIT_OFFSETS), joinShared, beat, beat)));
         seeds.add(steps(
                 MessageType.JOIN_CONSUMER_GROUP,
+                MessageType.MEMBER_HEARTBEAT,
+                MessageType.MEMBER_HEARTBEAT,
+                MessageType.JOIN_CONSUMER_GROUP,
+                MessageType.MEMBER_HEARTBEAT,
                 MessageType.MEMBER_HEARTBEAT,
                 MessageType.MEMBER_HEARTBEAT,
                 MessageType.COMMIT_OFFSETS,

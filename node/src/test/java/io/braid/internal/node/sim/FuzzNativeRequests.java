@@ -3,6 +3,8 @@ package io.braid.internal.node.sim;
 import io.braid.internal.protocol.fuzz.Choices;
 import io.braid.internal.protocol.message.CommitOffsets;
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
+import io.braid.internal.protocol.message.JoinConsumerGroup;
+import io.braid.internal.protocol.message.MemberHeartbeat;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Request;
@@ -15,6 +17,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,6 +26,10 @@ final class FuzzNativeRequests {
     static final List<MessageType> TYPES = Stream.of(MessageType.values())
             .filter(type -> type.sender() != MessageType.Sender.NODE)
             .toList();
+
+    private static final String BEATS = "memberheartbeatsequence";
+    private static final String COMMITS = "committersequence";
+    private static final Set<String> USUALLY_EMPTY = Set.of("ClaimslaneIds", "deletedStreamIds", "released");
 
     private static final ClassValue<RecordComponent[]> COMPONENTS = new ClassValue<>() {
         @Override
@@ -58,7 +65,14 @@ final class FuzzNativeRequests {
         return new Produce(sections);
     }
 
-    void learn(Object response) {
+    void learn(Request<?> request, Object response) {
+        if (request instanceof JoinConsumerGroup) {
+            values.set(BEATS + " " + COMMITS, 1);
+        } else if (request instanceof MemberHeartbeat beat && ((MemberHeartbeat.Result) response).taken()) {
+            values.set(BEATS, beat.sequence() + 1);
+        } else if (request instanceof CommitOffsets commit) {
+            values.set(COMMITS, commit.committer().sequence() + 1);
+        }
         for (RecordComponent component : COMPONENTS.get(response.getClass())) {
             try {
                 values.learn(component.getName(), component.getAccessor().invoke(response));
@@ -87,18 +101,30 @@ final class FuzzNativeRequests {
         if (field.equals("logId") && ConsumerGroupRequest.class.isAssignableFrom(type)) {
             return "homeLogId";
         }
+        if (type == MemberHeartbeat.class
+                || type == MemberHeartbeat.Claims.class
+                || type == CommitOffsets.Committer.class) {
+            return field.equals("sequence") || field.equals("laneIds") ? type.getSimpleName() + field : field;
+        }
         return field.equals("name") && type == TopicTraits.Config.class ? "configName" : field;
+    }
+
+    /** A member that usually claimed, released or deleted something would never hold a lane. */
+    private int size(String name) {
+        int size = FuzzValues.size(choices);
+        boolean usuallyEmpty = name.equals("claims") ? values.usual(BEATS) > 1 : USUALLY_EMPTY.contains(name);
+        return usuallyEmpty && size < 2 ? 1 - size : size;
     }
 
     private Object value(String name, Type type) {
         if (type instanceof ParameterizedType list) {
-            return IntStream.range(0, FuzzValues.size(choices))
+            return IntStream.range(0, size(name))
                     .mapToObj(i -> value(name, list.getActualTypeArguments()[0]))
                     .toList();
         }
         Class<?> kind = (Class<?>) type;
         if (kind.isArray()) {
-            Object array = Array.newInstance(kind.componentType(), FuzzValues.size(choices));
+            Object array = Array.newInstance(kind.componentType(), size(name));
             for (int i = 0; i < Array.getLength(array); i++) {
                 Array.set(array, i, value(name, kind.componentType()));
             }
@@ -111,7 +137,7 @@ final class FuzzNativeRequests {
             return choices.of(List.of(kind.getEnumConstants()));
         }
         return switch (kind.getSimpleName()) {
-            case "boolean" -> (Object) choices.flag();
+            case "boolean" -> (Object) (choices.flag() != name.equals("offeredAll"));
             case "byte" -> (Object) (byte) choices.below(256);
             case "int" -> (Object) (int) values.number(name, choices);
             case "long" -> (Object) values.number(name, choices);

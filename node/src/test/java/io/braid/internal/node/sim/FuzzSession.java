@@ -168,7 +168,10 @@ final class FuzzSession {
         sentBytes += payload.readableBytes();
         connections
                 .computeIfAbsent(socket, key -> cluster.connect(nodeId, false))
-                .call(request, payload, Reply.of(requests::learn, FuzzSession::checkRefusal));
+                .call(
+                        request,
+                        payload,
+                        Reply.of(response -> requests.learn(request, response), FuzzSession::checkRefusal));
     }
 
     /** A second answer to one request is malformed too. */

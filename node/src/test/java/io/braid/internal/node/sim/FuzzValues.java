@@ -53,6 +53,7 @@ final class FuzzValues {
         set("timeoutmilli sessionmilli timeoutm sessiontimeoutm rebalancetimeoutm transactiontimeoutm", 6000, 500, 0);
         set("streamlet activegroup lane numpartition replicationfactor epoch number producerid limit", 1, 2, 3);
         set("ack replicaid currentleaderepoch sessionepoch generationid", -1, 0, 1, 2);
+        set("endoffset", 5, 3, 100, 0);
         set("count", 3, 2, 5);
         set("resourcetype", 2, 4);
         set("timestamp", 1000, -1, -2, -3, -4, 0);
@@ -88,6 +89,10 @@ final class FuzzValues {
         for (String name : names.split(" ")) {
             numbers.put(name, LongStream.of(usual).boxed().toList());
         }
+    }
+
+    long usual(String field) {
+        return numbers.getOrDefault(key(field), SMALL).get(0);
     }
 
     long number(String field, Choices choices) {
@@ -134,7 +139,7 @@ final class FuzzValues {
         String key = field.replace("_", "").toLowerCase(Locale.ROOT);
         return switch (key) {
             case "generation_id_or_member_epoch", "generationidormemberepoch" -> "generationid";
-            case "released", "finished", "readinglaneids", "afterlaneid" -> "laneid";
+            case "released", "finished", "readinglaneids", "afterlaneid", "claimslaneids" -> "laneid";
             case "deletedstreamids" -> "streamid";
             case "configurationkeys" -> "configname";
             default -> key.endsWith("s") ? key.substring(0, key.length() - 1) : key;
