@@ -37,7 +37,12 @@ class SecureComposeIT {
         String admin = tls + " --user admin --password-file " + secrets.resolve("admin.password");
         String alice = tls + " --user alice --password-file " + password;
         try {
-            compose("up --detach --wait --wait-timeout 240");
+            // With --wait, a busy machine would fail the test as soon as a node outlasts the image's start period.
+            compose("up --detach");
+            await().atMost(Duration.ofMinutes(5))
+                    .pollInterval(Duration.ofSeconds(2))
+                    .untilAsserted(() -> assertThat(compose("ps --all --format {{.Health}}").lines())
+                            .containsExactly("healthy", "healthy", "healthy"));
             await().atMost(Duration.ofMinutes(2))
                     .untilAsserted(() -> braid("cluster status" + admin).succeeds());
             assertThat(compose("ps --format {{.Ports}}")).doesNotContain("0.0.0.0", "::");
