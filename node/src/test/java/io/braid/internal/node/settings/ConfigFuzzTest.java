@@ -61,6 +61,8 @@ class ConfigFuzzTest extends FuzzTarget {
 
     @Override
     protected boolean accepts(byte[] input) throws IOException {
+        // Jazzer's hooks in regular expressions allocate for each character.
+        allow((4 << 20) + (16L << 10) * input.length);
         List<String> lines =
                 new String(input, StandardCharsets.UTF_8).lines().limit(20).toList();
         Map<String, String> variables = new HashMap<>();
