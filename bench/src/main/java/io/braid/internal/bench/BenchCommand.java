@@ -1,7 +1,6 @@
 package io.braid.internal.bench;
 
 import io.braid.internal.bench.scale.BadClients;
-
 import io.braid.internal.bench.scale.Churn;
 import io.braid.internal.bench.scale.Elastic;
 import io.braid.internal.bench.scale.LargeObject;

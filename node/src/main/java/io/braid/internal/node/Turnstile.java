@@ -1,5 +1,4 @@
 package io.braid.internal.node;
-import io.braid.internal.protocol.message.WatchStreams;
 
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
@@ -7,6 +6,7 @@ import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.WatchStreams;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
@@ -84,8 +84,8 @@ final class Turnstile {
                         if (page.more() || !page.streams().isEmpty()) {
                             reply.ok(page);
                         } else {
-                            WatchStreams rest =
-                                    new WatchStreams(watch.prefix(), page.version(), watch.alteredOnly(), watch.waitMillis());
+                            WatchStreams rest = new WatchStreams(
+                                    watch.prefix(), page.version(), watch.alteredOnly(), watch.waitMillis());
                             next.call(rest, Unpooled.EMPTY_BUFFER, reply);
                         }
                     },

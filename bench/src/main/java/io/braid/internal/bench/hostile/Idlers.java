@@ -63,7 +63,8 @@ public final class Idlers implements Mischief {
                 }
             }
         }
-        return Map.of("connections at a time", (long) connections, "connections dropped and made anew", made - connections);
+        return Map.of(
+                "connections at a time", (long) connections, "connections dropped and made anew", made - connections);
     }
 
     private final class Idler {

@@ -89,7 +89,9 @@ public final class KafkaDialect implements Dialect {
         return frame(
                 ApiKeys.FETCH.id,
                 FETCH_VERSION,
-                withPartition(replicaWaitLeastMostAndIsolation).writeLong(offset).writeInt(HUGE_BYTES));
+                withPartition(replicaWaitLeastMostAndIsolation)
+                        .writeLong(offset)
+                        .writeInt(HUGE_BYTES));
     }
 
     @Override
@@ -111,7 +113,11 @@ public final class KafkaDialect implements Dialect {
 
     /** Appends a list of the one topic, as far as the number of its one partition. */
     private ByteBuf withPartition(ByteBuf body) {
-        return body.writeInt(1).writeShort(topic.length).writeBytes(topic).writeInt(1).writeInt(0);
+        return body.writeInt(1)
+                .writeShort(topic.length)
+                .writeBytes(topic)
+                .writeInt(1)
+                .writeInt(0);
     }
 
     private static byte[] frame(int key, int version, ByteBuf body) {

@@ -1,6 +1,5 @@
 package io.braid.internal.bench.scale;
 
-import io.braid.client.StreamLane;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.client.Braid;
@@ -9,6 +8,7 @@ import io.braid.client.OutgoingRecord;
 import io.braid.client.Position;
 import io.braid.client.Producer;
 import io.braid.client.Start;
+import io.braid.client.StreamLane;
 import io.braid.client.StreamRecord;
 import io.braid.internal.bench.fault.Waiting;
 import java.io.IOException;
@@ -48,7 +48,8 @@ final class Newcomer {
     }
 
     private static byte[] read(Braid braid, StreamLane lane, long offset) throws IOException {
-        try (Consumer consumer = braid.consumer().lanes(List.of(lane)).from(Start.offset(offset)).build()) {
+        try (Consumer consumer =
+                braid.consumer().lanes(List.of(lane)).from(Start.offset(offset)).build()) {
             List<StreamRecord> records = consumer.poll(PATIENCE);
             if (records.isEmpty()) {
                 throw new IOException("A new client could not read " + lane + " in a minute.");

@@ -57,7 +57,8 @@ public final class Rig {
         onCluster(name, Cluster.BROKERS, settings, steps);
     }
 
-    void onCluster(String name, int nodes, List<String> settings, Steps steps) throws IOException, InterruptedException {
+    void onCluster(String name, int nodes, List<String> settings, Steps steps)
+            throws IOException, InterruptedException {
         Map<String, String> byKey = new LinkedHashMap<>();
         Stream.concat(settings.stream(), givenSettings.stream())
                 .forEach(setting -> byKey.put(setting.split("=", 2)[0], setting));

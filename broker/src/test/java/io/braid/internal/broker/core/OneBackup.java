@@ -31,8 +31,8 @@ public final class OneBackup implements Peers {
         Loop loop = simulator.newProcess("broker").newLoop();
         Duration second = Duration.ofSeconds(1);
         int bytes = 64 << 10;
-        BrokerConfig config =
-                new BrokerConfig(0, bytes, bytes, bytes, bytes, bytes, bytes, bytes, second, second, second, bytes, 1L << 30);
+        BrokerConfig config = new BrokerConfig(
+                0, bytes, bytes, bytes, bytes, bytes, bytes, bytes, second, second, second, bytes, 1L << 30);
         return new Tenure(Core.of(loop, config, new OneBackup(loop, backup), METERS, 1), 1, 1);
     }
 
