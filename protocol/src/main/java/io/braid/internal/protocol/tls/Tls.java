@@ -13,8 +13,7 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.List;
+import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledFuture;
@@ -44,7 +43,7 @@ public final class Tls {
     private final TlsFiles files;
     private final boolean wantsCertificates;
     private volatile Contexts contexts;
-    private List<ByteBuffer> contents;
+    private byte[][] contents;
     private String lastFault = "";
 
     /**
@@ -67,8 +66,8 @@ public final class Tls {
     /** Takes up files that have changed, for the connections from now on. Unusable ones change nothing. It blocks. */
     synchronized void reload() {
         try {
-            List<ByteBuffer> read = files.read();
-            if (!read.equals(contents)) {
+            byte[][] read = files.read();
+            if (!Arrays.deepEquals(read, contents)) {
                 contexts = build(files, read);
                 contents = read;
                 LOG.log(System.Logger.Level.INFO, "The TLS files have changed, and are in use from now on.");
@@ -140,7 +139,7 @@ public final class Tls {
         return ((JdkSslContext) context).context().getSocketFactory();
     }
 
-    private static Contexts build(TlsFiles files, List<ByteBuffer> contents) {
+    private static Contexts build(TlsFiles files, byte[][] contents) {
         try {
             return new Contexts(
                     files.builder(contents, false)

@@ -6,7 +6,6 @@ import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -18,7 +17,6 @@ import java.security.cert.X509Certificate;
 import java.security.interfaces.RSAKey;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,41 +32,41 @@ public record TlsFiles(
     private static final int MAX_BYTES = 4 << 20;
     private static final byte[] SAMPLE = {1};
 
-    /** The contents, which compare equal while no file changes. An absent file is empty. */
-    List<ByteBuffer> read() {
+    /** The contents, in the order of the components. An absent file is empty. */
+    byte[][] read() {
         return Arrays.asList(authority, certificate, key).stream()
-                .map(file -> ByteBuffer.wrap(file == null ? new byte[0] : Secrets.read(file, MAX_BYTES)))
-                .toList();
+                .map(file -> file == null ? new byte[0] : Secrets.read(file, MAX_BYTES))
+                .toArray(byte[][]::new);
     }
 
     /** Throws an {@link IllegalArgumentException} whose message is fit for users. */
-    SslContextBuilder builder(List<ByteBuffer> contents, boolean server) {
+    SslContextBuilder builder(byte[][] contents, boolean server) {
         SslContextBuilder builder = SslContextBuilder.forClient();
         if (certificate != null && key != null) {
-            X509Certificate[] chain = certificates(certificate, contents.get(1));
-            PrivateKey own = privateKey(key, contents.get(2), chain[0]);
+            X509Certificate[] chain = certificates(certificate, contents[1]);
+            PrivateKey own = privateKey(key, contents[2], chain[0]);
             builder = server ? SslContextBuilder.forServer(own, chain) : builder.keyManager(own, chain);
         }
         if (authority != null) {
-            builder.trustManager(certificates(authority, contents.get(0)));
+            builder.trustManager(certificates(authority, contents[0]));
         }
         return builder.sslProvider(SslProvider.JDK).protocols("TLSv1.3", "TLSv1.2");
     }
 
-    private static X509Certificate[] certificates(Path file, ByteBuffer content) {
+    private static X509Certificate[] certificates(Path file, byte[] content) {
         try {
-            return Pem.certificates(content.array());
+            return Pem.certificates(content);
         } catch (CertificateException | IllegalArgumentException e) {
             throw new IllegalArgumentException("The file " + file + " does not hold certificates in PEM form.", e);
         }
     }
 
     /** A renewal replaces the two files one after the other, and a pair from between would fail every handshake. */
-    private PrivateKey privateKey(Path file, ByteBuffer content, X509Certificate own) {
+    private PrivateKey privateKey(Path file, byte[] content, X509Certificate own) {
         PrivateKey read;
         try {
             // With Bouncy Castle on the class path, Netty gives keys that the JDK's TLS cannot use.
-            PrivateKey any = Pem.privateKey(content.array());
+            PrivateKey any = Pem.privateKey(content);
             read = KeyFactory.getInstance(any instanceof RSAKey ? "RSA" : "EC")
                     .generatePrivate(new PKCS8EncodedKeySpec(any.getEncoded()));
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
