@@ -170,7 +170,7 @@ public final class Reception {
                 }
             };
             Endpoint paced = desk.turnstile.before(direct, isGone);
-            return user.isBuiltIn() ? paced : new Guard(user, cores.get(core), desk.names, direct, paced);
+            return user.isBuiltIn() ? paced : new Guard(user, isGone, desk.names, direct, paced);
         }
 
         /** Has the coordinator answer with the addresses that are of use to this listener's clients. */

@@ -6,6 +6,7 @@ import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Request;
+import io.braid.internal.protocol.message.WatchStreams;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
@@ -65,10 +66,30 @@ final class Turnstile {
             Gate.Line line = lineOf(request);
             if (line == null) {
                 next.call(request, payload, reply);
+                return;
+            }
+            payload.release();
+            if (request instanceof WatchStreams watch && watch.waitMillis() > 0) {
+                lookThenWait(watch, reply.to(watch));
             } else {
-                payload.release();
                 line.add(leave -> pass(request, reply, leave));
             }
+        }
+
+        /** A watch must not keep its turn while it waits, so only its look at what has changed so far takes one. */
+        private void lookThenWait(WatchStreams watch, Reply<WatchStreams.Result> reply) {
+            call(
+                    new WatchStreams(watch.prefix(), watch.version(), watch.alteredOnly(), 0),
+                    page -> {
+                        if (page.more() || !page.streams().isEmpty()) {
+                            reply.ok(page);
+                        } else {
+                            WatchStreams rest = new WatchStreams(
+                                    watch.prefix(), page.version(), watch.alteredOnly(), watch.waitMillis());
+                            next.call(rest, Unpooled.EMPTY_BUFFER, reply);
+                        }
+                    },
+                    reply::fail);
         }
 
         private Gate.@Nullable Line lineOf(Request<?> request) {
@@ -80,7 +101,7 @@ final class Turnstile {
                 return lookup.names().size() <= MAX_NAMES_PER_LOOKUP ? ownLookups : ownListings;
             }
             return switch (MessageType.of(request)) {
-                case DESCRIBE_CLUSTER, LIST_LOGS -> ownLookups;
+                case DESCRIBE_CLUSTER, LIST_LOGS, WATCH_STREAMS -> ownLookups;
                 case LIST_STREAMS, LIST_TRANSACTIONS, LIST_USERS -> ownListings;
                 default -> null;
             };
