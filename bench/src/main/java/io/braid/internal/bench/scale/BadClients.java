@@ -113,7 +113,7 @@ public final class BadClients implements ScaleRun {
                 traffic.startFinalRead();
                 testbed.awaitDelivery(traffic);
                 rig.violations().addAll(traffic.history().violations());
-                rig.note("checked records", traffic.history().acknowledgedRecords(), "");
+                rig.note("checked records", (double) traffic.history().acknowledgedRecords(), "");
             }
         });
     }
@@ -180,7 +180,7 @@ public final class BadClients implements ScaleRun {
                 newcomerSeconds = Math.max(
                         newcomerSeconds, Newcomer.visit(testbed.cluster().addresses(), BAIT));
             } while (!tasks.stream().allMatch(FutureTask::isDone));
-            sum(phase, tasks).forEach((name, count) -> rig.note(phase + ": " + name, count, ""));
+            sum(phase, tasks).forEach((name, count) -> rig.note(phase + ": " + name, count.doubleValue(), ""));
             rig.note(phase + ": lasted", Waiting.secondsSince(startNanos), "s");
             double most = maxWait.toMillis() / 1e3;
             rig.atMost(phase + ": producer's longest wait", target.takeLongestWaitSeconds(), "s", most);

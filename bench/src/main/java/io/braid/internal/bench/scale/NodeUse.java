@@ -13,7 +13,7 @@ import java.util.List;
  *
  * @param directBytes beside its segments, which good clients fill
  */
-record NodeUse(long heapBytes, long directBytes, long connections, long openFiles) {
+record NodeUse(long heapBytes, long directBytes, int connections, int openFiles) {
     private static final int PATIENCE_MILLIS = 30_000;
 
     /** It has the node collect its garbage first. */
@@ -30,8 +30,8 @@ record NodeUse(long heapBytes, long directBytes, long connections, long openFile
                     heapBytes,
                     value(lines, "jvm_buffer_memory_used_bytes{id=\"direct\"")
                             - value(lines, "braid_broker_segment_bytes"),
-                    value(lines, "braid_node_connections"),
-                    value(lines, "process_files_open_files"));
+                    (int) value(lines, "braid_node_connections"),
+                    (int) value(lines, "process_files_open_files"));
         }
     }
 
