@@ -41,7 +41,8 @@ class SecureComposeIT {
             compose("up --detach");
             await().atMost(Duration.ofMinutes(5))
                     .pollInterval(Duration.ofSeconds(2))
-                    .untilAsserted(() -> assertThat(compose("ps --all --format {{.Health}}").lines())
+                    .untilAsserted(() -> assertThat(
+                                    compose("ps --all --format {{.Health}}").lines())
                             .containsExactly("healthy", "healthy", "healthy"));
             await().atMost(Duration.ofMinutes(2))
                     .untilAsserted(() -> braid("cluster status" + admin).succeeds());
