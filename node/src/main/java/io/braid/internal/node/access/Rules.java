@@ -92,7 +92,7 @@ final class Rules {
     private static void forStreams() {
         need(CreateStreams.class, (check, request) -> check.onStreams(CREATE, request.names()));
         need(DeleteStreams.class, (check, request) -> check.onStreams(ADMIN, request.names()));
-        need(AlterStream.class, (check, request) -> check.on(STREAM, ADMIN, request.name()));
+        need(AlterStream.class, Rules::alter);
         screen(ListStreams.class, ListingScreens::streams);
         screen(LookupStreams.class, ListingScreens::lookup);
         screen(WatchStreams.class, ListingScreens::changes);
@@ -157,6 +157,15 @@ final class Rules {
                                 ? null
                                 : check.user().lacks("the permission write on that whole prefix of transactional ids"));
         screen(ListTransactions.class, ListingScreens::transactions);
+    }
+
+    /** Whoever may create and fill a stream may also end it, which is how an object is stored. */
+    private static @Nullable Failure alter(Check check, AlterStream request) {
+        int keep = AlterStream.KEEP;
+        boolean endsOwn = request.equals(new AlterStream(request.name(), request.streamId(), keep, keep, keep, true))
+                && check.on(STREAM, CREATE, request.name()) == null
+                && check.on(STREAM, WRITE, request.name()) == null;
+        return endsOwn ? null : check.on(STREAM, ADMIN, request.name());
     }
 
     /** Either permission on a consumer group lets a user commit to it. */

@@ -28,7 +28,8 @@ final class SecurityKeys {
     static final Setting<Boolean> ALLOW_ANYONE = Setting.flag(
             "auth.allow-anyone",
             false,
-            "Lets a node without `auth.secret` listen beyond loopback. Whoever reaches it can read and delete everything.");
+            "Lets a node without `auth.secret` listen beyond loopback. Whoever reaches it can read and delete"
+                    + " everything.");
     static final Setting<Path> CERTIFICATE = new Setting<>(
             "tls.certificate",
             "path",

@@ -98,6 +98,16 @@ class PermissionsTest {
     }
 
     @Test
+    void whoeverMayCreateAndWriteAStreamMaySealItAndChangeNothingElse() {
+        cluster.addUser("uploader", "up.", Permission.CREATE, Permission.WRITE);
+        Admin own = cluster.connect("uploader").admin();
+        own.createStream("up.s");
+
+        assertRefused(() -> own.alterStream("up.s", config -> config.withStreamlets(2)), "permission admin");
+        assertThat(own.sealStream("up.s")).hasSize(1);
+    }
+
+    @Test
     void aRefusedRecordFailsAloneAmongThoseSentWithIt() {
         cluster.addUser("mixed", "mixed.", Permission.READ);
         users().grant("mixed", Resource.stream("mixed.open"), Permission.WRITE);
