@@ -34,8 +34,8 @@ public final class FairBudget {
         return false;
     }
 
-    public boolean isKeepingAnyWaiting() {
-        return !waiting.isEmpty();
+    public int waitingCallers() {
+        return waiting.size();
     }
 
     /** The caller no longer wants its turn. */

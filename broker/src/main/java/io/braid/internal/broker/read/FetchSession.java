@@ -83,7 +83,8 @@ final class FetchSession {
         }
         waiting = new Waiting(reply, Math.min(fetch.maxBytes(), MAX_RESPONSE_BYTES), fetch.manner(), fetch.laneBytes());
         answerIfReady();
-        if (fetch.waitMillis() == 0 || cursors.isEmpty()) {
+        // Only a consumer that reads its answer asks again, and may then join a long queue.
+        if (fetch.waitMillis() == 0 || cursors.isEmpty() || (nextSequence == 1 && readAhead.leaveLongQueue())) {
             answer();
         } else if (waiting != null) {
             deadline = tenure.schedule(fetch.waitMillis(), this::onDeadline);
@@ -216,7 +217,7 @@ final class FetchSession {
     }
 
     private void yieldReadAhead() {
-        if (seemsAbandoned() && tenure.core().readAhead().isKeepingAnyWaiting()) {
+        if (seemsAbandoned() && tenure.core().readAhead().waitingCallers() > 0) {
             dropReadAhead();
         }
     }

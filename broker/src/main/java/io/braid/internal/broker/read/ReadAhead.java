@@ -17,6 +17,7 @@ import java.util.function.BooleanSupplier;
 final class ReadAhead {
     private static final int MAX_READ_BYTES = 1 << 20;
     private static final int MAX_READS_PER_SESSION = 8;
+    private static final int LONG_QUEUE = 64;
 
     private final History history;
     private final Lanes lanes;
@@ -63,6 +64,15 @@ final class ReadAhead {
                 read(cursor);
             }
         }
+    }
+
+    /** Gives up its place if many wait for the budget, and says so. {@link #startReads} takes a new one. */
+    boolean leaveLongQueue() {
+        if (waiting.isEmpty() || budget.waitingCallers() <= LONG_QUEUE) {
+            return false;
+        }
+        budget.forget(retry);
+        return true;
     }
 
     /** Gives the whole share back, that of reads under way too: when a tenure ends, they never return. */

@@ -155,7 +155,24 @@ class ReadPathTest {
                     cluster.endpoint(lane.brokerId()),
                     new Fetch(lane.logId(), i, 0, new long[] {lane.laneId()}, new long[] {0}, 1, i % 2 * 5000));
         }
+        simulator.runFor(Duration.ofMillis(500));
         assertThat(TestChunks.values(lane.fetch(0, 5000).in(simulator).payload()))
+                .startsWith(values.get(0));
+    }
+
+    @Test
+    void onlyASessionThatAsksAgainJoinsALongQueueForTheReadAhead() {
+        List<String> values = lane.fill(400);
+        long[] laneIds = {lane.laneId()};
+        for (int i = 0; i < 200; i++) {
+            Fetch fetch = new Fetch(lane.logId(), i, 0, laneIds, new long[] {0}, 1, 10_000);
+            lane.broker().callBroker(fetch, Reply.of(result -> {}, failure -> {}));
+        }
+        Outcome<Fetch.Result> first = new Outcome<>();
+        lane.broker().callBroker(new Fetch(lane.logId(), -1, 0, laneIds, new long[] {0}, 1, 10_000), first);
+        assertThat(first.in(simulator).payload().readableBytes()).isZero();
+        assertThat(TestChunks.values(
+                        lane.fetch(-1, 1, NO_MOVE, 5000).in(simulator).payload()))
                 .startsWith(values.get(0));
     }
 
