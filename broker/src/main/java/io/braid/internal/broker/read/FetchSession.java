@@ -217,7 +217,7 @@ final class FetchSession {
     }
 
     private void yieldReadAhead() {
-        if (seemsAbandoned() && tenure.core().readAhead().waitingCallers() > 0) {
+        if (seemsAbandoned() && readAhead.isScarce()) {
             dropReadAhead();
         }
     }

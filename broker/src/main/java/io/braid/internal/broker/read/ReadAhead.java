@@ -66,6 +66,11 @@ final class ReadAhead {
         }
     }
 
+    /** Whether over half of the core's budget is taken. */
+    boolean isScarce() {
+        return !budget.budget().hasRoom(budget.budget().limit() / 2);
+    }
+
     /** Gives up its place if many wait for the budget, and says so. {@link #startReads} takes a new one. */
     boolean leaveLongQueue() {
         if (waiting.isEmpty() || budget.waitingCallers() <= LONG_QUEUE) {
