@@ -165,7 +165,7 @@ class OneVoterTest {
                         .setReplyId(RaftPeerId.valueOf("1").toByteString()))
                 .build()
                 .toByteArray();
-        try (RaftPeerLink link = new RaftPeerLink(address, RaftGuard.NONE)) {
+        try (RaftPeerLink link = new RaftPeerLink(address, RaftGuard.NONE, Runnable::run)) {
             assertThat(link.call(2, voteOfVoterOne).body()).asString().contains("This is voter 0");
             assertThat(link.call(99, new byte[0]).body()).asString().contains("kind 99");
         }
