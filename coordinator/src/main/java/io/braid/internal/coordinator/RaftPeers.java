@@ -36,7 +36,8 @@ final class RaftPeers {
         this.config = config;
         this.background = background;
         this.groupId = RaftGroupId.valueOf(UUID.fromString(config.clusterId()));
-        config.voters().forEach((nodeId, address) -> links.put(nodeId, new RaftPeerLink(address, config.guard(), background)));
+        config.voters()
+                .forEach((nodeId, address) -> links.put(nodeId, new RaftPeerLink(address, config.guard(), background)));
     }
 
     static RaftPeerId peerId(int nodeId) {
