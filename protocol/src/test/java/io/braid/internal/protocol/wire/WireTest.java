@@ -133,6 +133,11 @@ class WireTest {
             case "boolean" -> random.nextBoolean();
             case "int" -> random.nextInt();
             case "long" -> random.nextLong();
+            case "byte[]" -> {
+                byte[] bytes = new byte[random.nextInt(4)];
+                random.nextBytes(bytes);
+                yield bytes;
+            }
             case "int[]" -> random.ints(random.nextInt(4)).toArray();
             case "long[]" -> random.longs(random.nextInt(4)).toArray();
             case "String" -> "añ😀".repeat(random.nextInt(3));
