@@ -1,5 +1,7 @@
 package io.braid.internal.broker;
 
+import io.braid.internal.protocol.message.Hello;
+
 import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.broker.core.BrokerConfig;
 import io.braid.internal.broker.core.BrokerMeters;
@@ -24,7 +26,6 @@ import java.util.stream.IntStream;
 /** The broker role of a node: its cores, and its watch on which logs the coordinator gives it. */
 public final class Broker {
     private static final int WATCH_MILLIS = 5000;
-    private static final int WATCHING_CORE = 0;
 
     private final BrokerConfig config;
     private final Cores cores;
@@ -46,7 +47,7 @@ public final class Broker {
                 .mapToObj(i -> new CoreLogs(
                         Core.of(loops.get(i), config, peers.get(i), meters, loops.size()), serving, guests))
                 .toList());
-        this.backoff = new Backoff(loops.get(WATCHING_CORE), 10, 250);
+        this.backoff = new Backoff(loops.get(Cores.LEADING), 10, 250);
         gauge(
                 registry,
                 "segment.bytes",
@@ -82,7 +83,18 @@ public final class Broker {
 
     /** Starts to take logs, once the node has registered as {@code incarnation}. */
     public void start(long incarnation) {
-        cores.get(WATCHING_CORE).core().loop().execute(() -> watch(incarnation));
+        cores.get(Cores.LEADING).core().loop().execute(() -> watch(incarnation));
+    }
+
+    /** From now on, takes work from a core that has at least so much and twice as much as another. */
+    public void balanceCores(long busyBytesPerSecond) {
+        cores.reveal();
+        cores.get(Cores.LEADING).core().loop().execute(new CoreBalancer(cores, serving, busyBytesPerSecond)::look);
+    }
+
+    /** The core that owns a log, or {@link Hello#ANY_CORE}. For any thread. */
+    public int coreOf(int logId) {
+        return cores.ownerOf(logId, Hello.ANY_CORE);
     }
 
     /** The logs that are recovered and take writes, with the bytes of chunks that each has taken. For any thread. */
@@ -94,7 +106,7 @@ public final class Broker {
 
     /** Has each core give up its logs and free its memory. */
     public void close() {
-        cores.get(WATCHING_CORE).core().loop().execute(() -> closed = true);
+        cores.get(Cores.LEADING).core().loop().execute(() -> closed = true);
         cores.all().forEach(logs -> logs.core().loop().execute(logs::close));
     }
 
@@ -102,7 +114,7 @@ public final class Broker {
         if (closed) {
             return;
         }
-        Peers peers = cores.get(WATCHING_CORE).core().peers();
+        Peers peers = cores.get(Cores.LEADING).core().peers();
         peers.coordinator()
                 .call(
                         new WatchLogs(config.nodeId(), incarnation, version, WATCH_MILLIS),
@@ -110,14 +122,11 @@ public final class Broker {
                             backoff.reset();
                             if (!closed && result.version() > version) {
                                 version = result.version();
-                                for (int i = 0; i < cores.all().size(); i++) {
-                                    Peers theirs = cores.get(i).core().peers();
-                                    cores.run(WATCHING_CORE, i, () -> {
-                                        theirs.learn(result.nodes());
-                                        theirs.learnDown(result.down());
-                                    });
-                                }
-                                cores.assign(WATCHING_CORE, result.logs());
+                                cores.onEach(core -> {
+                                    cores.get(core).core().peers().learn(result.nodes());
+                                    cores.get(core).core().peers().learnDown(result.down());
+                                });
+                                cores.assign(result.logs());
                             }
                             watch(incarnation);
                         },

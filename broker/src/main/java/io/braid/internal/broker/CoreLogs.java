@@ -1,5 +1,7 @@
 package io.braid.internal.broker;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Tenure;
@@ -50,8 +52,12 @@ final class CoreLogs {
             if (log == null) {
                 log = new OwnedLog(core, assignment, guests);
                 logs.put(logId, log);
-                log.tenure().onEnd(() -> serving.remove(logId));
-                log.recover(served -> serving.put(logId, served));
+                Tenure tenure = log.tenure();
+                log.recover(served -> {
+                    serving.put(logId, served);
+                    // Another core may serve the log's next epoch before this one has heard of it.
+                    tenure.onEnd(() -> serving.remove(logId, served));
+                });
             }
             log.follow(assignment);
         }
@@ -63,7 +69,7 @@ final class CoreLogs {
         if (services == null) {
             chunks.release();
         } else {
-            services.appender().append(chunks, section.chunks(), reply);
+            services.appender().append(chunks, section.chunks(), requireNonNull(logs.get(section.logId())).await(reply));
         }
     }
 
@@ -72,6 +78,12 @@ final class CoreLogs {
         if (services != null) {
             handler.accept(services, reply);
         }
+    }
+
+    /** Whether the log is served here, in an epoch from {@code epoch} on, and has answered every append. */
+    boolean isAtRest(int logId, int epoch) {
+        OwnedLog log = logs.get(logId);
+        return log != null && log.services() != null && log.tenure().epoch() >= epoch && !log.isAppending();
     }
 
     void close() {

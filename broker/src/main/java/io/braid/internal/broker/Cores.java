@@ -1,5 +1,12 @@
 package io.braid.internal.broker;
 
+import java.util.HashMap;
+import io.braid.internal.protocol.message.Hello;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import io.braid.internal.protocol.message.LocateCores;
+import java.util.Map;
+
 import io.braid.internal.protocol.message.WatchLogs;
 import io.braid.internal.protocol.rpc.Reply;
 import java.util.ArrayList;
@@ -12,17 +19,32 @@ import org.jspecify.annotations.Nullable;
 
 /** A broker's cores, the hand-overs between them, and which of them owns which log. */
 final class Cores {
+    /** The core that watches the coordinator, and decides where logs go. */
+    static final int LEADING = 0;
+
     private static final int NO_CORE = -1;
+
+    /** A log is to go to {@code core} in any epoch after this one. */
+    private record Intent(int logId, int epoch, int core) {}
 
     private final List<CoreLogs> cores;
 
     /** Made when first needed. Only core {@code from} touches row {@code from}. */
     private final @Nullable Handover[][] handovers;
 
+    private final List<Hold> holds;
+
     /** Replaced whole, never changed. */
     private volatile Int2IntHashMap coreByLog = new Int2IntHashMap(NO_CORE);
 
+    private volatile boolean revealed;
+
+    // These two belong to the leading core.
+    private List<WatchLogs.Assignment> assignments = List.of();
+    private @Nullable Intent intent;
+
     Cores(List<CoreLogs> cores) {
+        this.holds = Stream.generate(Hold::new).limit(cores.size()).toList();
         this.cores = List.copyOf(cores);
         this.handovers = new Handover[cores.size()][cores.size()];
     }
@@ -59,28 +81,64 @@ final class Cores {
         return owner == origin ? reply : reply.on(task -> run(owner, origin, task));
     }
 
-    /** Called on core {@code from}. A log stays on its core, and a new one goes to the core that has fewest. */
-    void assign(int from, List<WatchLogs.Assignment> assignments) {
+    /** Has {@link #locate} answer, for a node that takes connections to the core that they ask for. */
+    void reveal() {
+        revealed = true;
+    }
+
+    LocateCores.Result locate(LocateCores request) {
+        return new LocateCores.Result(
+                IntStream.of(revealed ? request.logIds() : new int[0])
+                        .map(logId -> ownerOf(logId, Hello.ANY_CORE))
+                        .toArray());
+    }
+
+    /** Only for that core's own use. */
+    Hold hold(int core) {
+        return holds.get(core);
+    }
+
+    /** Called on the leading core, as is all that follows. Runs {@code task} on each core, with that core's index. */
+    void onEach(IntConsumer task) {
+        IntStream.range(0, cores.size()).forEach(core -> run(LEADING, core, () -> task.accept(core)));
+    }
+
+    List<WatchLogs.Assignment> assignments() {
+        return assignments;
+    }
+
+    void intend(int logId, int epoch, int core) {
+        intent = new Intent(logId, epoch, core);
+    }
+
+    /** A log stays on its core. A new one goes to the core that has fewest of its pool, and then fewest in all. */
+    void assign(List<WatchLogs.Assignment> latest) {
         Int2IntHashMap before = coreByLog;
         Int2IntHashMap after = new Int2IntHashMap(NO_CORE);
         List<List<WatchLogs.Assignment>> shares = Stream.<List<WatchLogs.Assignment>>generate(ArrayList::new)
                 .limit(cores.size())
                 .toList();
-        List<WatchLogs.Assignment> knownFirst = new ArrayList<>(assignments);
+        Map<Integer, int[]> pools = new HashMap<>();
+        List<WatchLogs.Assignment> knownFirst = new ArrayList<>(latest);
         knownFirst.sort(Comparator.comparing(assignment -> !before.containsKey(assignment.logId())));
         for (WatchLogs.Assignment assignment : knownFirst) {
+            int[] pool = pools.computeIfAbsent(assignment.pool(), key -> new int[cores.size()]);
             int core = before.get(assignment.logId());
-            if (core == NO_CORE) {
-                core = shares.indexOf(Collections.min(shares, Comparator.comparingInt(List::size)));
+            if (intent != null && intent.logId == assignment.logId() && assignment.epoch() > intent.epoch) {
+                core = intent.core;
+                intent = null;
+            } else if (core == NO_CORE) {
+                core = Collections.min(
+                        IntStream.range(0, cores.size()).boxed().toList(),
+                        Comparator.<Integer>comparingInt(each -> pool[each])
+                                .thenComparingInt(each -> shares.get(each).size()));
             }
+            pool[core]++;
             shares.get(core).add(assignment);
             after.put(assignment.logId(), core);
         }
+        assignments = latest;
         coreByLog = after;
-        for (int i = 0; i < cores.size(); i++) {
-            CoreLogs logs = get(i);
-            List<WatchLogs.Assignment> share = shares.get(i);
-            run(from, i, () -> logs.assign(share));
-        }
+        onEach(core -> get(core).assign(shares.get(core)));
     }
 }

@@ -1,5 +1,8 @@
 package io.braid.internal.broker;
 
+import io.braid.internal.protocol.message.Produce;
+import io.braid.internal.protocol.rpc.Reply;
+
 import io.braid.internal.broker.chore.Chores;
 import io.braid.internal.broker.clean.Cleaner;
 import io.braid.internal.broker.clean.Expirer;
@@ -54,6 +57,7 @@ final class OwnedLog {
     private final LaneFollower follower;
     private @Nullable Services services;
     private WatchLogs.Assignment assignment;
+    private int unansweredAppends;
 
     OwnedLog(Core core, WatchLogs.Assignment assignment, Guests.Factory guests) {
         this.guests = guests;
@@ -78,6 +82,24 @@ final class OwnedLog {
     @Nullable
     Services services() {
         return tenure.isOver() ? null : services;
+    }
+
+    /** Counts an append as unanswered until the reply that this returns is used. */
+    Reply<Produce.Result> await(Reply<Produce.Result> reply) {
+        unansweredAppends++;
+        return Reply.of(
+                result -> {
+                    unansweredAppends--;
+                    reply.ok(result);
+                },
+                failure -> {
+                    unansweredAppends--;
+                    reply.fail(failure);
+                });
+    }
+
+    boolean isAppending() {
+        return unansweredAppends > 0;
     }
 
     void recover(Consumer<VirtualLog> onServing) {

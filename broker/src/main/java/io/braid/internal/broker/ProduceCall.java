@@ -63,14 +63,25 @@ final class ProduceCall {
         Map<Integer, List<Runnable>> byCore = new TreeMap<>();
         int firstChunk = 0;
         for (Produce.Section section : sections) {
-            int owner = cores.ownerOf(section.logId(), origin);
             ByteBuf chunks = payload.readRetainedSlice(section.bytes());
-            Reply<Produce.Result> answer = cores.replyFrom(owner, origin, answerFor(firstChunk, section.chunks()));
-            byCore.computeIfAbsent(owner, key -> new ArrayList<>())
-                    .add(() -> cores.get(owner).produce(section, chunks, answer));
+            Reply<Produce.Result> answer = answerFor(firstChunk, section.chunks());
+            if (cores.hold(origin).isOn(section.logId())) {
+                cores.hold(origin).keep(() -> {
+                    int owner = cores.ownerOf(section.logId(), origin);
+                    cores.run(origin, owner, append(owner, section, chunks, answer));
+                });
+            } else {
+                int owner = cores.ownerOf(section.logId(), origin);
+                byCore.computeIfAbsent(owner, key -> new ArrayList<>()).add(append(owner, section, chunks, answer));
+            }
             firstChunk += section.chunks();
         }
         byCore.forEach((owner, work) -> cores.run(origin, owner, () -> work.forEach(Runnable::run)));
+    }
+
+    private Runnable append(int owner, Produce.Section section, ByteBuf chunks, Reply<Produce.Result> answer) {
+        Reply<Produce.Result> fromOwner = cores.replyFrom(owner, origin, answer);
+        return () -> cores.get(owner).produce(section, chunks, fromOwner);
     }
 
     private Reply<Produce.Result> answerFor(int firstChunk, int chunks) {

@@ -1,5 +1,7 @@
 package io.braid.internal.broker;
 
+import io.braid.internal.protocol.message.LocateCores;
+
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.DescribeLanes;
 import io.braid.internal.protocol.message.ErrorCode;
@@ -57,6 +59,8 @@ final class Router implements Endpoint {
             route(trim.logId(), reply.to(trim), (log, answer) -> log.trims().trim(trim, answer));
         } else if (request instanceof ShedLanes shed) {
             route(shed.logId(), reply.to(shed), (log, answer) -> log.shedder().shed(shed, answer));
+        } else if (request instanceof LocateCores locate) {
+            reply.to(locate).ok(cores.locate(locate));
         } else if (request instanceof ConsumerGroupRequest<R> about) {
             route(about.logId(), reply, (log, answer) -> log.consumerGroups().answer(about, answer));
         } else {
@@ -65,6 +69,14 @@ final class Router implements Endpoint {
     }
 
     private <R> void route(int logId, Reply<R> reply, BiConsumer<OwnedLog.Services, Reply<R>> handler) {
+        if (cores.hold(origin).isOn(logId)) {
+            cores.hold(origin).keep(() -> passOn(logId, reply, handler));
+        } else {
+            passOn(logId, reply, handler);
+        }
+    }
+
+    private <R> void passOn(int logId, Reply<R> reply, BiConsumer<OwnedLog.Services, Reply<R>> handler) {
         int owner = cores.ownerOf(logId, origin);
         Reply<R> answer = cores.replyFrom(owner, origin, reply);
         cores.run(origin, owner, () -> cores.get(owner).answer(logId, answer, handler));

@@ -1,5 +1,7 @@
 package io.braid.internal.cli;
 
+import io.braid.internal.cli.node.TopologyCommand;
+
 import io.braid.internal.cli.admin.AclCommand;
 import io.braid.internal.cli.admin.ClusterCommand;
 import io.braid.internal.cli.admin.ConsumerGroupCommand;
@@ -52,6 +54,7 @@ final class BraidCommand {
             Map.entry("user", UserCommand.class),
             Map.entry("acl", AclCommand.class),
             Map.entry("secure", SecureCommand.class),
+            Map.entry("topology", TopologyCommand.class),
             Map.entry("inspect", InspectCommand.class),
             Map.entry("perf", PerfCommand.class),
             Map.entry("completion", CompletionCommand.class));

@@ -66,8 +66,9 @@ final class Log {
     }
 
     WatchLogs.Assignment assignment() {
+        Log first = slot.isShared() ? home.sharedLogs.getOrDefault(slot.at(slot.brokerId(), 0), this) : this;
         return new WatchLogs.Assignment(
-                id, epoch, slot.durability(), slot.minReplicas(), lanes.version, retireThrough, full);
+                id, epoch, slot.durability(), slot.minReplicas(), lanes.version, retireThrough, full, first.id);
     }
 
     void raiseEpoch() {

@@ -94,7 +94,7 @@ class NodesTest {
         group.ask(allocate(1, 0, 1));
 
         assertThat(first.response().logs())
-                .containsExactly(new WatchLogs.Assignment(1, 1, Durability.REPLICATED, 2, 1, 0, false));
+                .containsExactly(new WatchLogs.Assignment(1, 1, Durability.REPLICATED, 2, 1, 0, false, 1));
         assertThat(second.isDone()).isFalse();
         assertThat(second.in(group.simulator).response().version()).isPositive().isEqualTo(unchanged);
     }

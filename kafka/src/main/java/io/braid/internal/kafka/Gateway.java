@@ -1,5 +1,9 @@
 package io.braid.internal.kafka;
 
+import io.braid.internal.kafka.wire.Call;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
 import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.KafkaConfig;
@@ -42,12 +46,16 @@ public final class Gateway {
         return lodging -> new KafkaGroups(lodging, config.rebalanceDelay(), logins);
     }
 
-    /** Called on the core. */
-    public Socket.Listener accept(Door door, Socket socket, String listener) {
+    /** Called on the core. {@code gateways} gives the one behind each of the node's doors. */
+    public Socket.Listener accept(Door door, Socket socket, String listener, Function<Door, Gateway> gateways) {
+        return new KafkaConnection(
+                door, socket, listener, cluster.config().maxFields(), at -> gateways.apply(at).service());
+    }
+
+    private Consumer<Call> service() {
         if (apis == null) {
             apis = new Apis(cluster);
         }
-        return new KafkaConnection(
-                door, socket, listener, cluster.config().maxFields(), apis.andThen(call -> requests.increment()));
+        return apis.andThen(call -> requests.increment());
     }
 }

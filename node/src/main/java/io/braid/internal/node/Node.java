@@ -1,5 +1,8 @@
 package io.braid.internal.node;
 
+import java.nio.file.Path;
+import io.braid.internal.node.placement.Placement;
+
 import io.braid.internal.backup.Backup;
 import io.braid.internal.backup.FileDisk;
 import io.braid.internal.coordinator.RaftGuard;
@@ -68,7 +71,11 @@ public final class Node implements AutoCloseable {
         this.credentials = settings.security().credentials();
         this.roll = credentials.login() == null ? null : new Roll(settings.security());
         this.threads = new Threads(plan.nodeId(), settings.cores(), credentials, this::fail);
-        this.reception = new Reception(threads.coreLoops(), directory::identity, plan, roll, meters);
+        Placement placement = Placement.start(
+                Path.of("/"), settings.pinsCores(), settings.adaptsPlacement(), threads.coreLoops(), meters);
+        this.reception =
+                new Reception(threads.coreLoops(), directory::identity, plan, roll, placement.adaptation(), meters);
+        placement.follow(reception.crossings(), threads.newLoop("placer"), meters);
     }
 
     /** Returns once the node holds its folder and its port. Throws {@link NodeException} when it cannot have them. */

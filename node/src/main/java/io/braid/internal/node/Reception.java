@@ -1,5 +1,10 @@
 package io.braid.internal.node;
 
+import io.braid.internal.node.placement.Adaptation;
+import io.braid.internal.node.placement.Crossings;
+import io.braid.internal.node.placement.Helm;
+import io.braid.internal.node.access.SessionKey;
+
 import io.braid.internal.node.access.Guard;
 import io.braid.internal.node.access.Names;
 import io.braid.internal.protocol.access.Logins;
@@ -51,14 +56,18 @@ public final class Reception {
     private final List<? extends Loop> cores;
     private final Supplier<Identity> identity;
     private final List<Desk> desks;
+    private final List<Door> doors;
+    private final Crossings crossings;
+    private final @Nullable Adaptation adaptation;
     private volatile @Nullable Roles roles;
 
-    /** {@code logins} is null in a cluster without users. */
+    /** {@code logins} is null in a cluster without users, and {@code adaptation} where nothing changes cores. */
     public Reception(
             List<? extends Loop> cores,
             Supplier<Identity> identity,
             NodePlan plan,
             @Nullable Logins logins,
+            @Nullable Adaptation adaptation,
             MeterRegistry meters) {
         this.cores = cores;
         this.identity = identity;
@@ -68,6 +77,12 @@ public final class Reception {
                 .map(core ->
                         new Desk(new Door(core, plan.doors(), clients, logins), new Names(names), new Turnstile(core)))
                 .toList();
+        this.doors = desks.stream().map(Desk::door).toList();
+        this.crossings = new Crossings(cores.size(), meters);
+        this.adaptation = cores.size() > 1 ? adaptation : null;
+        for (int core = 0; core < doors.size(); core++) {
+            doors.get(core).steerBy(new Helm(core, doors, this::coreOf, crossings, this.adaptation, meters));
+        }
         long requestMemoryBytes = plan.doors().requestBytes() * cores.size();
         Gauge.builder("braid.node.connections", () -> clients)
                 .description("Connections of clients, in either protocol")
@@ -91,18 +106,25 @@ public final class Reception {
     /** Before this, the node answers only who it is. */
     public void open(Roles started) {
         roles = started;
+        if (adaptation != null) {
+            started.balanceCores(adaptation.busyBytesPerSecond());
+        }
+    }
+
+    Crossings crossings() {
+        return crossings;
     }
 
     /** Called on the core that has the new socket. */
     public Socket.Listener accept(int core, Socket socket, String listener) {
-        return new ServerConnection(desks.get(core).door, socket, new Clerk(core, listener));
+        return new ServerConnection(desks.get(core).door, socket, new Clerk(core, listener, new SessionKey()));
     }
 
     /** The same for a Kafka client, which is sent away until the node has joined, and so tries another. */
     public Socket.Listener acceptKafka(int core, Socket socket, String listener) {
         Roles running = roles;
         if (running != null && running.knowsUsers()) {
-            return running.gateway(core).accept(desks.get(core).door, socket, listener);
+            return running.gateway(core).accept(doors.get(core), socket, listener, door -> running.gateway(doors.indexOf(door)));
         }
         cores.get(core).execute(socket::close);
         return new Socket.Listener() {
@@ -116,14 +138,26 @@ public final class Reception {
         };
     }
 
+    private int coreOf(int logId) {
+        Roles running = roles;
+        return running == null ? Hello.ANY_CORE : running.coreOf(logId);
+    }
+
     /** The reception as one connection meets it. */
     private final class Clerk implements Server {
         private final int core;
         private final String listener;
+        private final SessionKey sessionKey;
 
-        Clerk(int core, String listener) {
+        Clerk(int core, String listener, SessionKey sessionKey) {
+            this.sessionKey = sessionKey;
             this.listener = listener;
             this.core = core;
+        }
+
+        @Override
+        public Server behind(Door door) {
+            return new Clerk(doors.indexOf(door), listener, sessionKey);
         }
 
         @Override
@@ -170,7 +204,7 @@ public final class Reception {
                 }
             };
             Endpoint paced = desk.turnstile.before(direct, isGone);
-            return user.isBuiltIn() ? paced : new Guard(user, isGone, desk.names, direct, paced);
+            return user.isBuiltIn() ? paced : new Guard(user, sessionKey, isGone, desk.names, direct, paced);
         }
 
         /** Has the coordinator answer with the addresses that are of use to this listener's clients. */

@@ -1,5 +1,7 @@
 package io.braid.internal.node;
 
+import io.braid.internal.protocol.message.Hello;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.backup.Backup;
@@ -178,6 +180,17 @@ public final class Roles {
     void followLeader(int voterId) {
         controlReach.peers.followLeader(voterId);
         coreReach.forEach(reach -> reach.peers.followLeader(voterId));
+    }
+
+    void balanceCores(long busyBytesPerSecond) {
+        if (broker != null) {
+            broker.balanceCores(busyBytesPerSecond);
+        }
+    }
+
+    /** See {@link Broker#coreOf}. */
+    int coreOf(int logId) {
+        return broker == null ? Hello.ANY_CORE : broker.coreOf(logId);
     }
 
     /** Has the cores give up their logs. */

@@ -69,7 +69,7 @@ final class Threads {
         return new Station(loop, new NettyNetwork(loop, credentials));
     }
 
-    private Loop newLoop(String job) {
+    Loop newLoop(String job) {
         NettyLoop loop = NettyLoop.forTasks(prefix + job, onFault);
         others.add(loop);
         return loop;

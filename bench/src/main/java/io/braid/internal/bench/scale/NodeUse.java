@@ -29,6 +29,7 @@ record NodeUse(long heapBytes, long directBytes, int connections, int openFiles)
             return new NodeUse(
                     heapBytes,
                     value(lines, "jvm_buffer_memory_used_bytes{id=\"direct\"")
+                            + value(lines, "braid_placement_mapped_bytes")
                             - value(lines, "braid_broker_segment_bytes"),
                     (int) value(lines, "braid_node_connections"),
                     (int) value(lines, "process_files_open_files"));

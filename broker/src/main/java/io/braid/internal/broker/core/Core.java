@@ -54,7 +54,7 @@ public record Core(
                 peers,
                 meters,
                 new ChunkValidator(),
-                new SegmentMemory(loop.allocator(), segmentBytes, config.segmentBytes()),
+                new SegmentMemory(loop.slabs(), segmentBytes, config.segmentBytes()),
                 new FairBudget(loop, config.readAheadMemoryBytes() / cores),
                 new FairBudget(loop, config.responseMemoryBytes() / cores),
                 // No share, and more than connections may pin: they are dropped before this makes anyone wait.

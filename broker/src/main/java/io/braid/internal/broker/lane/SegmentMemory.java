@@ -1,5 +1,7 @@
 package io.braid.internal.broker.lane;
 
+import io.braid.internal.protocol.runtime.Slabs;
+
 import io.netty.buffer.ByteBufAllocator;
 import java.util.ArrayDeque;
 import java.util.Iterator;
@@ -13,22 +15,21 @@ import org.jspecify.annotations.Nullable;
  * fragmentation, and a lane that falls idle soon holds nothing.
  */
 public final class SegmentMemory {
-    private static final int MAX_SLAB_BYTES = 2 << 20;
     private static final int MIN_SLABS = 8;
 
     /** Keeps the heap that describes segments small beside the segments themselves. */
     private static final int MIN_SEGMENT_BYTES = 512;
 
-    private final ByteBufAllocator allocator;
+    private final Slabs source;
     private final Budget budget;
     private final int slabBytes;
     private final int maxSegmentBytes;
     private final ArrayDeque<Slab> oldestFirst = new ArrayDeque<>();
 
-    public SegmentMemory(ByteBufAllocator allocator, Budget budget, int segmentBytes) {
-        this.allocator = allocator;
+    public SegmentMemory(Slabs source, Budget budget, int segmentBytes) {
+        this.source = source;
         this.budget = budget;
-        this.slabBytes = (int) Math.min(MAX_SLAB_BYTES, budget.limit() / MIN_SLABS);
+        this.slabBytes = (int) Math.min(Slabs.PREFERRED_BYTES, budget.limit() / MIN_SLABS);
         this.maxSegmentBytes = Math.min(segmentBytes, slabBytes);
     }
 
@@ -67,7 +68,7 @@ public final class SegmentMemory {
             if (slab.isEvictable()) {
                 slabs.remove();
                 slab.evict();
-                if (slab.buffer.capacity() == bytes) {
+                if (slab.buffer.capacity() == bytes && source.isNear(slab.buffer)) {
                     return slab;
                 }
                 free(slab);
@@ -77,7 +78,7 @@ public final class SegmentMemory {
             return null;
         }
         budget.add(bytes);
-        return new Slab(allocator.directBuffer(bytes, bytes));
+        return new Slab(source.allocate(bytes));
     }
 
     private void free(Slab slab) {

@@ -47,6 +47,13 @@ public final class FetchSessions {
 
     public void fetch(Fetch fetch, Reply<Fetch.Result> reply) {
         FetchSession session = sessions.get(fetch.sessionId());
+        if (fetch.manner() == Fetch.Manner.PROMPT) {
+            if (session != null) {
+                session.answer();
+            }
+            reply.ok(new Fetch.Result(List.of()));
+            return;
+        }
         Failure refusal = refusal(fetch, session);
         if (refusal != null) {
             end(fetch.sessionId(), LOST);

@@ -1,5 +1,7 @@
 package io.braid.internal.broker.lane;
 
+import io.braid.internal.protocol.runtime.Slabs;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.Limits;
@@ -108,7 +110,7 @@ class LanesTest {
         ByteBufAllocator allocator =
                 new Simulator(1).newProcess("node").newLoop().allocator();
         return new Lanes(
-                new SegmentMemory(allocator, budget, SEGMENT_BYTES), new Budget(1000), new Budget(1000), 20_000);
+                new SegmentMemory(Slabs.of(allocator), budget, SEGMENT_BYTES), new Budget(1000), new Budget(1000), 20_000);
     }
 
     private static CheckpointSlice save(Lanes from) {

@@ -1,5 +1,7 @@
 package io.braid.internal.broker.log;
 
+import io.braid.internal.protocol.runtime.Slabs;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.broker.lane.Budget;
@@ -70,7 +72,7 @@ class SequenceRulesTest {
     }
 
     private static Lanes newLanes(List<LaneHandover> arrivals) {
-        SegmentMemory memory = new SegmentMemory(UnpooledByteBufAllocator.DEFAULT, new Budget(1 << 20), 8 << 10);
+        SegmentMemory memory = new SegmentMemory(Slabs.of(UnpooledByteBufAllocator.DEFAULT), new Budget(1 << 20), 8 << 10);
         Lanes lanes = new Lanes(memory, new Budget(1000), new Budget(1000), 20_000);
         ListLanes.Listed listed =
                 new ListLanes.Listed(new ListLanes.Terms(1000, 0, 0, false, false, false, 0), new long[] {LANE});

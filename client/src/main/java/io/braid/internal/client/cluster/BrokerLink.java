@@ -1,5 +1,11 @@
 package io.braid.internal.client.cluster;
 
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.message.Hello;
+import java.util.List;
+import io.braid.internal.protocol.message.Produce;
+import io.micrometer.core.instrument.Timer;
+
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.NodeAddress;
@@ -41,6 +47,7 @@ public final class BrokerLink {
     private final Loop loop;
     private final Connections connections;
     private final NodeAddress broker;
+    private final CorePaths paths;
     private final Set<Call<?>> calls = new LinkedHashSet<>();
     private Loop.@Nullable Timer timer;
     private long timerNanos;
@@ -55,22 +62,54 @@ public final class BrokerLink {
         this.loop = cluster.io().loop();
         this.connections = connections;
         this.broker = broker;
+        this.paths = new CorePaths(loop, () -> connections.to(broker));
         this.answeredNanos = loop.nanoTime() - LATEST_TAKEOVER_NANOS;
         this.lookedUpNanos = answeredNanos;
+    }
+
+    /** The logs of one request must agree in this. */
+    public int pathOf(int logId) {
+        return paths.coreOf(logId);
+    }
+
+    /** False while every log takes the common connection. */
+    public boolean hasOwnPaths() {
+        return paths.isSplit();
+    }
+
+    /** How many paths are in use. */
+    public int width() {
+        return paths.width();
+    }
+
+    /** Whether a log is to take another path, which it can once it has no call under way. */
+    public boolean isChangingPaths() {
+        return paths.isChanging();
     }
 
     /** Takes over {@code payload}. */
     public <R> void call(Request<R> request, ByteBuf payload, Subject subject, Reply<R> reply) {
         long overdueNanos = loop.nanoTime() + TimeUnit.MILLISECONDS.toNanos(OVERDUE_MILLIS + request.waitMillis());
-        Call<R> call = new Call<>(subject, reply, overdueNanos);
+        List<Produce.Section> parts = partsOf(request);
+        int core = parts.isEmpty() ? Hello.ANY_CORE : paths.coreOf(parts.get(0).logId());
+        parts.forEach(part -> paths.onCall(part.logId()));
+        Call<R> call = new Call<>(subject, reply, overdueNanos, parts, core);
         calls.add(call);
         checkBy(overdueNanos);
-        connections.to(broker).call(request, payload, call);
+        connections.to(broker, core).call(request, payload, call);
     }
 
     /** Whether a call waits here for a log that {@code owners}, by log id, places elsewhere. */
     boolean waitsInVain(Map<Integer, NodeAddress> owners) {
         return streamsByLog().keySet().stream().anyMatch(logId -> !broker.equals(owners.getOrDefault(logId, broker)));
+    }
+
+    /** The logs that a request moves chunks to or from, with the bytes that it brings them. */
+    private static List<Produce.Section> partsOf(Request<?> request) {
+        if (request instanceof Produce produce) {
+            return produce.sections();
+        }
+        return request instanceof Fetch fetch ? List.of(new Produce.Section(fetch.logId(), 0, 0)) : List.of();
     }
 
     private Map<Integer, String> streamsByLog() {
@@ -149,8 +188,12 @@ public final class BrokerLink {
         private final Subject subject;
         private final Reply<R> reply;
         private final long overdueNanos;
+        private final List<Produce.Section> parts;
+        private final int core;
 
-        Call(Subject subject, Reply<R> reply, long overdueNanos) {
+        Call(Subject subject, Reply<R> reply, long overdueNanos, List<Produce.Section> parts, int core) {
+            this.parts = parts;
+            this.core = core;
             this.subject = subject;
             this.reply = reply;
             this.overdueNanos = overdueNanos;
@@ -161,12 +204,17 @@ public final class BrokerLink {
             calls.remove(this);
             answeredNanos = loop.nanoTime();
             everAnswered = true;
+            parts.forEach(part -> paths.onCallEnded(part.logId(), part.bytes() + payload.readableBytes()));
             reply.ok(response, payload);
         }
 
         @Override
         public void fail(Failure failure) {
             calls.remove(this);
+            if (core != Hello.ANY_CORE && failure.is(ErrorCode.UNREACHABLE)) {
+                paths.fallBack();
+            }
+            parts.forEach(part -> paths.onCallEnded(part.logId(), 0));
             reply.fail(explain(failure));
         }
     }

@@ -77,8 +77,8 @@ public final class Cluster {
     public Connections newConnections(Duration timeout, Consumer<NodeAddress> onLeft) {
         return new Connections(
                 this,
-                node -> new Connection(
-                        io.loop(), network, node.address(), new Hello(false, clusterId, node.nodeId()), timeout),
+                peer -> new Connection(
+                        io.loop(), network, peer.node().address(), new Hello(false, clusterId, peer.node().nodeId(), peer.core()), timeout),
                 onLeft);
     }
 

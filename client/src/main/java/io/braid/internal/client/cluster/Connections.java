@@ -15,16 +15,19 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** One connection to each node that has been called, which says whom it expects there. Owned by the loop. */
+/** One connection to each node or core that has been called, which says whom it expects there. Owned by the loop. */
 public final class Connections {
+    /** Whom a connection is for. */
+    record Peer(NodeAddress node, int core) {}
+
     private final Cluster cluster;
-    private final Function<NodeAddress, Connection> opener;
+    private final Function<Peer, Connection> opener;
     private final Consumer<NodeAddress> onLeft;
-    private final Map<NodeAddress, Connection> open = new LinkedHashMap<>();
+    private final Map<Peer, Connection> open = new LinkedHashMap<>();
     private final Map<NodeAddress, BrokerLink> links = new LinkedHashMap<>();
     private boolean closed;
 
-    Connections(Cluster cluster, Function<NodeAddress, Connection> opener, Consumer<NodeAddress> onLeft) {
+    Connections(Cluster cluster, Function<Peer, Connection> opener, Consumer<NodeAddress> onLeft) {
         this.cluster = cluster;
         this.opener = opener;
         this.onLeft = onLeft;
@@ -48,7 +51,11 @@ public final class Connections {
     }
 
     Endpoint to(NodeAddress node) {
-        Connection connection = open.computeIfAbsent(node, opener);
+        return to(node, Hello.ANY_CORE);
+    }
+
+    Endpoint to(NodeAddress node, int core) {
+        Connection connection = open.computeIfAbsent(new Peer(node, core), opener);
         if (closed) {
             connection.close();
         }
@@ -61,7 +68,8 @@ public final class Connections {
         routes.forEach(route -> route.forEachLog(log -> owners.put(log.logId(), log.broker())));
         for (NodeAddress broker : List.copyOf(links.keySet())) {
             if (!closed && toBroker(broker).waitsInVain(owners)) {
-                requireNonNull(open.remove(broker)).close();
+                List<Peer> peers = open.keySet().stream().filter(peer -> peer.node.equals(broker)).toList();
+                peers.stream().map(open::remove).toList().forEach(Connection::close);
                 onLeft.accept(broker);
             }
         }

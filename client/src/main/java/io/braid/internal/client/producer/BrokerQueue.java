@@ -114,16 +114,18 @@ final class BrokerQueue {
                         Math.min(mostCrowdNanos, CROWD_ROUND_TRIPS * roundTripNanos),
                         (lingering.size() - UNCROWDED_CHUNKS) * CROWD_NANOS_PER_CHUNK);
         long lingeredNanos = hurry ? nowNanos : nowNanos - lingerNanos - crowdNanos;
-        while (calls < MAX_CALLS) {
-            Lane open = calls < MAX_CALLS_FOR_OPEN_CHUNKS ? lingering.first() : null;
+        while (calls < MAX_CALLS * broker.width() && !broker.isChangingPaths()) {
+            Lane open = isLightlyLoaded() ? lingering.first() : null;
             boolean noneReady = ready.first() == null;
             if (noneReady && (open == null || !(hasLingered(open, lingeredNanos) || wouldLingerAlone(open)))) {
                 return open == null ? Long.MAX_VALUE : open.waitingSinceNanos() - lingeredNanos;
             }
             // A request that leaves for one lingered chunk takes the younger ones too, and saves each its own.
             ProduceCall call = fill(lingeredNanos, noneReady && crowdNanos == 0);
-            calls++;
-            call.send(broker, loop.allocator());
+            for (ProduceCall part : call.splitByPath(broker)) {
+                calls++;
+                part.send(broker, loop.allocator());
+            }
         }
         return Long.MAX_VALUE;
     }
@@ -146,6 +148,10 @@ final class BrokerQueue {
         pump.request();
     }
 
+    private boolean isLightlyLoaded() {
+        return calls < MAX_CALLS_FOR_OPEN_CHUNKS * broker.width();
+    }
+
     private ProduceCall fill(long lingeredNanos, boolean takeYounger) {
         ProduceCall call = new ProduceCall(this, meters, loop.nanoTime(), lastCallChunks);
         Lane lane;
@@ -156,7 +162,7 @@ final class BrokerQueue {
             boolean openIsNext = open != null
                     && (takeYounger || hasLingered(open, lingeredNanos))
                     && (lane == null
-                            ? calls < MAX_CALLS_FOR_OPEN_CHUNKS
+                            ? isLightlyLoaded()
                             : open.waitingSinceNanos() - lane.waitingSinceNanos() < 0);
             if (open != null && openIsNext) {
                 open.collect(true);

@@ -1,5 +1,7 @@
 package io.braid.internal.client.producer;
 
+import java.util.Collection;
+
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.client.cluster.BrokerLink;
@@ -72,6 +74,21 @@ final class ProduceCall implements Reply<Produce.Result>, BrokerLink.Subject {
         chunk.lane = lane;
         chunks.add(chunk);
         bytes += chunk.size();
+    }
+
+    /** One call for each of the broker's connections that has some of the chunks. */
+    Collection<ProduceCall> splitByPath(BrokerLink broker) {
+        if (!broker.hasOwnPaths()) {
+            return List.of(this);
+        }
+        Map<Integer, ProduceCall> parts = new TreeMap<>();
+        for (PendingChunk chunk : chunks) {
+            parts.computeIfAbsent(
+                            broker.pathOf(laneOf(chunk).logId()),
+                            path -> new ProduceCall(queue, meters, sentNanos, chunks.size() / broker.width()))
+                    .add(laneOf(chunk), chunk);
+        }
+        return parts.values();
     }
 
     void send(BrokerLink broker, ByteBufAllocator allocator) {

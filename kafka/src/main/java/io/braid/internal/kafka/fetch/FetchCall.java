@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.fetch;
 
+import io.micrometer.core.instrument.Timer;
+
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Steps;
@@ -155,6 +157,7 @@ final class FetchCall {
                 answer.include(place);
             }
         }
+        call.connection().count(tap.log().id(), chunks.readableBytes());
         answer.take(chunks, tap);
         for (Fetch.Skip skip : result.skips()) {
             Place place = tap.place(skip.laneId());

@@ -158,6 +158,7 @@ public final class ProduceCall {
             int start = chunks.writerIndex();
             some.forEach(write -> write.moveTo(chunks, transaction, checksum));
             sections.add(new Produce.Section(logId, some.size(), chunks.writerIndex() - start));
+            call.connection().count(logId, chunks.writerIndex() - start);
         });
         cluster.local().call(new Produce(sections), chunks, Reply.of(result -> onResult(sent, result), failure -> {
             sent.forEach(write -> leads.refuse(write, failure));

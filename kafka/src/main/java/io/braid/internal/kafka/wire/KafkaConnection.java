@@ -1,5 +1,7 @@
 package io.braid.internal.kafka.wire;
 
+import java.util.function.Function;
+
 import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
@@ -33,6 +35,7 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     private final int maxFields;
     private final Socket socket;
     private final String listener;
+    private final Function<Door, Consumer<Call>> services;
     private final Consumer<Call> service;
     private final Intake intake;
     private final ArrayDeque<Call> waiting = new ArrayDeque<>();
@@ -47,13 +50,14 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     private boolean advancing;
     private boolean closed;
 
-    /** {@code service} must end each call, at once or later. */
-    public KafkaConnection(Door door, Socket socket, String listener, int maxFields, Consumer<Call> service) {
+    /** {@code services} gives what serves behind a door. That must end each call, at once or later. */
+    public KafkaConnection(Door door, Socket socket, String listener, int maxFields, Function<Door, Consumer<Call>> services) {
         this.door = door;
         this.maxFields = maxFields;
         this.socket = socket;
         this.listener = listener;
-        this.service = service;
+        this.services = services;
+        this.service = services.apply(door);
         this.intake = new Intake(door, socket, this, false);
     }
 
@@ -77,6 +81,11 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     /** Counts heap that is kept for the connection, or with a negative number gives it back. */
     public void pin(long bytes) {
         intake.pin(bytes);
+    }
+
+    /** See {@link Intake#count}. */
+    public void count(int logId, int bytes) {
+        intake.count(logId, bytes);
     }
 
     public boolean isClosed() {
@@ -109,6 +118,30 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     @Override
     public void onClosed(String reason, boolean connected) {
         close(call -> call.isProduce() && !intake.isStranger());
+    }
+
+    @Override
+    public boolean hurry() {
+        // A request that waits holds up those behind it, whether they are read or not.
+        return true;
+    }
+
+    @Override
+    public boolean isIdle() {
+        return waiting.isEmpty() && started.isEmpty();
+    }
+
+    /** Its fetch session ends, and the client starts another by itself. */
+    @Override
+    public Function<Socket, Socket.Listener> leaveFor(Door target) {
+        closed = true;
+        closeActions.forEach(Runnable::run);
+        User user = intake.user();
+        return moved -> {
+            KafkaConnection next = new KafkaConnection(target, moved, listener, maxFields, services);
+            next.intake.resume(user);
+            return next;
+        };
     }
 
     @Override

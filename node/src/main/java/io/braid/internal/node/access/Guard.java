@@ -13,9 +13,6 @@ import java.util.function.BooleanSupplier;
 
 /** Holds one native connection's requests to its user's permissions, and keeps their order. It lives on a core. */
 public final class Guard implements Endpoint {
-    /** A loop's own numbers can be worked out from the ids that it hands to clients. */
-    private static final SecureRandom RANDOM = new SecureRandom();
-
     private final User user;
     private final BooleanSupplier isGone;
     private final long sessionKey;
@@ -29,10 +26,10 @@ public final class Guard implements Endpoint {
     private boolean judging;
 
     /** {@code coordinator} is asked for names, and {@code next} gets what is allowed. */
-    public Guard(User user, BooleanSupplier isGone, Names names, Endpoint coordinator, Endpoint next) {
+    public Guard(User user, SessionKey sessionKey, BooleanSupplier isGone, Names names, Endpoint coordinator, Endpoint next) {
         this.user = user;
         this.isGone = isGone;
-        this.sessionKey = RANDOM.nextLong();
+        this.sessionKey = sessionKey.value();
         this.names = names;
         this.coordinator = coordinator;
         this.next = next;

@@ -73,7 +73,8 @@ public final class Roll implements Logins, Directory, AutoCloseable {
                                             Scram.ITERATIONS))
                                     .toList()));
         }
-        hasher.allowCoreThreadTimeOut(true);
+        // Started later by a pinned core, it would inherit its CPU.
+        hasher.prestartAllCoreThreads();
     }
 
     public boolean isLoaded() {

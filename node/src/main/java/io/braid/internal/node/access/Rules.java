@@ -1,5 +1,7 @@
 package io.braid.internal.node.access;
 
+import io.braid.internal.protocol.message.LocateCores;
+
 import static io.braid.internal.protocol.message.Grant.Action.ADMIN;
 import static io.braid.internal.protocol.message.Grant.Action.CREATE;
 import static io.braid.internal.protocol.message.Grant.Action.READ;
@@ -124,6 +126,10 @@ final class Rules {
                         ADMIN,
                         request.laneIds(),
                         ids -> new TrimLanes(request.logId(), ids, request.offsets())));
+        need(
+                LocateCores.class,
+                (check, request) ->
+                        check.seen(STREAM).isEmpty() ? check.user().lacks("any permission on streams") : null);
         need(ListGroups.class, (check, request) -> check.onLane(null, request.laneId()));
     }
 

@@ -23,7 +23,8 @@ public final class Workers implements AutoCloseable {
                 TimeUnit.MINUTES,
                 new ArrayBlockingQueue<>(MAX_WAITING),
                 new DefaultThreadFactory(name, true));
-        threads.allowCoreThreadTimeOut(true);
+        // Started later by a pinned core, they would inherit its CPU.
+        threads.prestartAllCoreThreads();
     }
 
     public Handler handler(Function<Query, Response> work) {

@@ -25,6 +25,8 @@ public final class NodeSettings {
     private final Set<Role> roles;
     private final String rack;
     private final int cores;
+    private final boolean pinsCores;
+    private final boolean adaptsPlacement;
     private final Path dataDirectory;
     private final Address listen;
     private final Address advertise;
@@ -65,6 +67,8 @@ public final class NodeSettings {
         rack = given.find(Settings.NODE_RACK).orElse("");
         cores = given.find(Settings.NODE_CORES)
                 .orElse(Math.min(Settings.MAX_CORES, Runtime.getRuntime().availableProcessors()));
+        pinsCores = given.get(Settings.PLACEMENT_PIN);
+        adaptsPlacement = given.get(Settings.PLACEMENT_ADAPT);
         dataDirectory = given.get(Settings.DATA_DIR);
         Listeners ports = new Listeners(given);
         listen = ports.main().bound();
@@ -130,6 +134,14 @@ public final class NodeSettings {
 
     public int cores() {
         return cores;
+    }
+
+    public boolean pinsCores() {
+        return pinsCores;
+    }
+
+    public boolean adaptsPlacement() {
+        return adaptsPlacement;
     }
 
     public Path dataDirectory() {

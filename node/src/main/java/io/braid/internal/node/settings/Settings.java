@@ -240,11 +240,22 @@ final class Settings {
             true,
             "Whether logs and lanes move by themselves to even out load. Set it on the coordinators.");
 
+    static final Setting<Boolean> PLACEMENT_PIN = Setting.flag(
+            "placement.pin",
+            false,
+            "Whether each core is held to a CPU. Set it only for a node that has its CPUs to itself.");
+    static final Setting<Boolean> PLACEMENT_ADAPT = Setting.flag(
+            "placement.adapt",
+            true,
+            "Whether connections, logs and lanes move between cores, and pinned cores between CPUs, as traffic asks.");
+
     static final List<Setting<?>> ALL = List.of(
             NODE_ID,
             NODE_ROLES,
             NODE_RACK,
             NODE_CORES,
+            PLACEMENT_PIN,
+            PLACEMENT_ADAPT,
             DATA_DIR,
             LISTEN,
             ADVERTISE,

@@ -16,7 +16,7 @@ public final class Json {
 
     private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
 
-    /** {@code value} is a string, a whole number, a boolean, null, or a list, map or {@code Json} of those. */
+    /** {@code value} is a string, a number, a boolean, null, or a list, map or {@code Json} of those. */
     public Json with(String name, @Nullable Object value) {
         fields.put(name, value);
         return this;

@@ -37,7 +37,7 @@ class GuardTest {
     private final Names names = new Names(10);
     private final Held coordinator = new Held();
     private final Held next = new Held();
-    private final Guard guard = new Guard(user, () -> false, names, coordinator, next);
+    private final Guard guard = new Guard(user, new SessionKey(), () -> false, names, coordinator, next);
     private final List<Object> outcomes = new ArrayList<>();
 
     @BeforeEach
@@ -85,7 +85,7 @@ class GuardTest {
         Fetch fetch = new Fetch(1, 7, 0, new long[0], new long[0], 1000, 0);
         send(fetch);
         send(fetch);
-        new Guard(user, () -> false, names, coordinator, next).call(fetch, outcomes::add, outcomes::add);
+        new Guard(user, new SessionKey(), () -> false, names, coordinator, next).call(fetch, outcomes::add, outcomes::add);
 
         List<Long> ids =
                 next.requests.stream().map(sent -> ((Fetch) sent).sessionId()).toList();

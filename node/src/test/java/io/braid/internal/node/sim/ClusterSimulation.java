@@ -1,5 +1,7 @@
 package io.braid.internal.node.sim;
 
+import io.braid.internal.node.placement.Adaptation;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.client.Durability;
@@ -33,7 +35,9 @@ final class ClusterSimulation {
     ClusterSimulation(long seed) {
         simulator = new Simulator(seed);
         random = simulator.random();
-        cluster = new SimCluster(simulator, SimLayout.random(random));
+        SimLayout layout = SimLayout.random(random);
+        layout.adaptation = seed % 2 == 0 ? new Adaptation(1, 1) : null;
+        cluster = new SimCluster(simulator, layout);
         Hazard drawn = Hazard.values()[random.nextInt(Hazard.values().length)];
         hazard = drawn.fewestCopies() > cluster.layout.backups() ? Hazard.CRASHES : drawn;
         history = new History(simulator, hazard == Hazard.DISASTER);

@@ -1,5 +1,7 @@
 package io.braid.internal.node.sim;
 
+import io.braid.internal.node.placement.Adaptation;
+
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
 import io.braid.internal.kafka.cluster.KafkaConfig;
@@ -36,6 +38,10 @@ final class SimLayout {
     long diskLimitBytes;
     Duration cleanerDeadline = CLEANER_DEADLINE;
     boolean autoBalance = true;
+
+    /** With none, nothing changes cores. */
+    Adaptation adaptation;
+
     int cores = 1;
     int sharedLogs = 1;
     int segmentMemoryBytes = 64 << 10;

@@ -193,7 +193,7 @@ final class SimNode {
                 backup,
                 null,
                 meters);
-        Reception reception = new Reception(cores, () -> identity, plan, null, meters);
+        Reception reception = new Reception(cores, () -> identity, plan, null, layout.adaptation, meters);
         reception.open(roles);
         for (int i = 0; i < cores.size(); i++) {
             int core = i;

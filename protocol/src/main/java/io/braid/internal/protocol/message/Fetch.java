@@ -39,7 +39,10 @@ public record Fetch(
          */
         MARKED,
         /** The response is empty, and comes as soon as a fetch would find something to do. */
-        PEEK
+        PEEK,
+
+        /** It only has the session's waiting fetch answered now, whatever its own sequence. */
+        PROMPT
     }
 
     public Fetch(
@@ -54,10 +57,17 @@ public record Fetch(
         this(logId, sessionId, sequence, laneIds, offsets, maxBytes, waitMillis, uncommitted, Manner.PLAIN, 0);
     }
 
+
+
     /** Of committed records. */
     public Fetch(
             int logId, long sessionId, int sequence, long[] laneIds, long[] offsets, int maxBytes, int waitMillis) {
         this(logId, sessionId, sequence, laneIds, offsets, maxBytes, waitMillis, false);
+    }
+
+    /** The request that ends this one's wait. */
+    public Fetch prompt() {
+        return new Fetch(logId, sessionId, 1, new long[0], new long[0], 0, 0, uncommitted, Manner.PROMPT, 0);
     }
 
     /**

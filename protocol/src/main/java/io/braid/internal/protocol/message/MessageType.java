@@ -71,6 +71,7 @@ public enum MessageType {
     SHED_LANES(66, ShedLanes.class, ShedLanes.Result.class, Role.BROKER, Sender.NODE),
     FIND_TRANSACTION(67, FindTransaction.class, TransactionId.class, Role.BROKER, Sender.NODE),
     LIST_PRODUCERS(68, ListProducers.class, ListProducers.Result.class, Role.BROKER, Sender.NODE),
+    LOCATE_CORES(69, LocateCores.class, LocateCores.Result.class, Role.BROKER, Sender.ANYONE),
 
     JOIN_CONSUMER_GROUP(70, JoinConsumerGroup.class, JoinConsumerGroup.Result.class, Role.BROKER, Sender.ANYONE),
     MEMBER_HEARTBEAT(71, MemberHeartbeat.class, MemberHeartbeat.Result.class, Role.BROKER, Sender.ANYONE),

@@ -21,6 +21,7 @@ public record WatchLogs(int nodeId, long incarnation, long version, int waitMill
      *     of their backups is down, leaving, failing or restarted, or because they have too few
      * @param full whether fewer than {@code minReplicas} backups have room. The log then refuses chunks, and writes its
      *     own entries to the disks' reserves. Becoming full raises the epoch, which drops the chunks that were stuck.
+     * @param pool the same for shared logs of one home between which lanes may move, and for no others
      */
     public record Assignment(
             int logId,
@@ -29,5 +30,5 @@ public record WatchLogs(int nodeId, long incarnation, long version, int waitMill
             int minReplicas,
             long lanesVersion,
             long retireThrough,
-            boolean full) {}
+            boolean full, int pool) {}
 }

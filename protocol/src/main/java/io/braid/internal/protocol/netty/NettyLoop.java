@@ -1,5 +1,8 @@
 package io.braid.internal.protocol.netty;
 
+import io.braid.internal.protocol.runtime.Slabs;
+import io.micrometer.core.instrument.Timer;
+
 import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.EventLoop;
@@ -23,10 +26,14 @@ public final class NettyLoop implements Loop, AutoCloseable {
     private final RandomGenerator random =
             new SplittableRandom(UUID.randomUUID().getLeastSignificantBits());
 
+    private Slabs slabs = Slabs.of(ByteBufAllocator.DEFAULT);
+
     private NettyLoop(String name, IoHandlerFactory handler, Consumer<Throwable> onFault) {
         this.group = new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory(name, true), handler);
         this.eventLoop = group.next();
         this.onFault = onFault;
+        // A thread inherits the CPUs of the one that starts it, which must therefore not be left to a pinned core.
+        eventLoop.execute(() -> {});
     }
 
     /** A loop that can have sockets. {@code onFault} hears, on the loop, of whatever its tasks and listeners throw. */
@@ -72,6 +79,16 @@ public final class NettyLoop implements Loop, AutoCloseable {
     public Timer schedule(long delayNanos, Runnable task) {
         ScheduledFuture<?> scheduled = eventLoop.schedule(guarded(task), delayNanos, TimeUnit.NANOSECONDS);
         return () -> scheduled.cancel(false);
+    }
+
+    @Override
+    public Slabs slabs() {
+        return slabs;
+    }
+
+    /** Must come before the loop is given any work. */
+    public void setSlabs(Slabs source) {
+        slabs = source;
     }
 
     /** Whether the calling thread is this loop's. */

@@ -1,5 +1,8 @@
 package io.braid.internal.protocol.netty;
 
+import java.util.function.Function;
+import io.braid.internal.protocol.runtime.Loop;
+
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import io.braid.internal.protocol.runtime.Socket;
@@ -30,11 +33,11 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
 
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(2 << 20, 4 << 20);
 
-    private final NettyLoop loop;
     private final Channel channel;
-    private final OncePerTurn flush;
     private final List<ByteBuf> early = new ArrayList<>();
     private final boolean expectsTls;
+    private NettyLoop loop;
+    private OncePerTurn flush;
     private @Nullable Listener listener;
     private long queuedBytes;
     private boolean connected;
@@ -117,6 +120,19 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
     }
 
     @Override
+    public void moveTo(Loop target, ByteBuf unread, Function<Socket, Listener> arrival) {
+        NettyLoop source = loop;
+        Luggage luggage = new Luggage(unread);
+        listener = luggage;
+        // What the channel's last events have queued on this loop runs before the other loop sees the socket.
+        channel.deregister().addListener(left -> source.execute(() -> {
+            loop = (NettyLoop) target;
+            flush = new OncePerTurn(loop, channel::flush);
+            loop.eventLoop().register(channel).addListener(came -> loop.guarded(() -> arrive(luggage, arrival)).run());
+        }));
+    }
+
+    @Override
     public void close() {
         listener = null;
         early.forEach(ByteBuf::release);
@@ -135,12 +151,7 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        ByteBuf bytes = (ByteBuf) message;
-        if (listener == null) {
-            bytes.release();
-        } else {
-            listener.onBytes(bytes);
-        }
+        take((ByteBuf) message);
     }
 
     @Override
@@ -183,6 +194,24 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
         end(last -> last.onClosed(reason, connected));
     }
 
+    private void arrive(Luggage luggage, Function<Socket, Listener> arrival) {
+        listener = arrival.apply(this);
+        for (ByteBuf bytes : luggage.unread) {
+            take(bytes);
+        }
+        if (!channel.isOpen()) {
+            lost("the other side closed it");
+        }
+    }
+
+    private void take(ByteBuf bytes) {
+        if (listener == null) {
+            bytes.release();
+        } else {
+            listener.onBytes(bytes);
+        }
+    }
+
     private void end(Consumer<Listener> tell) {
         loop.execute(() -> {
             Listener last = listener;
@@ -198,5 +227,22 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
         return channel.remoteAddress() instanceof InetSocketAddress peer
                 ? new Address(peer.getHostString(), peer.getPort()).toString()
                 : "an unknown address";
+    }
+
+    /** Keeps what comes while the socket is between two loops. */
+    private static final class Luggage implements Listener {
+        private final List<ByteBuf> unread = new ArrayList<>();
+
+        Luggage(ByteBuf first) {
+            unread.add(first);
+        }
+
+        @Override
+        public void onBytes(ByteBuf bytes) {
+            unread.add(bytes);
+        }
+
+        @Override
+        public void onClosed(String reason, boolean connected) {}
     }
 }

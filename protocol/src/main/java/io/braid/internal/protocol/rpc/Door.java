@@ -55,6 +55,7 @@ public final class Door {
     private final @Nullable Logins logins;
     private final Set<Visitor> strangers = new LinkedHashSet<>();
     private final Set<Visitor> clients = new LinkedHashSet<>();
+    private Steering steering = Steering.NONE;
     private long strayBytes;
 
     /** The most that was tolerable of any connection at the last count. */
@@ -83,6 +84,15 @@ public final class Door {
     /** For a server that lets anyone in. */
     public static Door open(Loop loop, long requestBytes) {
         return new Door(loop, DoorLimits.ample(requestBytes), new AtomicInteger(), null);
+    }
+
+    /** Must come before the first connection. */
+    public void steerBy(Steering rules) {
+        steering = rules;
+    }
+
+    Steering steering() {
+        return steering;
     }
 
     public Loop loop() {
@@ -143,11 +153,16 @@ public final class Door {
             return ErrorCode.UNREACHABLE.because("The user '" + user.name() + "' has half of the node's "
                     + limits.connections() + " connections. Close some, or raise max-connections.");
         }
+        adopt(visitor, user);
+        return null;
+    }
+
+    /** Asks for no room, as for a client that comes from another door. */
+    void adopt(Visitor visitor, User user) {
         strangers.remove(visitor);
         clients.add(visitor);
         nodeClients.incrementAndGet();
         user.connections().incrementAndGet();
-        return null;
     }
 
     /** It has closed, or is a node. */

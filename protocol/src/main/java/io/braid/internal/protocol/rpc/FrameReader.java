@@ -89,6 +89,18 @@ final class FrameReader {
         return partial == null ? 0 : partial.capacity();
     }
 
+    /** A copy of the frame that has begun, from which another reader can go on. */
+    ByteBuf unfinished() {
+        ByteBuf bytes = allocator.ioBuffer(Integer.BYTES + arrivedBytes());
+        if (partial != null) {
+            return bytes.writeInt(partial.maxCapacity()).writeBytes(partial, 0, partial.writerIndex());
+        }
+        for (int left = prefixBytes - 1; left >= 0; left--) {
+            bytes.writeByte((int) (prefix >>> Byte.SIZE * left));
+        }
+        return bytes;
+    }
+
     void close() {
         closed = true;
         if (partial != null) {

@@ -1,5 +1,7 @@
 package io.braid.internal.protocol.rpc;
 
+import io.micrometer.core.instrument.Timer;
+
 import io.braid.internal.protocol.Invariants;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.access.Quota;
@@ -27,7 +29,7 @@ public final class Intake {
     private static final long MAX_DEBT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     /** The connection that the frames are for. */
-    public interface Receiver {
+    public interface Receiver extends Traveller {
         /** The first eight bytes, in a protocol that has a preamble. */
         default void onPreamble(long preamble) {}
 
@@ -52,6 +54,8 @@ public final class Intake {
     private final Receiver receiver;
     private final FrameReader reader;
     private final Visitor visitor;
+    private final Steering.Tally tally;
+    private final Departure departure;
     private boolean exempt;
     private boolean closed;
     private boolean reading = true;
@@ -78,6 +82,8 @@ public final class Intake {
         this.receiver = receiver;
         this.reader = new FrameReader(loop.allocator(), new Arrivals(), !hasPreamble);
         this.visitor = new Visitor(door, socket, this);
+        this.tally = door.steering().newTally();
+        this.departure = new Departure(door, socket, this, receiver);
         door.enter(visitor);
     }
 
@@ -85,6 +91,16 @@ public final class Intake {
     public @Nullable Failure welcome(User user) {
         Invariants.check(socket.encryption() != Socket.Encryption.MISSING, "nobody is let in past TLS");
         return visitor.admit(user);
+    }
+
+    /** In place of {@link #welcome}, for a client that has been let in at another door. */
+    public void resume(User user) {
+        visitor.adopt(user);
+    }
+
+    /** See {@link Steering.Tally#count}. */
+    public void count(int logId, int bytes) {
+        tally.count(logId, bytes);
     }
 
     public boolean isStranger() {
@@ -158,7 +174,7 @@ public final class Intake {
         if (!closed && !exempt) {
             boolean hasRoom =
                     pause == null && (arrivingBytes > 0 ? reserve() : pendingBytes == 0 || !budget.holds(this));
-            reading = hasRoom && socket.isWritable() && receiver.isReady();
+            reading = hasRoom && socket.isWritable() && receiver.isReady() && !departure.isUnderWay();
             socket.setReading(reading);
             visitor.recount();
         }
@@ -166,13 +182,26 @@ public final class Intake {
 
     /** Closes the socket. What is held must still be given back. */
     public void close() {
-        closed = true;
-        endPause();
-        visitor.leave();
-        budget.forget(this);
-        arrivalBudget.add(-endArrival());
-        reader.close();
+        release();
         socket.close();
+    }
+
+    /** Leaves the socket open, and returns the start of a frame that has not come whole. */
+    ByteBuf detach() {
+        ByteBuf unfinished = reader.unfinished();
+        release();
+        return unfinished;
+    }
+
+    void steer() {
+        moveTo(tally.betterDoor());
+    }
+
+    /** One that is paying off a debt to its quota stays. */
+    void moveTo(@Nullable Door target) {
+        if (target != null && pause == null) {
+            departure.begin(target);
+        }
     }
 
     /** For a node, which is never held back: two full ones would wait on each other for ever. */
@@ -207,6 +236,16 @@ public final class Intake {
 
     int unreservedBytes() {
         return reserved ? 0 : reader.heldBytes();
+    }
+
+    private void release() {
+        closed = true;
+        endPause();
+        departure.cancel();
+        visitor.leave();
+        budget.forget(this);
+        arrivalBudget.add(-endArrival());
+        reader.close();
     }
 
     private void endPause() {

@@ -14,4 +14,9 @@ public interface Server {
 
     /** The endpoint that answers a welcome caller. It need not carry out what waits once the caller {@code isGone}. */
     Endpoint endpoint(Hello hello, User user, BooleanSupplier isGone);
+
+    /** The same server, for the same caller behind another door. */
+    default Server behind(Door door) {
+        return this;
+    }
 }

@@ -1,5 +1,12 @@
 package io.braid.internal.protocol.rpc;
 
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import io.braid.internal.protocol.access.User;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.access.LoginException;
@@ -49,7 +56,12 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
     private final Socket socket;
     private final Server server;
     private final Intake intake;
+
+    /** The requests that may wait at the node for something to happen, by call id. */
+    private final Map<Integer, Request<?>> waits = new HashMap<>();
+
     private @Nullable Greeting greeting;
+    private @Nullable Hello hello;
     private @Nullable Endpoint endpoint;
     private boolean fromNode;
     private boolean closed;
@@ -57,11 +69,15 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
     private long pendingHeapBytes;
 
     public ServerConnection(Door door, Socket socket, Server server) {
+        this(door, socket, server, true);
+    }
+
+    private ServerConnection(Door door, Socket socket, Server server, boolean hasPreamble) {
         this.door = door;
         this.loop = door.loop();
         this.socket = socket;
         this.server = server;
-        this.intake = new Intake(door, socket, this, true);
+        this.intake = new Intake(door, socket, this, hasPreamble);
     }
 
     @Override
@@ -110,6 +126,34 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
     }
 
     @Override
+    public boolean hurry() {
+        List<Request<?>> waiting = List.copyOf(waits.values());
+        if (!waiting.stream().allMatch(Fetch.class::isInstance)) {
+            return false;
+        }
+        waiting.forEach(fetch -> requireNonNull(endpoint).call(((Fetch) fetch).prompt(), done -> {}, failure -> {}));
+        return true;
+    }
+
+    @Override
+    public boolean isIdle() {
+        return pendingCalls == 0;
+    }
+
+    @Override
+    public Function<Socket, Socket.Listener> leaveFor(Door target) {
+        closed = true;
+        Hello greeted = requireNonNull(hello);
+        User user = intake.user();
+        return moved -> {
+            ServerConnection next = new ServerConnection(target, moved, server.behind(target), false);
+            next.intake.resume(user);
+            next.open(greeted, user);
+            return next;
+        };
+    }
+
+    @Override
     public boolean isReady() {
         return pendingCalls < MAX_PENDING_CLIENT_CALLS && pendingHeapBytes < MAX_PENDING_HEAP_BYTES;
     }
@@ -149,30 +193,37 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
 
     private void greet(ByteBuf frame) {
         try {
-            Hello hello = greeting == null ? Wire.read(frame, Hello.class) : greeting.hello();
+            Hello said = greeting == null ? Wire.read(frame, Hello.class) : greeting.hello();
             byte[] token = greeting == null
-                    ? hello.token()
+                    ? said.token()
                     : Wire.read(frame, LoginToken.class).bytes();
-            greeting = greeting == null ? new Greeting(socket, door, hello) : greeting;
+            greeting = greeting == null ? new Greeting(socket, door, said) : greeting;
             Greeting.Proven proven = greeting.step(token);
             if (proven == null) {
                 return;
             }
-            Failure refusal = server.refusal(hello);
-            refusal = refusal != null || hello.fromNode() ? refusal : intake.welcome(proven.user());
+            Failure refusal = server.refusal(said);
+            refusal = refusal != null || said.fromNode() ? refusal : intake.welcome(proven.user());
             if (refusal != null) {
                 throw new LoginException(refusal);
             }
             greeting.confirm(proven);
             greeting = null;
-            fromNode = hello.fromNode();
+            open(said, proven.user());
             if (fromNode) {
                 intake.exempt();
+            } else {
+                intake.moveTo(door.steering().doorOf(said.core()));
             }
-            endpoint = server.endpoint(hello, proven.user(), () -> closed);
         } catch (LoginException e) {
             hangUp(e.failure());
         }
+    }
+
+    private void open(Hello said, User user) {
+        hello = said;
+        fromNode = said.fromNode();
+        endpoint = server.endpoint(said, user, () -> closed);
     }
 
     private @Nullable Failure refusal(Request<?> request, boolean hasMemory) {
@@ -193,16 +244,32 @@ public final class ServerConnection implements Socket.Listener, Intake.Receiver 
         pendingHeapBytes += pinned;
         intake.pin(pinned);
         intake.charge(intake.user().writes(), bytes);
+        if (request.waitMillis() > 0 && !fromNode) {
+            waits.put(callId, request);
+        }
         target.call(
                 request,
                 payload,
                 Reply.withPayload(
-                        (response, data) -> answer(callId, bytes, pinned, response, data),
+                        (response, data) -> {
+                            count(request, data);
+                            answer(callId, bytes, pinned, response, data);
+                        },
                         failure -> answer(callId, bytes, pinned, failure, Unpooled.EMPTY_BUFFER)));
+    }
+
+    /** Only once it is answered are a request's lengths known to be true. */
+    private void count(Request<?> request, ByteBuf answer) {
+        if (request instanceof Produce produce) {
+            produce.sections().forEach(section -> intake.count(section.logId(), section.bytes()));
+        } else if (request instanceof Fetch fetch) {
+            intake.count(fetch.logId(), answer.readableBytes());
+        }
     }
 
     private void answer(int callId, int heldBytes, int pinnedBytes, Object message, ByteBuf payload) {
         pendingCalls--;
+        waits.remove(callId);
         pendingHeapBytes -= pinnedBytes;
         intake.pin(-pinnedBytes);
         intake.hold(-heldBytes);

@@ -62,6 +62,11 @@ final class Visitor {
         return refusal;
     }
 
+    void adopt(User known) {
+        door.adopt(this, known);
+        user = known;
+    }
+
     /** A node is neither counted nor watched. */
     void exempt() {
         leave();
@@ -129,6 +134,8 @@ final class Visitor {
         } else if (arrivalRounds > STALL_SECONDS * ROUNDS_PER_SECOND) {
             hangUp(ErrorCode.DISCONNECTED.because(
                     "A frame was cut off: its rest did not come within " + STALL_SECONDS + " s."));
+        } else if (!gone) {
+            intake.steer();
         }
         recount();
     }

@@ -14,6 +14,10 @@ public interface Loop extends Executor {
 
     ByteBufAllocator allocator();
 
+    default Slabs slabs() {
+        return Slabs.of(allocator());
+    }
+
     /**
      * Runs {@code task} on this loop, in the order submitted. Called on the loop, that is after the input at hand has
      * been handled, which makes it the way to batch work once per turn. A loop that has stopped drops the task.

@@ -1,5 +1,7 @@
 package io.braid.internal.protocol.runtime;
 
+import java.util.function.Function;
+
 import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,14 @@ public interface Socket {
         ON,
         /** The port has TLS and the caller does not. It is to be told so, and nothing else. */
         MISSING
+    }
+
+    /**
+     * Takes an accepted socket that is not reading, and has sent all, to another loop. Its listener hears nothing more.
+     * {@code arrival} makes the next one there, which gets {@code unread} first.
+     */
+    default void moveTo(Loop target, ByteBuf unread, Function<Socket, Listener> arrival) {
+        throw new UnsupportedOperationException("Only an accepted socket can move.");
     }
 
     /** Closes after one attempt to send what was written. The listener hears nothing more. */

@@ -1,4 +1,5 @@
 package io.braid.internal.protocol.rpc;
+import java.util.function.Function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -233,6 +234,21 @@ class DoorTest {
         @Override
         public void onFrame(ByteBuf frame, boolean hasShare) {
             admitted.add(hasShare);
+        }
+
+        @Override
+        public boolean hurry() {
+            return false;
+        }
+
+        @Override
+        public boolean isIdle() {
+            return false;
+        }
+
+        @Override
+        public Function<Socket, Socket.Listener> leaveFor(Door target) {
+            throw new AssertionError("It was never idle.");
         }
 
         @Override

@@ -1,5 +1,8 @@
 package io.braid.internal.protocol.sim;
 
+import java.util.function.Function;
+import io.braid.internal.protocol.runtime.Loop;
+
 import io.braid.internal.protocol.runtime.Socket;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -15,10 +18,10 @@ final class SimSocket implements Socket {
 
     private final SimNetwork network;
     private final Simulator simulator;
-    private final SimLoop loop;
     private final boolean caller;
     private final ArrayDeque<byte[]> outgoing = new ArrayDeque<>();
     private final ArrayDeque<byte[]> incoming = new ArrayDeque<>();
+    private SimLoop loop;
     private Listener listener;
     private SimSocket peer;
     private boolean reading = true;
@@ -53,6 +56,15 @@ final class SimSocket implements Socket {
             loop.execute(this::deliver);
         }
         reading = wanted;
+    }
+
+    @Override
+    public void moveTo(Loop target, ByteBuf unread, Function<Socket, Listener> arrival) {
+        loop = (SimLoop) target;
+        loop.execute(() -> {
+            listener = arrival.apply(this);
+            listener.onBytes(unread);
+        });
     }
 
     @Override

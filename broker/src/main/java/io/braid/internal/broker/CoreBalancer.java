@@ -1,0 +1,106 @@
+package io.braid.internal.broker;
+
+import java.util.ArrayList;
+import io.braid.internal.broker.core.BrokerMeters;
+import java.util.HashMap;
+import java.util.List;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.Map;
+import io.braid.internal.protocol.message.ShedLanes;
+import java.util.concurrent.TimeUnit;
+import io.braid.internal.broker.log.VirtualLog;
+import io.braid.internal.protocol.message.WatchLogs;
+
+/** Watches what a broker's cores take, and moves a log or some lanes when one stays overloaded. */
+final class CoreBalancer {
+    private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final int FIRST_PATIENCE_LOOKS = 2;
+    private static final int LONGEST_PATIENCE_LOOKS = 600;
+    private static final int RESTED_LOOKS = 60;
+
+    private record Sample(int epoch, long bytes) {}
+
+    private final Cores cores;
+    private final Loop loop;
+    private final Map<Integer, VirtualLog> serving;
+    private final long busyBytesPerSecond;
+    private final BrokerMeters meters;
+    private Map<Integer, Sample> samples = Map.of();
+    private long sampledNanos;
+    private int unevenLooks;
+    private int evenLooks;
+
+    /** It doubles with each step, so that load which keeps shifting, or is one lane's, is not chased. */
+    private int patienceLooks = FIRST_PATIENCE_LOOKS;
+
+    /** It lives on the leading core. */
+    CoreBalancer(Cores cores, Map<Integer, VirtualLog> serving, long busyBytesPerSecond) {
+        this.cores = cores;
+        this.loop = cores.get(Cores.LEADING).core().loop();
+        this.meters = cores.get(Cores.LEADING).core().meters();
+        this.serving = serving;
+        this.busyBytesPerSecond = busyBytesPerSecond;
+    }
+
+    void look() {
+        List<CorePlan.Load> loads = measure();
+        boolean settled = loads.size() == cores.assignments().size();
+        CorePlan.Step step = settled ? CorePlan.next(loads, cores.all().size(), busyBytesPerSecond) : null;
+        unevenLooks = step == null ? 0 : unevenLooks + 1;
+        evenLooks = step == null ? evenLooks + 1 : 0;
+        if (evenLooks == RESTED_LOOKS) {
+            patienceLooks = FIRST_PATIENCE_LOOKS;
+        }
+        if (step == null || unevenLooks < patienceLooks) {
+            loop.schedule(LOOK_NANOS, this::look);
+        } else {
+            patienceLooks = Math.min(LONGEST_PATIENCE_LOOKS, 2 * patienceLooks);
+            samples = Map.of();
+            take(step);
+        }
+    }
+
+    private void take(CorePlan.Step step) {
+        if (step instanceof CorePlan.MoveLog move) {
+            new LogMove(cores, move.log(), move.core(), moved -> {
+                        meters.logsBetweenCores.increment(moved ? 1 : 0);
+                        look();
+                    })
+                    .start();
+        } else if (step instanceof CorePlan.MoveLanes move) {
+            new Router(cores, Cores.LEADING)
+                    .call(
+                            new ShedLanes(
+                                    move.log().logId(), move.log().epoch(), move.targetLogId(), move.permille(), true),
+                            shed -> {
+                                meters.lanesBetweenCores.increment(shed.lanes());
+                                look();
+                            },
+                            failure -> look());
+        }
+    }
+
+    /** Of the logs that were served at the last look too, in the same epoch. */
+    private List<CorePlan.Load> measure() {
+        double seconds = (loop.nanoTime() - sampledNanos) / 1e9;
+        Map<Integer, Sample> before = samples;
+        samples = new HashMap<>();
+        sampledNanos = loop.nanoTime();
+        List<CorePlan.Load> loads = new ArrayList<>();
+        for (WatchLogs.Assignment assigned : cores.assignments()) {
+            int logId = assigned.logId();
+            VirtualLog log = serving.get(logId);
+            if (log == null) {
+                continue;
+            }
+            Sample now = new Sample(assigned.epoch(), log.chunkBytes());
+            Sample earlier = before.get(logId);
+            samples.put(logId, now);
+            if (earlier != null && earlier.epoch == now.epoch && earlier.bytes <= now.bytes) {
+                long rate = (long) ((now.bytes - earlier.bytes) / seconds);
+                loads.add(new CorePlan.Load(logId, now.epoch, assigned.pool(), cores.ownerOf(logId, 0), rate));
+            }
+        }
+        return loads;
+    }
+}

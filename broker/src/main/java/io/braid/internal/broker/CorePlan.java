@@ -1,0 +1,51 @@
+package io.braid.internal.broker;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the one step that best evens out the writes of a broker's busiest and idlest core. */
+final class CorePlan {
+    /** A log that is served, and what it has lately taken. */
+    record Load(int logId, int epoch, int pool, int core, long bytesPerSecond) {}
+
+    sealed interface Step {}
+
+    record MoveLog(Load log, int core) implements Step {}
+
+    /** For a log that is too busy to be of use on any one core. */
+    record MoveLanes(Load log, int targetLogId, int permille) implements Step {}
+
+    private CorePlan() {}
+
+    /** Null unless one core takes {@code busyBytesPerSecond} and twice as much as another, and something helps. */
+    static @Nullable Step next(List<Load> logs, int cores, long busyBytesPerSecond) {
+        long[] byCore = new long[cores];
+        logs.forEach(log -> byCore[log.core] += log.bytesPerSecond);
+        Comparator<Integer> byLoad = Comparator.comparingLong(core -> byCore[core]);
+        List<Integer> all = IntStream.range(0, cores).boxed().toList();
+        int busiest = Collections.max(all, byLoad);
+        int idlest = Collections.min(all, byLoad);
+        if (byCore[busiest] < busyBytesPerSecond || byCore[busiest] <= 2 * byCore[idlest]) {
+            return null;
+        }
+
+        long surplus = (byCore[busiest] - byCore[idlest]) / 2;
+        List<Load> own = logs.stream().filter(log -> log.core == busiest).toList();
+        Load fittest = Collections.min(own, Comparator.comparingLong(log -> Math.abs(log.bytesPerSecond - surplus)));
+        if (Math.abs(fittest.bytesPerSecond - surplus) <= surplus / 2) {
+            return new MoveLog(fittest, idlest);
+        }
+        Load hottest = Collections.max(own, Comparator.comparingLong(Load::bytesPerSecond));
+        if (hottest.bytesPerSecond < surplus) {
+            return new MoveLog(hottest, idlest);
+        }
+        return logs.stream()
+                .filter(log -> log.core == idlest && log.pool == hottest.pool)
+                .findFirst()
+                .map(sibling -> new MoveLanes(hottest, sibling.logId, (int) (1000 * surplus / hottest.bytesPerSecond)))
+                .orElse(null);
+    }
+}
