@@ -118,12 +118,13 @@ public final class BadClients implements ScaleRun {
         });
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Closing throws if a record was not stored.
     private static void createStreams(Braid braid) {
         braid.admin().createStreams(List.of(BAIT, Newcomer.STREAM), SINGLE);
         braid.admin().createStreams(Rig.names("listed-".repeat(30), LISTED_STREAMS), SINGLE);
         try (Producer producer = braid.producer().build()) {
             for (int i = 0; i < BAIT_RECORDS; i++) {
-                var unused = producer.send(BAIT, OutgoingRecord.of(new byte[BAIT_RECORD_BYTES]));
+                producer.send(BAIT, OutgoingRecord.of(new byte[BAIT_RECORD_BYTES]));
             }
         }
     }

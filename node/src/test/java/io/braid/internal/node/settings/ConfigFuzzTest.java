@@ -35,6 +35,7 @@ class ConfigFuzzTest extends FuzzTarget {
             coordinators=0@a:7400,1@[::1]:7400:7600,2@c:7400
             memory=1.5 GiB
             disk.limit=none
+            auth.allow-anyone=true
             """;
 
     private final Path file = Files.createTempFile("braid", ".properties");
