@@ -1,4 +1,5 @@
 package io.braid.internal.bench;
+import io.braid.internal.bench.scale.Placements;
 
 import io.braid.internal.bench.scale.BadClients;
 import io.braid.internal.bench.scale.Churn;
@@ -94,6 +95,7 @@ public final class BenchCommand implements Callable<Integer> {
                 .addSubcommand(new ScaleCommand(root, new WidePattern()))
                 .addSubcommand(new ScaleCommand(root, new Soak()))
                 .addSubcommand(new ScaleCommand(root, new BadClients()))
+                .addSubcommand(new ScaleCommand(root, new Placements()))
                 .addSubcommand(new SweepCommand(root))
                 .addSubcommand(new LadderCommand(root))
                 .setCaseInsensitiveEnumValuesAllowed(true)

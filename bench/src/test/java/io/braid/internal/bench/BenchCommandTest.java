@@ -157,6 +157,17 @@ class BenchCommandTest {
     }
 
     @Test
+    @Tag("slow")
+    @Timeout(value = 8, unit = TimeUnit.MINUTES)
+    void placementsAreCompared() {
+        // Its status is 1 also for a missed time.
+        run("placement --connections 2 --rounds 1 --duration 1s --warmup 0s");
+
+        assertThat(output.toString()).contains("2 on all streams, pinned: p99", "checked records", "moved lanes");
+        assertThat(ProcessHandle.current().descendants()).isEmpty();
+    }
+
+    @Test
     void theTopRungOfTheLadderCarriesIntactChunks() throws Exception {
         Result result = CeilingTrial.measure(
                 "top",

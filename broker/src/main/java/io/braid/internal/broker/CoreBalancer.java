@@ -17,6 +17,7 @@ final class CoreBalancer {
     private static final int FIRST_PATIENCE_LOOKS = 2;
     private static final int LONGEST_PATIENCE_LOOKS = 600;
     private static final int RESTED_LOOKS = 60;
+    private static final double LEAST_HELP = 0.03;
 
     private record Sample(int epoch, long bytes) {}
 
@@ -30,7 +31,10 @@ final class CoreBalancer {
     private int unevenLooks;
     private int evenLooks;
 
-    /** It doubles with each step, so that load which keeps shifting, or is one lane's, is not chased. */
+    /** The busiest core's, until the step has been judged. One that has helped is followed at once by the next. */
+    private double shareBeforeStep;
+
+    /** It doubles each time it runs out, so that load which keeps shifting, or is one lane's, is not chased. */
     private int patienceLooks = FIRST_PATIENCE_LOOKS;
 
     /** It lives on the leading core. */
@@ -51,10 +55,14 @@ final class CoreBalancer {
         if (evenLooks == RESTED_LOOKS) {
             patienceLooks = FIRST_PATIENCE_LOOKS;
         }
-        if (step == null || unevenLooks < patienceLooks) {
+        double share = settled ? CorePlan.busiestShare(loads) : 1;
+        boolean helped = share < shareBeforeStep - LEAST_HELP;
+        shareBeforeStep = settled ? 0 : shareBeforeStep;
+        if (step == null || (!helped && unevenLooks < patienceLooks)) {
             loop.schedule(LOOK_NANOS, this::look);
         } else {
-            patienceLooks = Math.min(LONGEST_PATIENCE_LOOKS, 2 * patienceLooks);
+            patienceLooks = helped ? patienceLooks : Math.min(LONGEST_PATIENCE_LOOKS, 2 * patienceLooks);
+            shareBeforeStep = share;
             samples = Map.of();
             take(step);
         }

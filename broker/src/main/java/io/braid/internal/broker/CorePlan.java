@@ -1,5 +1,8 @@
 package io.braid.internal.broker;
 
+import java.util.stream.Collectors;
+import java.util.LongSummaryStatistics;
+
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.stream.IntStream;
@@ -47,5 +50,15 @@ final class CorePlan {
                 .findFirst()
                 .map(sibling -> new MoveLanes(hottest, sibling.logId, (int) (1000 * surplus / hottest.bytesPerSecond)))
                 .orElse(null);
+    }
+
+    /** The part of all writes that the busiest core takes. */
+    static double busiestShare(List<Load> logs) {
+        LongSummaryStatistics byCore = logs.stream()
+                .collect(Collectors.groupingBy(Load::core, Collectors.summingLong(Load::bytesPerSecond)))
+                .values()
+                .stream()
+                .collect(Collectors.summarizingLong(Long::longValue));
+        return byCore.getSum() == 0 ? 1 : (double) byCore.getMax() / byCore.getSum();
     }
 }

@@ -1,5 +1,7 @@
 package io.braid.internal.node.access;
 
+import io.braid.internal.protocol.message.LocateCores;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -97,7 +99,7 @@ class EveryRequestTest {
 
     /** Whoever may write to any stream, or use any consumer group, may send these. */
     private static final Set<MessageType> NAMELESS =
-            Set.of(MessageType.NEW_PRODUCER, MessageType.CREATE_CONSUMER_GROUP_HOME);
+            Set.of(MessageType.NEW_PRODUCER, MessageType.CREATE_CONSUMER_GROUP_HOME, MessageType.LOCATE_CORES);
 
     private static final Map<MessageType, Request<?>> SAMPLES = new EnumMap<>(MessageType.class);
     private static final Map<String, Caller> CALLERS = new HashMap<>();
@@ -162,6 +164,7 @@ class EveryRequestTest {
                 new FindOffsets(logId, lane, FindOffsets.LATEST),
                 new DescribeLanes(logId, lane),
                 new TrimLanes(logId, lane, new long[] {0}),
+                new LocateCores(new int[] {logId}),
                 new ListGroups(logId, laneId, 0, 1),
                 new JoinConsumerGroup(home, OWN, "member", false, 1000),
                 new MemberHeartbeat(home, OWN, 1, 1, 1, 0, List.of(), MemberHeartbeat.Changes.NONE, 0),

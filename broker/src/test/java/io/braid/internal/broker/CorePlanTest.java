@@ -1,0 +1,36 @@
+package io.braid.internal.broker;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class CorePlanTest {
+    private static final int BUSY = 100;
+
+    @Test
+    void theLogThatEvensOutBestMoves() {
+        CorePlan.Load fitting = new CorePlan.Load(2, 1, 2, 0, 400);
+
+        assertThat(next(new CorePlan.Load(1, 1, 1, 0, 700), fitting, new CorePlan.Load(3, 1, 3, 1, 100)))
+                .isEqualTo(new CorePlan.MoveLog(fitting, 1));
+    }
+
+    @Test
+    void aLogThatIsAllOfTheLoadGivesLanesToOneOfItsPool() {
+        CorePlan.Load hot = new CorePlan.Load(1, 1, 1, 0, 1000);
+
+        assertThat(next(hot, new CorePlan.Load(2, 1, 2, 1, 0), new CorePlan.Load(3, 1, 1, 1, 200)))
+                .isEqualTo(new CorePlan.MoveLanes(hot, 3, 400));
+        assertThat(next(hot, new CorePlan.Load(2, 1, 2, 1, 0))).isNull();
+    }
+
+    @Test
+    void nothingMovesForLittleLoadOrASmallDifference() {
+        assertThat(next(new CorePlan.Load(1, 1, 1, 0, 49), new CorePlan.Load(2, 1, 1, 0, 49))).isNull();
+        assertThat(next(new CorePlan.Load(1, 1, 1, 0, 1000), new CorePlan.Load(2, 1, 1, 1, 500))).isNull();
+    }
+
+    private static CorePlan.Step next(CorePlan.Load... logs) {
+        return CorePlan.next(List.of(logs), 2, BUSY);
+    }
+}

@@ -1,0 +1,37 @@
+package io.braid.internal.node.placement;
+
+import io.braid.internal.node.topology.Cpu;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import io.braid.internal.node.topology.SysfsTree;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import io.braid.internal.node.topology.Topology;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class CpuChoiceTest {
+    @TempDir
+    Path root;
+
+    @Test
+    void coresTakeWholePhysicalCoresThenSecondThreadsAndOnlyThenTheCpusOfInterrupts() throws IOException {
+        Topology topology = new SysfsTree(root).machine(2, 1, 2, 2).interrupt("eth0", 30, "0,4").read();
+
+        assertThat(CpuChoice.of(topology, 3).cpus()).extracting(Cpu::id).containsExactly(1, 2, 3);
+        assertThat(CpuChoice.of(topology, 6).cpus()).extracting(Cpu::id).containsExactly(1, 5, 2, 6, 3, 7);
+        assertThat(CpuChoice.of(topology, 7).cpus()).extracting(Cpu::id).contains(0);
+    }
+
+    @Test
+    void moreCoresThanTheQuotaAllowsAreNotPinned() throws IOException {
+        Topology topology = new SysfsTree(root)
+                .machine(1, 1, 8, 1)
+                .file("proc/self/cgroup", "0::/")
+                .file("sys/fs/cgroup/cpu.max", "200000 100000")
+                .read();
+
+        assertThat(CpuChoice.of(topology, 3))
+                .isEqualTo(new CpuChoice(List.of(), "node.cores is 3, and the process may use only 2 CPUs"));
+    }
+}
