@@ -14,7 +14,10 @@ public interface Users {
     void setPassword(String user, String password);
 
     /** In bytes per second on each node, at least 128 KiB. Empty is no limit. */
-    void setQuotas(String user, OptionalLong write, OptionalLong read);
+    void setWriteQuota(String user, OptionalLong bytesPerSecond);
+
+    /** As {@link #setWriteQuota}, for what the user fetches. */
+    void setReadQuota(String user, OptionalLong bytesPerSecond);
 
     void delete(String user);
 

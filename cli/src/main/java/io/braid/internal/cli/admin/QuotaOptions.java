@@ -46,12 +46,15 @@ final class QuotaOptions {
 
     /** Leaves a quota that is not given as it is, and returns a sentence with both. */
     String applyTo(Users users, String name) {
+        if (write != null) {
+            users.setWriteQuota(name, write.bytesPerSecond);
+        }
+        if (read != null) {
+            users.setReadQuota(name, read.bytesPerSecond);
+        }
         UserInfo user = users.describe(name);
-        OptionalLong writing = write == null ? user.writeQuota() : write.bytesPerSecond;
-        OptionalLong reading = read == null ? user.readQuota() : read.bytesPerSecond;
-        users.setQuotas(name, writing, reading);
-        return "The write quota of " + name + " is " + format(writing) + ", and the read quota " + format(reading)
-                + ".";
+        return "The write quota of " + name + " is " + format(user.writeQuota()) + ", and the read quota "
+                + format(user.readQuota()) + ".";
     }
 
     static final class Parser implements ITypeConverter<Quota> {

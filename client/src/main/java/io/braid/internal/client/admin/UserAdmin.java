@@ -59,11 +59,15 @@ final class UserAdmin implements Users {
     }
 
     @Override
-    public void setQuotas(String user, OptionalLong write, OptionalLong read) {
-        for (OptionalLong quota : List.of(write, read)) {
-            quota.ifPresent(rate -> Arguments.bytesInRange("A quota", rate, Account.LEAST_QUOTA, 1L << 40));
-        }
-        alter(user, account -> new Account(user, List.of(), account.grants(), write.orElse(0), read.orElse(0)));
+    public void setWriteQuota(String user, OptionalLong bytesPerSecond) {
+        long quota = checkedQuota(bytesPerSecond);
+        alter(user, account -> new Account(user, List.of(), account.grants(), quota, account.readQuota()));
+    }
+
+    @Override
+    public void setReadQuota(String user, OptionalLong bytesPerSecond) {
+        long quota = checkedQuota(bytesPerSecond);
+        alter(user, account -> new Account(user, List.of(), account.grants(), account.writeQuota(), quota));
     }
 
     @Override
@@ -196,4 +200,9 @@ final class UserAdmin implements Users {
     private record KnownUser(
             String name, Map<Resource, Set<Permission>> permissions, OptionalLong writeQuota, OptionalLong readQuota)
             implements UserInfo {}
+
+    private static long checkedQuota(OptionalLong quota) {
+        quota.ifPresent(rate -> Arguments.bytesInRange("A quota", rate, Account.LEAST_QUOTA, 1L << 40));
+        return quota.orElse(0);
+    }
 }

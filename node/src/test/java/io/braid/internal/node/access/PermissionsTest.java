@@ -180,7 +180,7 @@ class PermissionsTest {
     void usersAreListedWithWhatTheyHaveAndSurviveARestart() {
         cluster.addUser("kept", "");
         users().grant("kept", Resource.cluster(), Permission.READ);
-        users().setQuotas("kept", OptionalLong.of(1 << 20), OptionalLong.empty());
+        users().setWriteQuota("kept", OptionalLong.of(1 << 20));
         assertThatThrownBy(() -> users().create("kept", SecureCluster.PASSWORD)).hasMessageContaining("exists already");
         assertThatThrownBy(() -> users().delete("absent")).hasMessageContaining("no user 'absent'");
         assertThatThrownBy(() -> users().grant("kept", Resource.cluster(), Permission.WRITE))
