@@ -1,5 +1,4 @@
 package io.braid.internal.bench;
-import io.braid.internal.bench.scale.Placements;
 
 import io.braid.internal.bench.scale.BadClients;
 import io.braid.internal.bench.scale.Churn;
@@ -7,6 +6,7 @@ import io.braid.internal.bench.scale.Elastic;
 import io.braid.internal.bench.scale.LargeObject;
 import io.braid.internal.bench.scale.LongHistory;
 import io.braid.internal.bench.scale.Million;
+import io.braid.internal.bench.scale.Placements;
 import io.braid.internal.bench.scale.Retention;
 import io.braid.internal.bench.scale.Soak;
 import io.braid.internal.bench.scale.WidePattern;

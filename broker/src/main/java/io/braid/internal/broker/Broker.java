@@ -1,7 +1,5 @@
 package io.braid.internal.broker;
 
-import io.braid.internal.protocol.message.Hello;
-
 import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.broker.core.BrokerConfig;
 import io.braid.internal.broker.core.BrokerMeters;
@@ -9,6 +7,7 @@ import io.braid.internal.broker.core.Core;
 import io.braid.internal.broker.core.Peers;
 import io.braid.internal.broker.lane.Budget;
 import io.braid.internal.broker.log.VirtualLog;
+import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.WatchLogs;
 import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.runtime.Backoff;

@@ -1,15 +1,15 @@
 package io.braid.internal.broker;
 
-import java.util.ArrayList;
 import io.braid.internal.broker.core.BrokerMeters;
+import io.braid.internal.broker.log.VirtualLog;
+import io.braid.internal.protocol.message.ShedLanes;
+import io.braid.internal.protocol.message.WatchLogs;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import io.braid.internal.protocol.runtime.Loop;
 import java.util.Map;
-import io.braid.internal.protocol.message.ShedLanes;
 import java.util.concurrent.TimeUnit;
-import io.braid.internal.broker.log.VirtualLog;
-import io.braid.internal.protocol.message.WatchLogs;
 
 /** Watches what a broker's cores take, and moves a log or some lanes when one stays overloaded. */
 final class CoreBalancer {

@@ -69,7 +69,11 @@ final class CoreLogs {
         if (services == null) {
             chunks.release();
         } else {
-            services.appender().append(chunks, section.chunks(), requireNonNull(logs.get(section.logId())).await(reply));
+            services.appender()
+                    .append(
+                            chunks,
+                            section.chunks(),
+                            requireNonNull(logs.get(section.logId())).await(reply));
         }
     }
 

@@ -1,12 +1,11 @@
 package io.braid.internal.broker;
 
-import java.util.stream.Collectors;
-import java.util.LongSummaryStatistics;
-
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the one step that best evens out the writes of a broker's busiest and idlest core. */

@@ -1,18 +1,17 @@
 package io.braid.internal.broker;
 
-import java.util.HashMap;
 import io.braid.internal.protocol.message.Hello;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 import io.braid.internal.protocol.message.LocateCores;
-import java.util.Map;
-
 import io.braid.internal.protocol.message.WatchLogs;
 import io.braid.internal.protocol.rpc.Reply;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agrona.collections.Int2IntHashMap;
 import org.jspecify.annotations.Nullable;
@@ -87,10 +86,9 @@ final class Cores {
     }
 
     LocateCores.Result locate(LocateCores request) {
-        return new LocateCores.Result(
-                IntStream.of(revealed ? request.logIds() : new int[0])
-                        .map(logId -> ownerOf(logId, Hello.ANY_CORE))
-                        .toArray());
+        return new LocateCores.Result(IntStream.of(revealed ? request.logIds() : new int[0])
+                .map(logId -> ownerOf(logId, Hello.ANY_CORE))
+                .toArray());
     }
 
     /** Only for that core's own use. */

@@ -1,15 +1,15 @@
 package io.braid.internal.broker;
 
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.internal.broker.core.Core;
+import io.braid.internal.protocol.message.Resign;
+import io.braid.internal.protocol.runtime.Loop;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.braid.internal.protocol.runtime.Loop;
-import org.jspecify.annotations.Nullable;
-import io.braid.internal.protocol.message.Resign;
-import java.util.concurrent.TimeUnit;
-import io.micrometer.core.instrument.Timer;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Takes a log to another core of its broker. Every core holds the log's new requests back, the owner answers the

@@ -1,8 +1,5 @@
 package io.braid.internal.broker;
 
-import io.braid.internal.protocol.message.Produce;
-import io.braid.internal.protocol.rpc.Reply;
-
 import io.braid.internal.broker.chore.Chores;
 import io.braid.internal.broker.clean.Cleaner;
 import io.braid.internal.broker.clean.Expirer;
@@ -30,7 +27,9 @@ import io.braid.internal.broker.upkeep.LaneDescriber;
 import io.braid.internal.broker.upkeep.ProducerDescriber;
 import io.braid.internal.broker.upkeep.Shedder;
 import io.braid.internal.broker.upkeep.Trims;
+import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.WatchLogs;
+import io.braid.internal.protocol.rpc.Reply;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,5 @@
 package io.braid.internal.broker;
 
-import io.braid.internal.protocol.message.LocateCores;
-
 import io.braid.internal.protocol.message.ConsumerGroupRequest;
 import io.braid.internal.protocol.message.DescribeLanes;
 import io.braid.internal.protocol.message.ErrorCode;
@@ -10,6 +8,7 @@ import io.braid.internal.protocol.message.FindOffsets;
 import io.braid.internal.protocol.message.FindTransaction;
 import io.braid.internal.protocol.message.ListGroups;
 import io.braid.internal.protocol.message.ListProducers;
+import io.braid.internal.protocol.message.LocateCores;
 import io.braid.internal.protocol.message.MessageType;
 import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Request;

@@ -1,8 +1,9 @@
 package io.braid.internal.broker;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CorePlanTest {
     private static final int BUSY = 100;
@@ -26,8 +27,10 @@ class CorePlanTest {
 
     @Test
     void nothingMovesForLittleLoadOrASmallDifference() {
-        assertThat(next(new CorePlan.Load(1, 1, 1, 0, 49), new CorePlan.Load(2, 1, 1, 0, 49))).isNull();
-        assertThat(next(new CorePlan.Load(1, 1, 1, 0, 1000), new CorePlan.Load(2, 1, 1, 1, 500))).isNull();
+        assertThat(next(new CorePlan.Load(1, 1, 1, 0, 49), new CorePlan.Load(2, 1, 1, 0, 49)))
+                .isNull();
+        assertThat(next(new CorePlan.Load(1, 1, 1, 0, 1000), new CorePlan.Load(2, 1, 1, 1, 500)))
+                .isNull();
     }
 
     private static CorePlan.Step next(CorePlan.Load... logs) {

@@ -1,7 +1,5 @@
 package io.braid.internal.cli;
 
-import io.braid.internal.cli.node.TopologyCommand;
-
 import io.braid.internal.cli.admin.AclCommand;
 import io.braid.internal.cli.admin.ClusterCommand;
 import io.braid.internal.cli.admin.ConsumerGroupCommand;
@@ -12,6 +10,7 @@ import io.braid.internal.cli.demo.DemoCommand;
 import io.braid.internal.cli.inspect.InspectCommand;
 import io.braid.internal.cli.local.LocalCommand;
 import io.braid.internal.cli.node.NodeCommand;
+import io.braid.internal.cli.node.TopologyCommand;
 import io.braid.internal.cli.object.ObjectCommand;
 import io.braid.internal.cli.perf.PerfCommand;
 import io.braid.internal.cli.records.ConsumeCommand;

@@ -85,8 +85,12 @@ final class PlacedStream implements LaneChanges.Change {
     }
 
     void append(Span span) {
-        if (lastSpans == null || lastSpans.length < spec.lanes()) {
-            lastSpans = lastSpans == null ? new Span[spec.lanes()] : Arrays.copyOf(lastSpans, spec.lanes());
+        if (lastSpans == null) {
+            lastSpans = new Span[firstLogIds.length];
+        }
+        if (span.index >= lastSpans.length) {
+            // Added lanes come in order. The array follows them, and not the number that a stored spec states.
+            lastSpans = Arrays.copyOf(lastSpans, Math.min(spec.lanes(), 2 * span.index + 1));
         }
         span.earlier = lastSpans[span.index];
         lastSpans[span.index] = span;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.entry.LaneId;
 import io.braid.internal.protocol.message.LaneHandover;
+import io.braid.internal.protocol.wire.MalformedException;
 import java.util.List;
 
 /** The stored form of a {@link Span}. {@code arrival} has one or none. */
@@ -32,6 +33,9 @@ record SpanRow(
 
     Span toSpan(ClusterState state) {
         PlacedStream stream = requireNonNull(state.streams.find(LaneId.streamId(laneId)));
+        if (LaneId.index(laneId) > 0 && stream.logOf(LaneId.index(laneId) - 1) == PlacedStream.NO_LOG) {
+            throw new MalformedException("a span comes before the lanes below it");
+        }
         Span span =
                 new Span(stream, LaneId.index(laneId), state.logs.get(logId), firstOffset, priorLosses, firstVersion);
         span.version = version;

@@ -1,19 +1,20 @@
 package io.braid.internal.coordinator;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
-import java.nio.file.Files;
-import java.util.HashSet;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * A log with every kind of command, and the snapshot that it led to, as the first release wrote them. The files never
@@ -29,8 +30,9 @@ class ReleasedStateTest {
             ByteBuf entry = CommandBatch.header(1);
             Set<Class<?>> kinds = new HashSet<>();
             for (int step = 0; step < STEPS; step++) {
-                Command command =
-                        step < RandomCommands.NODES ? new Command.RegisterNode(Requests.register(step, 1)) : random.next();
+                Command command = step < RandomCommands.NODES
+                        ? new Command.RegisterNode(Requests.register(step, 1))
+                        : random.next();
                 kinds.add(command.getClass());
                 entry.writeBytes(CommandBatch.section(command));
                 state.apply(command);
@@ -52,7 +54,8 @@ class ReleasedStateTest {
         commands.forEach(state::apply);
 
         assertThat(commands.stream().<Class<?>>map(Command::getClass)).containsAll(CommandBatch.TYPES);
-        assertThat(snapshotOf(state)).isEqualTo(snapshotOf(Snapshot.read(new ByteArrayInputStream(stored("snapshot")))));
+        assertThat(snapshotOf(state))
+                .isEqualTo(snapshotOf(Snapshot.read(new ByteArrayInputStream(stored("snapshot")))));
     }
 
     private static byte[] stored(String name) throws IOException {

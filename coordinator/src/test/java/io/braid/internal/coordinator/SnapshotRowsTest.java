@@ -39,6 +39,14 @@ class SnapshotRowsTest {
         }
     }
 
+    @Test
+    void aSpanFarBeyondTheLanesThatAreThereIsRefused() {
+        stream.spec = stream.spec.withStreamlets(10_000);
+        state.streams.append(new Span(stream, 9_999, state.logs.get(stream.logOf(0)), 0, 0, 99));
+
+        assertRefused("before the lanes below it");
+    }
+
     private void assertRefused(String cause) {
         assertThatThrownBy(() -> {
                     ByteArrayOutputStream out = new ByteArrayOutputStream();

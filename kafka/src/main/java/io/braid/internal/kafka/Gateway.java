@@ -1,13 +1,10 @@
 package io.braid.internal.kafka;
 
-import io.braid.internal.kafka.wire.Call;
-import java.util.function.Consumer;
-import java.util.function.Function;
-
 import io.braid.internal.broker.consumergroup.Guests;
 import io.braid.internal.kafka.cluster.Cluster;
 import io.braid.internal.kafka.cluster.KafkaConfig;
 import io.braid.internal.kafka.group.KafkaGroups;
+import io.braid.internal.kafka.wire.Call;
 import io.braid.internal.kafka.wire.KafkaConnection;
 import io.braid.internal.protocol.access.Logins;
 import io.braid.internal.protocol.rpc.Door;
@@ -15,6 +12,8 @@ import io.braid.internal.protocol.runtime.Socket;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.AbstractRequest;
@@ -49,7 +48,11 @@ public final class Gateway {
     /** Called on the core. {@code gateways} gives the one behind each of the node's doors. */
     public Socket.Listener accept(Door door, Socket socket, String listener, Function<Door, Gateway> gateways) {
         return new KafkaConnection(
-                door, socket, listener, cluster.config().maxFields(), at -> gateways.apply(at).service());
+                door,
+                socket,
+                listener,
+                cluster.config().maxFields(),
+                at -> gateways.apply(at).service());
     }
 
     private Consumer<Call> service() {

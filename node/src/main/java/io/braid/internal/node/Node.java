@@ -1,13 +1,11 @@
 package io.braid.internal.node;
 
-import java.nio.file.Path;
-import io.braid.internal.node.placement.Placement;
-
 import io.braid.internal.backup.Backup;
 import io.braid.internal.backup.FileDisk;
 import io.braid.internal.coordinator.RaftGuard;
 import io.braid.internal.node.access.Roll;
 import io.braid.internal.node.metrics.NodeRegistry;
+import io.braid.internal.node.placement.Placement;
 import io.braid.internal.node.settings.Listener;
 import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.protocol.message.Role;
@@ -20,6 +18,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.BindException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Locale;

@@ -1,12 +1,11 @@
 package io.braid.internal.node;
 
+import io.braid.internal.node.access.Guard;
+import io.braid.internal.node.access.Names;
+import io.braid.internal.node.access.SessionKey;
 import io.braid.internal.node.placement.Adaptation;
 import io.braid.internal.node.placement.Crossings;
 import io.braid.internal.node.placement.Helm;
-import io.braid.internal.node.access.SessionKey;
-
-import io.braid.internal.node.access.Guard;
-import io.braid.internal.node.access.Names;
 import io.braid.internal.protocol.access.Logins;
 import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.ChangeUser;
@@ -124,7 +123,8 @@ public final class Reception {
     public Socket.Listener acceptKafka(int core, Socket socket, String listener) {
         Roles running = roles;
         if (running != null && running.knowsUsers()) {
-            return running.gateway(core).accept(doors.get(core), socket, listener, door -> running.gateway(doors.indexOf(door)));
+            return running.gateway(core)
+                    .accept(doors.get(core), socket, listener, door -> running.gateway(doors.indexOf(door)));
         }
         cores.get(core).execute(socket::close);
         return new Socket.Listener() {

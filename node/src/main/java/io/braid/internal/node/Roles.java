@@ -1,7 +1,5 @@
 package io.braid.internal.node;
 
-import io.braid.internal.protocol.message.Hello;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.backup.Backup;
@@ -14,6 +12,7 @@ import io.braid.internal.node.access.RollFollower;
 import io.braid.internal.node.metrics.HeartbeatMetrics;
 import io.braid.internal.node.metrics.NodeRegistry;
 import io.braid.internal.protocol.message.Heartbeat;
+import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Register;
 import io.braid.internal.protocol.message.Request;

@@ -1,12 +1,12 @@
 package io.braid.internal.bench.scale;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
 import io.braid.client.StreamConfig;
-import io.braid.internal.bench.history.Traffic;
-import io.braid.internal.bench.fault.Waiting;
 import io.braid.internal.bench.fault.Testbed;
+import io.braid.internal.bench.fault.Waiting;
+import io.braid.internal.bench.history.Traffic;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 
 /** Gives an adaptive node work that is badly placed, beside checked traffic, and times how soon that is mended. */
 final class BadStarts {

@@ -1,22 +1,22 @@
 package io.braid.internal.bench.scale;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
+import io.braid.client.StreamConfig;
+import io.braid.internal.bench.cluster.BraidNode;
+import io.braid.internal.bench.fault.Testbed;
+import io.braid.internal.cli.perf.Load;
+import io.braid.internal.cli.perf.LoadTarget;
+import io.braid.internal.cli.perf.Measurement;
+import io.braid.internal.cli.perf.Workload;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.List;
-import io.braid.internal.cli.perf.Load;
-import io.braid.internal.cli.perf.LoadTarget;
-import io.braid.internal.cli.perf.Measurement;
-import io.braid.client.StreamConfig;
 import java.util.function.ToDoubleFunction;
-import io.braid.internal.cli.perf.Workload;
-import io.braid.internal.bench.cluster.BraidNode;
-import io.braid.internal.bench.fault.Testbed;
 
 /** Several loads at once on a node that is alone, and what they do to its cores. */
 final class Loads implements AutoCloseable {
@@ -41,7 +41,14 @@ final class Loads implements AutoCloseable {
         Load load = new Load(
                 target,
                 new Workload(
-                        streams, config, producers, 0, CHUNK_BYTES, RECORD_BYTES, Duration.ofMillis(1), recordsPerSecond));
+                        streams,
+                        config,
+                        producers,
+                        0,
+                        CHUNK_BYTES,
+                        RECORD_BYTES,
+                        Duration.ofMillis(1),
+                        recordsPerSecond));
         loads.add(load);
         load.start();
     }
@@ -66,7 +73,9 @@ final class Loads implements AutoCloseable {
         double first = after.since(before, "braid_placement_core_bytes_total{core=\"0\"");
         double second = after.since(before, "braid_placement_core_bytes_total{core=\"1\"");
         return new Figures(
-                measured.stream().mapToDouble(Measurement::acknowledgedPerSecond).sum(),
+                measured.stream()
+                        .mapToDouble(Measurement::acknowledgedPerSecond)
+                        .sum(),
                 median(measured, each -> each.ack() == null ? 0 : each.ack().p99Millis()),
                 after.since(before, "braid_placement_crossed_bytes_total") / (first + second),
                 Math.max(first, second) / (first + second));

@@ -1,22 +1,25 @@
 package io.braid.internal.bench.scale;
-import java.net.URI;
 
+import io.braid.internal.bench.cluster.BraidNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
+import java.net.URI;
 import java.net.URLConnection;
-import io.braid.internal.bench.cluster.BraidNode;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /** A node's page of metrics at one moment. */
 record NodeMetrics(List<String> lines) {
     private static final int PATIENCE_MILLIS = 30_000;
 
     static NodeMetrics of(BraidNode node) throws IOException {
-        URLConnection page = URI.create("http://" + node.httpAddress() + "/metrics").toURL().openConnection();
+        URLConnection page =
+                URI.create("http://" + node.httpAddress() + "/metrics").toURL().openConnection();
         page.setReadTimeout(PATIENCE_MILLIS);
         try (InputStream in = page.getInputStream()) {
-            return new NodeMetrics(new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().toList());
+            return new NodeMetrics(new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList());
         }
     }
 

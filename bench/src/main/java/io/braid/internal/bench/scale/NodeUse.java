@@ -2,11 +2,6 @@ package io.braid.internal.bench.scale;
 
 import io.braid.internal.bench.cluster.BraidNode;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
-import java.net.URLConnection;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
 
 /**
  * What a node holds at one moment.

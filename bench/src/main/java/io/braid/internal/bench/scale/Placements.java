@@ -1,17 +1,18 @@
 package io.braid.internal.bench.scale;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.EnumMap;
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.bench.fault.Testbed;
+import io.braid.internal.cli.perf.Workload;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.braid.internal.cli.perf.Workload;
-import static java.util.Objects.requireNonNull;
-import io.braid.internal.bench.fault.Testbed;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** Compares the three ways to place a node's work, and times how soon the adaptive one mends a bad start. */
 @Command(name = "placement", description = "Compares unpinned, pinned and adaptive placement on one node.")
@@ -105,7 +106,11 @@ public final class Placements implements ScaleRun {
             throws IOException, InterruptedException {
         try (Loads loads = new Loads(testbed)) {
             for (int i = 0; i < (spread ? 1 : producers); i++) {
-                loads.add(Loads.SINGLE, spread ? SPREAD_STREAMS : 1, spread ? producers : 1, spread ? rate : rate / producers);
+                loads.add(
+                        Loads.SINGLE,
+                        spread ? SPREAD_STREAMS : 1,
+                        spread ? producers : 1,
+                        spread ? rate : rate / producers);
             }
             loads.measure(SETTLING);
             return loads.measure(duration);

@@ -1,8 +1,6 @@
 package io.braid.internal.broker.lane;
 
 import io.braid.internal.protocol.runtime.Slabs;
-
-import io.netty.buffer.ByteBufAllocator;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;

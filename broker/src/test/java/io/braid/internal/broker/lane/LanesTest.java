@@ -1,7 +1,5 @@
 package io.braid.internal.broker.lane;
 
-import io.braid.internal.protocol.runtime.Slabs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.protocol.Limits;
@@ -10,6 +8,7 @@ import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.EntryChecksum;
 import io.braid.internal.protocol.message.ListLanes;
+import io.braid.internal.protocol.runtime.Slabs;
 import io.braid.internal.protocol.sim.Simulator;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -110,7 +109,10 @@ class LanesTest {
         ByteBufAllocator allocator =
                 new Simulator(1).newProcess("node").newLoop().allocator();
         return new Lanes(
-                new SegmentMemory(Slabs.of(allocator), budget, SEGMENT_BYTES), new Budget(1000), new Budget(1000), 20_000);
+                new SegmentMemory(Slabs.of(allocator), budget, SEGMENT_BYTES),
+                new Budget(1000),
+                new Budget(1000),
+                20_000);
     }
 
     private static CheckpointSlice save(Lanes from) {

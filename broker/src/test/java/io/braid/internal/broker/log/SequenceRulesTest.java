@@ -1,7 +1,5 @@
 package io.braid.internal.broker.log;
 
-import io.braid.internal.protocol.runtime.Slabs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.internal.broker.lane.Budget;
@@ -15,6 +13,7 @@ import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.LaneHandover;
 import io.braid.internal.protocol.message.ListLanes;
+import io.braid.internal.protocol.runtime.Slabs;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import java.util.List;
@@ -72,7 +71,8 @@ class SequenceRulesTest {
     }
 
     private static Lanes newLanes(List<LaneHandover> arrivals) {
-        SegmentMemory memory = new SegmentMemory(Slabs.of(UnpooledByteBufAllocator.DEFAULT), new Budget(1 << 20), 8 << 10);
+        SegmentMemory memory =
+                new SegmentMemory(Slabs.of(UnpooledByteBufAllocator.DEFAULT), new Budget(1 << 20), 8 << 10);
         Lanes lanes = new Lanes(memory, new Budget(1000), new Budget(1000), 20_000);
         ListLanes.Listed listed =
                 new ListLanes.Listed(new ListLanes.Terms(1000, 0, 0, false, false, false, 0), new long[] {LANE});

@@ -1,17 +1,17 @@
 package io.braid.internal.cli.node;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Command;
 
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.braid.internal.node.view.Json;
-import io.braid.internal.cli.options.JsonOption;
-import java.util.List;
-import io.braid.internal.node.settings.NodeSettings;
-import java.nio.file.Path;
-import io.braid.internal.cli.terminal.Terminal;
-import io.braid.internal.node.topology.Topology;
 import io.braid.internal.cli.format.Words;
+import io.braid.internal.cli.options.JsonOption;
+import io.braid.internal.cli.terminal.Terminal;
+import io.braid.internal.node.settings.NodeSettings;
+import io.braid.internal.node.topology.Topology;
+import io.braid.internal.node.view.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 /** Shows the machine as a node would see it. */
 @Command(

@@ -1,18 +1,18 @@
 package io.braid.internal.cli.node;
 
+import io.braid.internal.cli.format.Table;
+import io.braid.internal.cli.format.Words;
+import io.braid.internal.node.placement.CpuChoice;
+import io.braid.internal.node.settings.NodeSettings;
+import io.braid.internal.node.topology.Cpu;
+import io.braid.internal.node.topology.CpuList;
+import io.braid.internal.node.topology.Topology;
+import io.braid.internal.node.view.Json;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import io.braid.internal.node.topology.Cpu;
-import io.braid.internal.node.placement.CpuChoice;
-import io.braid.internal.node.topology.CpuList;
-import io.braid.internal.node.view.Json;
 import java.util.List;
 import java.util.Locale;
-import io.braid.internal.node.settings.NodeSettings;
-import io.braid.internal.cli.format.Table;
-import io.braid.internal.node.topology.Topology;
-import io.braid.internal.cli.format.Words;
+import java.util.stream.Collectors;
 
 /** What {@code braid topology} prints. */
 final class TopologyReport {
@@ -40,7 +40,9 @@ final class TopologyReport {
                         new Json()
                                 .with("cores", settings.cores())
                                 .with("cpus", ids(choice.cpus()))
-                                .with("pinned", settings.pinsCores() && !choice.cpus().isEmpty())
+                                .with(
+                                        "pinned",
+                                        settings.pinsCores() && !choice.cpus().isEmpty())
                                 .with("adaptive", settings.adaptsPlacement()))
                 .with("advice", advice());
     }
@@ -63,7 +65,10 @@ final class TopologyReport {
         return "This process may use " + Words.count(topology.cpus().size(), "CPU") + " ("
                 + CpuList.format(ids(topology.cpus())) + ")"
                 + (topology.quota().isPresent()
-                        ? String.format(Locale.ROOT, ", with a quota of %.2f", topology.quota().getAsDouble())
+                        ? String.format(
+                                Locale.ROOT,
+                                ", with a quota of %.2f",
+                                topology.quota().getAsDouble())
                         : "")
                 + ". Huge pages are " + (topology.hugePages() ? "on" : "off") + ".\n\n" + table
                 + "\n\nA node would run " + Words.count(settings.cores(), "core") + pinning()
@@ -82,13 +87,15 @@ final class TopologyReport {
     private List<String> advice() {
         List<String> advice = new ArrayList<>();
         List<Integer> taken = ids(choice.cpus());
-        List<Integer> spare = ids(topology.cpus()).stream().filter(id -> !taken.contains(id)).toList();
+        List<Integer> spare =
+                ids(topology.cpus()).stream().filter(id -> !taken.contains(id)).toList();
         String disturbing = topology.interrupts().stream()
                 .filter(interrupt -> !Collections.disjoint(interrupt.cpus(), taken))
                 .map(interrupt -> Integer.toString(interrupt.number()))
                 .collect(Collectors.joining(" "));
         if (!disturbing.isEmpty() && spare.isEmpty()) {
-            advice.add("Network interrupts share CPUs with cores. With many CPUs, lower node.cores to leave them some.");
+            advice.add(
+                    "Network interrupts share CPUs with cores. With many CPUs, lower node.cores to leave them some.");
         } else if (!disturbing.isEmpty()) {
             advice.add("Move the network's interrupts off the cores' CPUs, as root: for irq in " + disturbing
                     + "; do echo " + CpuList.format(spare) + " > /proc/irq/$irq/smp_affinity_list; done");

@@ -1,19 +1,17 @@
 package io.braid.internal.client.cluster;
 
-import io.braid.internal.protocol.message.Fetch;
-import io.braid.internal.protocol.message.Hello;
-import java.util.List;
-import io.braid.internal.protocol.message.Produce;
-import io.micrometer.core.instrument.Timer;
-
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.Fetch;
+import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.NodeAddress;
+import io.braid.internal.protocol.message.Produce;
 import io.braid.internal.protocol.message.Request;
 import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBuf;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;

@@ -78,7 +78,11 @@ public final class Cluster {
         return new Connections(
                 this,
                 peer -> new Connection(
-                        io.loop(), network, peer.node().address(), new Hello(false, clusterId, peer.node().nodeId(), peer.core()), timeout),
+                        io.loop(),
+                        network,
+                        peer.node().address(),
+                        new Hello(false, clusterId, peer.node().nodeId(), peer.core()),
+                        timeout),
                 onLeft);
     }
 

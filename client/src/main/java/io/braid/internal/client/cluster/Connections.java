@@ -1,7 +1,5 @@
 package io.braid.internal.client.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.rpc.Connection;
@@ -68,7 +66,9 @@ public final class Connections {
         routes.forEach(route -> route.forEachLog(log -> owners.put(log.logId(), log.broker())));
         for (NodeAddress broker : List.copyOf(links.keySet())) {
             if (!closed && toBroker(broker).waitsInVain(owners)) {
-                List<Peer> peers = open.keySet().stream().filter(peer -> peer.node.equals(broker)).toList();
+                List<Peer> peers = open.keySet().stream()
+                        .filter(peer -> peer.node.equals(broker))
+                        .toList();
                 peers.stream().map(open::remove).toList().forEach(Connection::close);
                 onLeft.accept(broker);
             }

@@ -1,18 +1,19 @@
 package io.braid.internal.client.cluster;
 
+import static java.util.Objects.requireNonNull;
+
+import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.LocateCores;
 import io.braid.internal.protocol.rpc.Endpoint;
+import io.braid.internal.protocol.runtime.Loop;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.braid.internal.protocol.message.Hello;
-import java.util.stream.IntStream;
-import io.braid.internal.protocol.message.LocateCores;
-import java.util.stream.LongStream;
-import io.braid.internal.protocol.runtime.Loop;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Which of the connections to one broker each log's calls take. All take the common one until the client is busy with
@@ -122,7 +123,12 @@ final class CorePaths {
                 want(path, busy.size() > 1 && busy.containsKey(cores[i]) ? cores[i] : Hello.ANY_CORE);
             }
         }
-        width = (int) Math.max(1, byLog.values().stream().mapToInt(path -> path.wantedCore).distinct().count());
+        width = (int) Math.max(
+                1,
+                byLog.values().stream()
+                        .mapToInt(path -> path.wantedCore)
+                        .distinct()
+                        .count());
     }
 
     private void want(Path path, int core) {

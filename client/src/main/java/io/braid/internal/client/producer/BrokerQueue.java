@@ -161,9 +161,7 @@ final class BrokerQueue {
             // An open chunk overtakes closed ones that were opened after it, or busy lanes would starve a slow one.
             boolean openIsNext = open != null
                     && (takeYounger || hasLingered(open, lingeredNanos))
-                    && (lane == null
-                            ? isLightlyLoaded()
-                            : open.waitingSinceNanos() - lane.waitingSinceNanos() < 0);
+                    && (lane == null ? isLightlyLoaded() : open.waitingSinceNanos() - lane.waitingSinceNanos() < 0);
             if (open != null && openIsNext) {
                 open.collect(true);
                 lane = open;

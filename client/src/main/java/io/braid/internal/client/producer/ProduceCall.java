@@ -1,7 +1,5 @@
 package io.braid.internal.client.producer;
 
-import java.util.Collection;
-
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.client.cluster.BrokerLink;
@@ -15,6 +13,7 @@ import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.Iterator;

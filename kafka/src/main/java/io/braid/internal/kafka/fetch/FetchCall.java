@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.fetch;
 
-import io.micrometer.core.instrument.Timer;
-
 import io.braid.internal.kafka.cluster.Leads;
 import io.braid.internal.kafka.cluster.Route;
 import io.braid.internal.kafka.cluster.Steps;

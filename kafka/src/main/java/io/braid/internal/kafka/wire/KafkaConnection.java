@@ -1,7 +1,5 @@
 package io.braid.internal.kafka.wire;
 
-import java.util.function.Function;
-
 import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
@@ -15,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +50,8 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     private boolean closed;
 
     /** {@code services} gives what serves behind a door. That must end each call, at once or later. */
-    public KafkaConnection(Door door, Socket socket, String listener, int maxFields, Function<Door, Consumer<Call>> services) {
+    public KafkaConnection(
+            Door door, Socket socket, String listener, int maxFields, Function<Door, Consumer<Call>> services) {
         this.door = door;
         this.maxFields = maxFields;
         this.socket = socket;

@@ -7,7 +7,6 @@ import io.braid.internal.protocol.rpc.Endpoint;
 import io.braid.internal.protocol.rpc.Intake;
 import io.braid.internal.protocol.rpc.Reply;
 import io.netty.buffer.ByteBuf;
-import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.function.BooleanSupplier;
 
@@ -26,7 +25,13 @@ public final class Guard implements Endpoint {
     private boolean judging;
 
     /** {@code coordinator} is asked for names, and {@code next} gets what is allowed. */
-    public Guard(User user, SessionKey sessionKey, BooleanSupplier isGone, Names names, Endpoint coordinator, Endpoint next) {
+    public Guard(
+            User user,
+            SessionKey sessionKey,
+            BooleanSupplier isGone,
+            Names names,
+            Endpoint coordinator,
+            Endpoint next) {
         this.user = user;
         this.isGone = isGone;
         this.sessionKey = sessionKey.value();

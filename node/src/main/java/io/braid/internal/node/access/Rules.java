@@ -1,7 +1,5 @@
 package io.braid.internal.node.access;
 
-import io.braid.internal.protocol.message.LocateCores;
-
 import static io.braid.internal.protocol.message.Grant.Action.ADMIN;
 import static io.braid.internal.protocol.message.Grant.Action.CREATE;
 import static io.braid.internal.protocol.message.Grant.Action.READ;
@@ -41,6 +39,7 @@ import io.braid.internal.protocol.message.ListLogs;
 import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.ListTransactions;
 import io.braid.internal.protocol.message.ListUsers;
+import io.braid.internal.protocol.message.LocateCores;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.MemberHeartbeat;
 import io.braid.internal.protocol.message.MessageType;

@@ -1,8 +1,8 @@
 package io.braid.internal.node.placement;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Cuts some cores into two sides with few bytes between them: it grows a side from a seed, and then swaps pairs. */
 final class Bisection {
@@ -33,7 +33,8 @@ final class Bisection {
                 swaps++;
             }
             double cut = positions(true)
-                    .mapToDouble(in -> positions(false).mapToDouble(out -> bytes(in, out)).sum())
+                    .mapToDouble(in ->
+                            positions(false).mapToDouble(out -> bytes(in, out)).sum())
                     .sum();
             if (cut < leastCut) {
                 leastCut = cut;
@@ -45,10 +46,14 @@ final class Bisection {
 
     private void grow(int seed, int size) {
         Arrays.fill(inside, false);
-        Arrays.setAll(pull, at -> -positions(false).mapToDouble(other -> bytes(at, other)).sum());
+        Arrays.setAll(
+                pull,
+                at -> -positions(false).mapToDouble(other -> bytes(at, other)).sum());
         flip(seed);
         for (int count = 1; count < size; count++) {
-            flip(positions(false).reduce((one, other) -> pull[other] > pull[one] ? other : one).orElseThrow());
+            flip(positions(false)
+                    .reduce((one, other) -> pull[other] > pull[one] ? other : one)
+                    .orElseThrow());
         }
     }
 

@@ -1,11 +1,11 @@
 package io.braid.internal.node.placement;
 
-import java.util.Comparator;
 import io.braid.internal.node.topology.Cpu;
+import io.braid.internal.node.topology.Topology;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.braid.internal.node.topology.Topology;
 
 /**
  * The CPUs that a node's cores are pinned to at its start.

@@ -1,9 +1,9 @@
 package io.braid.internal.node.placement;
 
-import java.util.concurrent.atomic.AtomicLongArray;
 import io.micrometer.core.instrument.FunctionCounter;
-import java.util.List;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.Stream;
 
 /** The bytes of clients' chunks, by the core that has their connection and the core that owns their log. */

@@ -1,13 +1,13 @@
 package io.braid.internal.node.placement;
 
-import java.util.Arrays;
-import io.micrometer.core.instrument.Counter;
 import io.braid.internal.protocol.rpc.Door;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.rpc.Steering;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Counts one core's connections' bytes by the core that owns them, and sends each to a core that owns most. */
 public final class Helm implements Steering {
@@ -65,7 +65,9 @@ public final class Helm implements Steering {
             }
         }
 
-        /** The counts are halved whether it moves or not, so that an old connection follows a change as a new one does. */
+        /**
+         * The counts are halved whether it moves or not, so that an old connection follows a change as a new one does.
+         */
         @Override
         public @Nullable Door betterDoor() {
             int top = 0;

@@ -1,13 +1,13 @@
 package io.braid.internal.node.placement;
 
-import io.braid.internal.node.topology.Cpu;
-import io.braid.internal.node.topology.CpuList;
-import java.io.IOException;
-import java.util.List;
 import com.sun.jna.Native;
-import io.braid.internal.protocol.NativeAccess;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
+import io.braid.internal.node.topology.Cpu;
+import io.braid.internal.node.topology.CpuList;
+import io.braid.internal.protocol.NativeAccess;
+import java.io.IOException;
+import java.util.List;
 
 /** The system calls for placement, which Java does not have. */
 final class Linux {

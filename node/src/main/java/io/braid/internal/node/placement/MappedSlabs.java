@@ -1,12 +1,12 @@
 package io.braid.internal.node.placement;
-import io.netty.buffer.UnpooledUnsafeDirectByteBuf;
 
+import com.sun.jna.Pointer;
+import io.braid.internal.node.topology.Cpu;
+import io.braid.internal.protocol.runtime.Slabs;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
-import io.braid.internal.node.topology.Cpu;
+import io.netty.buffer.UnpooledUnsafeDirectByteBuf;
 import java.util.concurrent.atomic.LongAdder;
-import com.sun.jna.Pointer;
-import io.braid.internal.protocol.runtime.Slabs;
 
 /**
  * One core's slabs, each a mapping of its own. An allocator might hand out pages that another thread has touched, on

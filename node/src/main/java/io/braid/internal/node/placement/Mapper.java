@@ -1,11 +1,11 @@
 package io.braid.internal.node.placement;
 
+import io.braid.internal.node.topology.Cpu;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import io.braid.internal.node.topology.Cpu;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Gives cores that pass each other many bytes CPUs that are close. A mapping is a list with each core's CPU, and its

@@ -1,14 +1,14 @@
 package io.braid.internal.node.placement;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CountDownLatch;
 import io.braid.internal.node.topology.Cpu;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.braid.internal.protocol.runtime.Loop;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a node's cores to their CPUs. It waits for them, and so is never used on one. */
 final class Pins {
@@ -52,14 +52,15 @@ final class Pins {
     private @Nullable IOException onEachCore(Step step) {
         AtomicReference<@Nullable IOException> refusal = new AtomicReference<>();
         CountDownLatch done = new CountDownLatch(cores.size());
-        IntStream.range(0, cores.size()).forEach(core -> cores.get(core).execute(() -> {
-            try {
-                step.take(core);
-            } catch (IOException e) {
-                refusal.set(e);
-            }
-            done.countDown();
-        }));
+        IntStream.range(0, cores.size())
+                .forEach(core -> cores.get(core).execute(() -> {
+                    try {
+                        step.take(core);
+                    } catch (IOException e) {
+                        refusal.set(e);
+                    }
+                    done.countDown();
+                }));
         try {
             return done.await(PATIENCE_SECONDS, TimeUnit.SECONDS) ? refusal.get() : new IOException("a core is stuck");
         } catch (InterruptedException e) {

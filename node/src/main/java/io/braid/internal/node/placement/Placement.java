@@ -1,22 +1,22 @@
 package io.braid.internal.node.placement;
-import io.netty.util.internal.PlatformDependent;
 
-import io.micrometer.core.instrument.Counter;
 import io.braid.internal.node.topology.Cpu;
+import io.braid.internal.node.topology.Topology;
+import io.braid.internal.protocol.netty.NettyLoop;
+import io.braid.internal.protocol.runtime.Loop;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.concurrent.atomic.LongAdder;
-import io.braid.internal.protocol.runtime.Loop;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.braid.internal.protocol.netty.NettyLoop;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
-import io.braid.internal.node.topology.Topology;
 
 /** Puts a real node's cores and their memory in place, and from then on moves the cores as their traffic asks. */
 public final class Placement {
@@ -36,7 +36,9 @@ public final class Placement {
         this.remappings = Counter.builder("braid.placement.remappings")
                 .description("Times that cores were pinned to other CPUs")
                 .register(meters);
-        Gauge.builder("braid.placement.pinned.cores", () -> pins == null ? 0 : pins.mapping().size())
+        Gauge.builder(
+                        "braid.placement.pinned.cores",
+                        () -> pins == null ? 0 : pins.mapping().size())
                 .description("Cores that are pinned to a CPU")
                 .register(meters);
     }
@@ -86,7 +88,9 @@ public final class Placement {
             LOG.warn("The cores are not pinned, since {}.", choice.obstacle());
         } else {
             pins.pin(choice.cpus());
-            LOG.info("The cores are pinned to CPUs {}.", choice.cpus().stream().map(Cpu::id).toList());
+            LOG.info(
+                    "The cores are pinned to CPUs {}.",
+                    choice.cpus().stream().map(Cpu::id).toList());
         }
     }
 
@@ -104,7 +108,9 @@ public final class Placement {
             try {
                 held.pin(better);
                 remappings.increment();
-                LOG.info("The cores are now pinned to CPUs {}.", better.stream().map(Cpu::id).toList());
+                LOG.info(
+                        "The cores are now pinned to CPUs {}.",
+                        better.stream().map(Cpu::id).toList());
             } catch (IOException e) {
                 LOG.warn("The cores are no longer pinned, since {}.", e.getMessage());
             }

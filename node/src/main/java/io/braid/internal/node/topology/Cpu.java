@@ -18,7 +18,9 @@ public record Cpu(int id, int socket, int numaNode, int lastCache, int nearCache
     /** CPUs that share most are neighbours in it. */
     public static final Comparator<Cpu> TREE_ORDER = (one, other) -> {
         int level = one.partingLevel(other);
-        return level == LEVELS.size() ? 0 : Comparator.comparingInt(LEVELS.get(level)).compare(one, other);
+        return level == LEVELS.size()
+                ? 0
+                : Comparator.comparingInt(LEVELS.get(level)).compare(one, other);
     };
 
     /** Rough relative costs of passing a byte between CPUs that part at each level. */
@@ -31,7 +33,8 @@ public record Cpu(int id, int socket, int numaNode, int lastCache, int nearCache
     /** The first of {@link #LEVELS} in which the two differ, or their number for the same CPU. */
     public int partingLevel(Cpu other) {
         int level = 0;
-        while (level < LEVELS.size() && LEVELS.get(level).applyAsInt(this) == LEVELS.get(level).applyAsInt(other)) {
+        while (level < LEVELS.size()
+                && LEVELS.get(level).applyAsInt(this) == LEVELS.get(level).applyAsInt(other)) {
             level++;
         }
         return level;

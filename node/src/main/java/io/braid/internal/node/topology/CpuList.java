@@ -1,14 +1,14 @@
 package io.braid.internal.node.topology;
-import java.util.StringJoiner;
 
+import java.io.IOException;
 import java.util.BitSet;
 import java.util.Collection;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.regex.Matcher;
 import java.util.NavigableSet;
-import java.util.regex.Pattern;
+import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Linux's way to write a set of CPUs, as in {@code 0-3,8}. */
 public final class CpuList {

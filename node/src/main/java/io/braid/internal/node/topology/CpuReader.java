@@ -1,15 +1,15 @@
 package io.braid.internal.node.topology;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.regex.Pattern;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Finds the CPUs of this process's CPU set, and what each shares with others. */
 record CpuReader(SystemFiles files) {

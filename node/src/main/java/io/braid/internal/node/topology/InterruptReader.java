@@ -1,8 +1,8 @@
 package io.braid.internal.node.topology;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package io.braid.internal.node.topology;
 
-import java.util.stream.DoubleStream;
-import java.util.regex.Matcher;
 import java.util.OptionalDouble;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 
 /** Finds the tightest CPU quota of this process's cgroup and those above it, in either version of cgroups. */
 final class QuotaReader {

@@ -1,22 +1,23 @@
 package io.braid.internal.node.topology;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 
 /** The small files of {@code proc} and {@code sys}. A container may hide any of them. */
 record SystemFiles(Path root) {
     Optional<String> text(String file) {
         try {
-            return Optional.of(Files.readString(root.resolve(file), StandardCharsets.ISO_8859_1).strip());
+            return Optional.of(Files.readString(root.resolve(file), StandardCharsets.ISO_8859_1)
+                    .strip());
         } catch (IOException | InvalidPathException e) {
             return Optional.empty();
         }
@@ -28,7 +29,10 @@ record SystemFiles(Path root) {
     }
 
     int number(String file, int otherwise) {
-        return text(file).filter(text -> text.matches("\\d{1,9}")).map(Integer::parseInt).orElse(otherwise);
+        return text(file)
+                .filter(text -> text.matches("\\d{1,9}"))
+                .map(Integer::parseInt)
+                .orElse(otherwise);
     }
 
     /** What a folder has of names that match {@code pattern}, sorted. */

@@ -1,9 +1,9 @@
 package io.braid.internal.node.topology;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.nio.file.Path;
 import java.util.Set;
 
 /**

@@ -1,7 +1,5 @@
 package io.braid.internal.node.access;
 
-import io.braid.internal.protocol.message.LocateCores;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -50,6 +48,7 @@ import io.braid.internal.protocol.message.ListLogs;
 import io.braid.internal.protocol.message.ListStreams;
 import io.braid.internal.protocol.message.ListTransactions;
 import io.braid.internal.protocol.message.ListUsers;
+import io.braid.internal.protocol.message.LocateCores;
 import io.braid.internal.protocol.message.LookupStreams;
 import io.braid.internal.protocol.message.MemberHeartbeat;
 import io.braid.internal.protocol.message.MessageType;

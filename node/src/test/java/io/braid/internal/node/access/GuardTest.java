@@ -85,7 +85,8 @@ class GuardTest {
         Fetch fetch = new Fetch(1, 7, 0, new long[0], new long[0], 1000, 0);
         send(fetch);
         send(fetch);
-        new Guard(user, new SessionKey(), () -> false, names, coordinator, next).call(fetch, outcomes::add, outcomes::add);
+        new Guard(user, new SessionKey(), () -> false, names, coordinator, next)
+                .call(fetch, outcomes::add, outcomes::add);
 
         List<Long> ids =
                 next.requests.stream().map(sent -> ((Fetch) sent).sessionId()).toList();

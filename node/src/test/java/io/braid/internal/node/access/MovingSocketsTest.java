@@ -1,28 +1,29 @@
 package io.braid.internal.node.access;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.braid.client.Admin;
-import java.util.ArrayList;
 import io.braid.client.Braid;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import io.braid.client.Consumer;
 import io.braid.client.Permission;
 import io.braid.client.Position;
 import io.braid.client.Producer;
 import io.braid.client.Start;
 import io.braid.client.StreamConfig;
 import io.braid.client.StreamRecord;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import io.braid.client.Consumer;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Real sockets with TLS and a user, which change cores while they carry records. */
 @EnabledOnOs(OS.LINUX)
@@ -38,13 +39,17 @@ class MovingSocketsTest {
             admin.createStreams(List.of("s0", "s1"), StreamConfig.defaults());
             Braid braid = cluster.connect("user");
             try (Producer producer = braid.producer().build();
-                    Consumer consumer = braid.consumer().streams("s0", "s1").from(Start.earliest()).build()) {
+                    Consumer consumer = braid.consumer()
+                            .streams("s0", "s1")
+                            .from(Start.earliest())
+                            .build()) {
                 for (int turn = 0; turn < 2 * LANES; turn++) {
                     String stream = "s" + turn % LANES;
                     long awaited = 2L * turn;
                     await().until(() -> {
                         exchange(producer, consumer, stream);
-                        return admin.clusterStatus().nodes().get(0).metrics().get("braid.placement.moved.connections") >= awaited;
+                        return admin.clusterStatus().nodes().get(0).metrics().get("braid.placement.moved.connections")
+                                >= awaited;
                     });
                 }
             }
@@ -54,7 +59,8 @@ class MovingSocketsTest {
 
     private static void exchange(Producer producer, Consumer consumer, String stream) {
         List<CompletableFuture<Position>> sent = IntStream.range(0, BATCH)
-                .mapToObj(i -> producer.send(stream, ByteBuffer.allocate(5_000).putInt(i).array()))
+                .mapToObj(i -> producer.send(
+                        stream, ByteBuffer.allocate(5_000).putInt(i).array()))
                 .toList();
         List<StreamRecord> read = new ArrayList<>();
         while (read.size() < BATCH) {

@@ -1,14 +1,15 @@
 package io.braid.internal.node.placement;
 
-import io.braid.internal.node.topology.Cpu;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import io.braid.internal.node.topology.SysfsTree;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.braid.internal.node.topology.Topology;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.internal.node.topology.Cpu;
+import io.braid.internal.node.topology.SysfsTree;
+import io.braid.internal.node.topology.Topology;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CpuChoiceTest {
     @TempDir
@@ -16,7 +17,10 @@ class CpuChoiceTest {
 
     @Test
     void coresTakeWholePhysicalCoresThenSecondThreadsAndOnlyThenTheCpusOfInterrupts() throws IOException {
-        Topology topology = new SysfsTree(root).machine(2, 1, 2, 2).interrupt("eth0", 30, "0,4").read();
+        Topology topology = new SysfsTree(root)
+                .machine(2, 1, 2, 2)
+                .interrupt("eth0", 30, "0,4")
+                .read();
 
         assertThat(CpuChoice.of(topology, 3).cpus()).extracting(Cpu::id).containsExactly(1, 2, 3);
         assertThat(CpuChoice.of(topology, 6).cpus()).extracting(Cpu::id).containsExactly(1, 5, 2, 6, 3, 7);

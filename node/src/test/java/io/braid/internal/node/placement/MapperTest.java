@@ -1,25 +1,26 @@
 package io.braid.internal.node.placement;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.internal.node.topology.Cpu;
+import io.braid.internal.node.topology.SysfsTree;
+import io.braid.internal.node.topology.Topology;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import io.braid.internal.node.topology.Cpu;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.util.stream.Stream;
-import io.braid.internal.node.topology.SysfsTree;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.braid.internal.node.topology.Topology;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class MapperTest {
     private static final int SEEDS = 10;
@@ -44,11 +45,15 @@ class MapperTest {
 
     static Stream<Arguments> cases() throws IOException {
         Map<String, Topology> machines = new TreeMap<>(Map.of(
-                "two sockets with hardware threads", tree("a").machine(2, 1, 2, 2).read(),
+                "two sockets with hardware threads",
+                        tree("a").machine(2, 1, 2, 2).read(),
                 "four NUMA nodes", tree("b").machine(2, 2, 2, 1).read(),
-                "a restricted container", tree("c").machine(2, 2, 2, 2).allow("0-2,6-9").read()));
-        return machines.entrySet().stream().flatMap(machine -> Stream.of(Pattern.values())
-                .map(pattern -> Arguments.of(machine.getKey(), pattern, machine.getValue().cpus())));
+                "a restricted container",
+                        tree("c").machine(2, 2, 2, 2).allow("0-2,6-9").read()));
+        return machines.entrySet().stream()
+                .flatMap(machine -> Stream.of(Pattern.values())
+                        .map(pattern -> Arguments.of(
+                                machine.getKey(), pattern, machine.getValue().cpus())));
     }
 
     @ParameterizedTest(name = "{1} on {0}")
@@ -103,7 +108,8 @@ class MapperTest {
         for (int pair = 0; pair < compact.size() * compact.size(); pair++) {
             int one = pair / compact.size();
             int other = pair % compact.size();
-            assertThat(sharing[one][other] < 50 || mapping.get(one).numaNode() == mapping.get(other).numaNode())
+            assertThat(sharing[one][other] < 50
+                            || mapping.get(one).numaNode() == mapping.get(other).numaNode())
                     .isTrue();
         }
     }
@@ -128,7 +134,8 @@ class MapperTest {
 
     /** Which core plays which stage is up to chance, as it is for a node's logs and connections. */
     private static double[][] traffic(Pattern pattern, int cores, Random random) {
-        List<Integer> coreOfStage = new ArrayList<>(IntStream.range(0, cores).boxed().toList());
+        List<Integer> coreOfStage =
+                new ArrayList<>(IntStream.range(0, cores).boxed().toList());
         Collections.shuffle(coreOfStage, random);
         double[][] sharing = new double[cores][cores];
         for (int high = 0; high < cores; high++) {

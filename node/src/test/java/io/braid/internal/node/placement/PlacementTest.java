@@ -1,28 +1,29 @@
 package io.braid.internal.node.placement;
 
-import org.junit.jupiter.api.AfterEach;
-import io.netty.buffer.ByteBuf;
-import java.util.concurrent.CompletableFuture;
-import io.braid.internal.node.topology.Cpu;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.braid.internal.protocol.netty.NettyLoop;
-import java.nio.file.Path;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.braid.internal.protocol.runtime.Slabs;
-import io.braid.internal.node.topology.SysfsTree;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.braid.internal.node.topology.Topology;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.braid.internal.node.topology.Cpu;
+import io.braid.internal.node.topology.SysfsTree;
+import io.braid.internal.node.topology.Topology;
+import io.braid.internal.protocol.netty.NettyLoop;
+import io.braid.internal.protocol.runtime.Slabs;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.netty.buffer.ByteBuf;
 import io.netty.util.internal.PlatformDependent;
-import org.junit.jupiter.api.condition.OS;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 @EnabledOnOs(OS.LINUX)
 class PlacementTest {
@@ -72,9 +73,11 @@ class PlacementTest {
     void withoutATopologyOrWithCpusThatTheSystemRefusesItIsAllOff() {
         String before = cpusOfCore();
 
-        assertThat(Placement.start(root, true, true, List.of(core), meters).adaptation()).isNull();
+        assertThat(Placement.start(root, true, true, List.of(core), meters).adaptation())
+                .isNull();
         new SysfsTree(root).file("sys/devices/system/cpu/online", "8190");
-        assertThat(Placement.start(root, true, true, List.of(core), meters).adaptation()).isNull();
+        assertThat(Placement.start(root, true, true, List.of(core), meters).adaptation())
+                .isNull();
 
         assertThat(cpusOfCore()).isEqualTo(before);
         assertThat(gauge("pinned.cores")).isZero();

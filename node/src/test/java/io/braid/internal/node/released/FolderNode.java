@@ -2,16 +2,16 @@ package io.braid.internal.node.released;
 
 import io.braid.client.Admin;
 import io.braid.client.Braid;
-import java.nio.file.Files;
+import io.braid.client.Security;
 import io.braid.internal.node.FreePorts;
-import java.util.HashMap;
+import io.braid.internal.node.Node;
+import io.braid.internal.node.settings.NodeSettings;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.braid.internal.node.settings.NodeSettings;
-import java.nio.file.Path;
-import io.braid.client.Security;
-import io.braid.internal.node.Node;
 import org.apache.kafka.common.security.scram.ScramLoginModule;
 
 /** A node with users, alone on a data folder, and clients of both protocols for it. */

@@ -1,39 +1,40 @@
 package io.braid.internal.node.released;
-import io.braid.internal.broker.offsets.GroupChange;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.braid.client.Admin;
 import io.braid.client.ConsumerGroupMember;
-import java.time.Duration;
-import io.braid.internal.protocol.entry.Entry;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.OptionalLong;
+import io.braid.client.Durability;
 import io.braid.client.OutgoingRecord;
-import java.nio.file.Path;
 import io.braid.client.Permission;
 import io.braid.client.Position;
 import io.braid.client.Producer;
 import io.braid.client.Resource;
-import java.util.Set;
 import io.braid.client.Start;
-import java.util.stream.Stream;
 import io.braid.client.StreamConfig;
 import io.braid.client.TransactionalProducer;
 import io.braid.client.Users;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import io.braid.client.Durability;
+import io.braid.internal.broker.offsets.GroupChange;
+import io.braid.internal.protocol.entry.Entry;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Writes what {@link ReleasedFolderTest} reads. A release with a new format adds a folder, and keeps the old ones. */
 final class FolderWriter {
@@ -48,7 +49,14 @@ final class FolderWriter {
     public static void main(String[] arguments) throws Exception {
         Path folder = Files.createTempDirectory("braid-").resolve("data");
         Map<String, String> tiny = Map.of(
-                "virtual-logs", "1", "virtual-segment.size", "4KiB", "checkpoint.interval", "8KiB", "cleaner.interval", "10ms");
+                "virtual-logs",
+                "1",
+                "virtual-segment.size",
+                "4KiB",
+                "checkpoint.interval",
+                "8KiB",
+                "cleaner.interval",
+                "10ms");
         try (FolderNode node = new FolderNode(folder, tiny)) {
             writeHistory(node);
             writeUser(node.admin.users());
@@ -61,7 +69,8 @@ final class FolderWriter {
             awaitKind(folder, "entry " + Entry.POINTER);
         }
         // Its default sizes keep all that follows in the log.
-        try (FolderNode node = new FolderNode(folder, Map.of("virtual-logs", "1", "checkpoint.interval", "1TiB", "cleaner.interval", "1h"))) {
+        try (FolderNode node = new FolderNode(
+                folder, Map.of("virtual-logs", "1", "checkpoint.interval", "1TiB", "cleaner.interval", "1h"))) {
             writeWithKafkaClients(node);
             writeRichRecords(node);
             writeTransactions(node);
@@ -86,8 +95,10 @@ final class FolderWriter {
         node.admin.createStreams(List.of("dense", "sparse", "deleted"), StreamConfig.defaults());
         try (Producer producer = node.braid.producer().linger(Duration.ZERO).build()) {
             for (int i = 0; i < DENSE_RECORDS; i++) {
-                producer.send("dense", OutgoingRecord.of(value("dense " + i)).withTimestamp(1000 + i)).join();
-                producer.send("deleted", new byte[i < DENSE_RECORDS / 2 ? 1000 : 1]).join();
+                producer.send("dense", OutgoingRecord.of(value("dense " + i)).withTimestamp(1000 + i))
+                        .join();
+                producer.send("deleted", new byte[i < DENSE_RECORDS / 2 ? 1000 : 1])
+                        .join();
                 if (i % SPARSE_EVERY == 0) {
                     producer.send("sparse", value("sparse " + i)).join();
                 }
@@ -95,7 +106,8 @@ final class FolderWriter {
         }
         node.admin.deleteStream("deleted");
         node.admin.trimStream("dense", Start.offset(TRIMMED_RECORDS));
-        await().until(() -> node.admin.clusterStatus().nodes().get(0).metrics().get("braid.broker.rewritten.bytes") > 0);
+        await().until(() ->
+                node.admin.clusterStatus().nodes().get(0).metrics().get("braid.broker.rewritten.bytes") > 0);
     }
 
     private static void writeUser(Users users) {
@@ -106,7 +118,8 @@ final class FolderWriter {
 
     /** So that the coordinator takes a snapshot. */
     private static void fillRaftLog(Admin admin) {
-        List<String> names = IntStream.range(0, 500).mapToObj(i -> "x".repeat(240) + i).toList();
+        List<String> names =
+                IntStream.range(0, 500).mapToObj(i -> "x".repeat(240) + i).toList();
         for (int round = 0; round < 17; round++) {
             admin.createStreams(names, StreamConfig.defaults().withDurability(Durability.FSYNC));
             admin.deleteStreams(names);
@@ -120,7 +133,8 @@ final class FolderWriter {
     private static void writeWithKafkaClients(FolderNode node) throws Exception {
         node.admin.createStream("codecs");
         for (String codec : CODECS) {
-            Map<String, Object> settings = node.kafkaSettings(Map.of("compression.type", codec, "transactional.id", "kafka"));
+            Map<String, Object> settings =
+                    node.kafkaSettings(Map.of("compression.type", codec, "transactional.id", "kafka"));
             try (var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
                 producer.initTransactions();
                 producer.beginTransaction();
@@ -137,12 +151,16 @@ final class FolderWriter {
         }
         node.admin.commitPositions("forgotten", List.of(new Position("codecs", 0, 0, 1), new Position("t", 0, 0, 0)));
         try (var kafka = org.apache.kafka.clients.admin.Admin.create(node.kafkaSettings(Map.of()))) {
-            kafka.deleteConsumerGroupOffsets("forgotten", Set.of(new TopicPartition("codecs", 0))).all().get();
+            kafka.deleteConsumerGroupOffsets("forgotten", Set.of(new TopicPartition("codecs", 0)))
+                    .all()
+                    .get();
         }
     }
 
     private static void writeRichRecords(FolderNode node) {
-        node.admin.createStream("object", StreamConfig.defaults().withDurability(Durability.FSYNC).withVirtualLogs(1));
+        node.admin.createStream(
+                "object",
+                StreamConfig.defaults().withDurability(Durability.FSYNC).withVirtualLogs(1));
         try (Producer producer = node.braid.producer().build()) {
             OutgoingRecord rich = OutgoingRecord.of(null)
                     .withKeys(List.of(value("first"), value("second")))
@@ -159,7 +177,8 @@ final class FolderWriter {
             for (String outcome : List.of("committed", "aborted", "prepared")) {
                 producer.begin();
                 producer.send("t", value(outcome)).join();
-                producer.includePositions("pending", List.of(new Position("dense", 0, 0, TRIMMED_RECORDS + outcome.length())));
+                producer.includePositions(
+                        "pending", List.of(new Position("dense", 0, 0, TRIMMED_RECORDS + outcome.length())));
                 switch (outcome) {
                     case "committed" -> producer.commit();
                     case "aborted" -> producer.abort();
@@ -170,7 +189,13 @@ final class FolderWriter {
     }
 
     private static void writeConsumerGroups(FolderNode node) {
-        try (ConsumerGroupMember member = node.braid.consumer().streams("sparse").from(Start.earliest()).consumerGroup("shared").shared().build()) {
+        try (ConsumerGroupMember member = node.braid
+                .consumer()
+                .streams("sparse")
+                .from(Start.earliest())
+                .consumerGroup("shared")
+                .shared()
+                .build()) {
             for (int read = 0; read <= DENSE_RECORDS / SPARSE_EVERY; ) {
                 read += member.poll(Duration.ofSeconds(1)).size();
             }

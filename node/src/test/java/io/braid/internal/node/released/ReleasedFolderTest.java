@@ -1,32 +1,33 @@
 package io.braid.internal.node.released;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
+import static io.braid.internal.node.released.FolderWriter.value;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.braid.client.Braid;
-import java.time.Duration;
-import java.nio.file.Files;
+import io.braid.client.Consumer;
 import io.braid.client.Header;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import io.braid.client.Position;
-import java.util.Set;
 import io.braid.client.Start;
 import io.braid.client.StreamInfo;
 import io.braid.client.StreamRecord;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import io.braid.client.TransactionInfo;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
-import io.braid.client.Consumer;
-import static io.braid.internal.node.released.FolderWriter.value;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A data folder as the first release wrote it. The file never changes: every later release must open it whole. */
 class ReleasedFolderTest {
@@ -56,7 +57,9 @@ class ReleasedFolderTest {
     void itHasEveryKindOfFileAndEntryAndNothingIsReportedLost() {
         assertThat(kinds).containsAll(StoredKinds.all());
         assertThat(node.admin.clusterStatus().notices()).isEmpty();
-        assertThat(node.admin.listStreams()).extracting(StreamInfo::name).containsExactly("codecs", "dense", "object", "sparse", "t");
+        assertThat(node.admin.listStreams())
+                .extracting(StreamInfo::name)
+                .containsExactly("codecs", "dense", "object", "sparse", "t");
     }
 
     @Test
@@ -87,7 +90,8 @@ class ReleasedFolderTest {
 
         assertThat(read(node.braid, "codecs"))
                 .extracting(StreamRecord::value)
-                .containsExactlyElementsOf(FolderWriter.CODECS.stream().map(FolderWriter::value).toList());
+                .containsExactlyElementsOf(
+                        FolderWriter.CODECS.stream().map(FolderWriter::value).toList());
         assertThat(rich.value()).isNull();
         assertThat(rich.keys()).containsExactly(value("first"), value("second"));
         assertThat(rich.headers()).containsExactly(Header.of("header", value("header")));
@@ -104,7 +108,9 @@ class ReleasedFolderTest {
 
         node.admin.commitTransaction(prepared.token().orElseThrow());
 
-        assertThat(read(node.braid, "t")).extracting(StreamRecord::value).containsExactly(value("committed"), value("prepared"));
+        assertThat(read(node.braid, "t"))
+                .extracting(StreamRecord::value)
+                .containsExactly(value("committed"), value("prepared"));
         assertThat(node.admin.committedPositions("pending")).containsExactly(new Position("dense", 0, 0, 108));
     }
 
@@ -120,7 +126,8 @@ class ReleasedFolderTest {
 
     private static List<StreamRecord> read(Braid braid, String stream) {
         List<StreamRecord> records = new ArrayList<>();
-        try (Consumer consumer = braid.consumer().streams(stream).from(Start.earliest()).build()) {
+        try (Consumer consumer =
+                braid.consumer().streams(stream).from(Start.earliest()).build()) {
             Position end = consumer.endPositions().get(0);
             while (consumer.position(end.streamLane()) < end.offset()) {
                 records.addAll(consumer.poll(Duration.ofSeconds(1)));

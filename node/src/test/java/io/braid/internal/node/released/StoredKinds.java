@@ -1,19 +1,19 @@
 package io.braid.internal.node.released;
 
-import io.netty.buffer.ByteBuf;
-import io.braid.internal.protocol.entry.Chunk;
 import io.braid.client.Compression;
-import io.braid.internal.protocol.entry.Entry;
-import java.nio.file.Files;
 import io.braid.internal.broker.offsets.GroupChange;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeSet;
+import io.braid.internal.protocol.entry.Chunk;
+import io.braid.internal.protocol.entry.Entry;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Names the kinds of file and entry that a data folder has. */
 final class StoredKinds {
@@ -48,7 +48,8 @@ final class StoredKinds {
     }
 
     private static void addEntries(ByteBuf file, boolean sealed, Set<String> kinds) {
-        int end = sealed ? REPLICA_HEADER_BYTES + file.getInt(file.capacity() - FOOTER_LENGTH_FROM_END) : file.capacity();
+        int end =
+                sealed ? REPLICA_HEADER_BYTES + file.getInt(file.capacity() - FOOTER_LENGTH_FROM_END) : file.capacity();
         for (int entry = REPLICA_HEADER_BYTES; entry < end; entry += Entry.length(file, entry)) {
             kinds.add("entry " + Entry.type(file, entry));
             if (Entry.type(file, entry) == Entry.CHUNK) {

@@ -1,34 +1,35 @@
 package io.braid.internal.node.sim;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import io.braid.client.OutgoingRecord;
+import io.braid.client.Position;
+import io.braid.client.Producer;
 import io.braid.internal.node.placement.Adaptation;
-import java.util.ArrayList;
-import io.netty.buffer.ByteBuf;
-import java.util.concurrent.CompletableFuture;
-import io.braid.internal.protocol.rpc.Connection;
+import io.braid.internal.protocol.Limits;
+import io.braid.internal.protocol.batch.TestChunks;
 import io.braid.internal.protocol.message.Durability;
-import java.time.Duration;
 import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.Hello;
 import io.braid.internal.protocol.message.Identify;
-import java.util.stream.IntStream;
-import io.braid.internal.protocol.Limits;
-import java.util.List;
 import io.braid.internal.protocol.message.LocateCores;
-import java.util.stream.LongStream;
-import io.braid.internal.protocol.sim.Outcome;
-import io.braid.client.OutgoingRecord;
-import io.braid.client.Position;
 import io.braid.internal.protocol.message.Produce;
-import io.braid.client.Producer;
+import io.braid.internal.protocol.message.StreamSpec;
+import io.braid.internal.protocol.rpc.Connection;
 import io.braid.internal.protocol.rpc.Reply;
+import io.braid.internal.protocol.sim.Outcome;
 import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.Simulator;
-import io.braid.internal.protocol.message.StreamSpec;
-import org.junit.jupiter.api.Test;
-import io.braid.internal.protocol.batch.TestChunks;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.fail;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 
 /** One node with two cores, and clients that never pause. */
 class BetweenCoresTest {
@@ -83,15 +84,20 @@ class BetweenCoresTest {
     void hotStreamsOfOneLogSpreadOverBothCoresAndABusyProducerCallsEachDirectly() {
         List<String> hot = IntStream.range(0, 16)
                 .mapToObj(i -> "s" + i)
-                .filter(name -> coreOf(cluster.createLanes(name, SimCluster.spec(1, 1, Durability.REPLICATED)).get(0)) == 0)
+                .filter(name -> coreOf(cluster.createLanes(name, SimCluster.spec(1, 1, Durability.REPLICATED))
+                                .get(0))
+                        == 0)
                 .toList();
         Producer producer = cluster.connectClient().producer().build();
         List<CompletableFuture<Position>> sent = new ArrayList<>();
-        everyPause(() -> hot.forEach(name -> sent.add(producer.trySend(name, OutgoingRecord.of(new byte[1500])).orElseThrow())));
+        everyPause(() -> hot.forEach(name -> sent.add(
+                producer.trySend(name, OutgoingRecord.of(new byte[1500])).orElseThrow())));
 
         simulator.runFor(Duration.ofSeconds(7));
 
-        assertThat(hot).filteredOn(name -> coreOf(cluster.lanesOf(name).get(0)) == 1).hasSize(hot.size() / 2);
+        assertThat(hot)
+                .filteredOn(name -> coreOf(cluster.lanesOf(name).get(0)) == 1)
+                .hasSize(hot.size() / 2);
         assertThat(crossedShareOver(Duration.ofSeconds(1))).isZero();
         stopped = true;
         simulator.runFor(Duration.ofSeconds(1));
@@ -116,7 +122,10 @@ class BetweenCoresTest {
 
         assertThat(crossedShareOver(Duration.ofSeconds(1))).isZero();
         assertAllWasStoredInOrder();
-        assertThat(values).isEqualTo(IntStream.range(0, writers.get(0).sent).mapToObj(i -> i + VALUE).toList());
+        assertThat(values)
+                .isEqualTo(IntStream.range(0, writers.get(0).sent)
+                        .mapToObj(i -> i + VALUE)
+                        .toList());
     }
 
     private void follow(Connection reader, SimLane lane, int sequence, List<String> values) {
@@ -136,8 +145,9 @@ class BetweenCoresTest {
     private void assertAllWasStoredInOrder() {
         stopped = true;
         simulator.runFor(Duration.ofSeconds(1));
-        assertThat(writers).allSatisfy(writer -> assertThat(writer.offsets)
-                .isEqualTo(LongStream.range(0, writer.sent).boxed().toList()));
+        assertThat(writers)
+                .allSatisfy(writer -> assertThat(writer.offsets)
+                        .isEqualTo(LongStream.range(0, writer.sent).boxed().toList()));
     }
 
     private double crossedShareOver(Duration time) {
@@ -149,7 +159,9 @@ class BetweenCoresTest {
     }
 
     private int coreOf(SimLane lane) {
-        return cluster.insist(0, new LocateCores(new int[] {lane.logId()})).response().cores()[0];
+        return cluster.insist(0, new LocateCores(new int[] {lane.logId()}))
+                .response()
+                .cores()[0];
     }
 
     private Connection connect(int core) {
@@ -178,7 +190,8 @@ class BetweenCoresTest {
             this.lane = lane;
             Connection connection = connect(core);
             everyPause(() -> {
-                ByteBuf chunk = TestChunks.chunk(lane.laneId(), SimLane.PRODUCER, sent, offsets.size(), 1000, sent + VALUE);
+                ByteBuf chunk =
+                        TestChunks.chunk(lane.laneId(), SimLane.PRODUCER, sent, offsets.size(), 1000, sent + VALUE);
                 sent++;
                 connection.call(
                         new Produce(List.of(new Produce.Section(lane.logId(), 1, chunk.readableBytes()))),

@@ -1,12 +1,11 @@
 package io.braid.internal.node.sim;
 
-import io.braid.internal.node.placement.Adaptation;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.client.Durability;
 import io.braid.client.StreamConfig;
 import io.braid.internal.client.BraidClient;
+import io.braid.internal.node.placement.Adaptation;
 import io.braid.internal.protocol.message.AcceptLoss;
 import io.braid.internal.protocol.sim.Simulator;
 import java.time.Duration;

@@ -1,11 +1,10 @@
 package io.braid.internal.node.sim;
 
-import io.braid.internal.node.placement.Adaptation;
-
 import io.braid.internal.backup.BackupConfig;
 import io.braid.internal.broker.core.BrokerConfig;
 import io.braid.internal.kafka.cluster.KafkaConfig;
 import io.braid.internal.node.NodePlan;
+import io.braid.internal.node.placement.Adaptation;
 import io.braid.internal.protocol.message.ListenerAddress;
 import io.braid.internal.protocol.message.NodeAddress;
 import io.braid.internal.protocol.message.Role;

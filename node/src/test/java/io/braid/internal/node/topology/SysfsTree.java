@@ -1,11 +1,11 @@
 package io.braid.internal.node.topology;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
 
 /** Writes the files of a machine that the tests do not have. CPUs are numbered as Linux does: first threads first. */
 public record SysfsTree(Path root) {

@@ -1,17 +1,18 @@
 package io.braid.internal.node.topology;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TopologyTest {
     private SysfsTree tree;
@@ -52,8 +53,12 @@ class TopologyTest {
                 .file("proc/self/cgroup", "5:cpuset:/other\n3:cpu,cpuacct:/docker/unseen")
                 .file("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000");
 
-        assertThat(tree.file("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1").read().quota()).isEmpty();
-        assertThat(tree.file("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000").read().quota()).hasValue(0.5);
+        assertThat(tree.file("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1").read().quota())
+                .isEmpty();
+        assertThat(tree.file("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000")
+                        .read()
+                        .quota())
+                .hasValue(0.5);
     }
 
     @Test

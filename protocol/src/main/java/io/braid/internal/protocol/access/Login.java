@@ -64,7 +64,8 @@ public final class Login {
 
         /** In place of {@link #first}. */
         public Hello greet(Hello hello) {
-            return new Hello(hello.fromNode(), hello.clusterId(), hello.nodeId(), hello.core(), mechanism, first(), actingFor);
+            return new Hello(
+                    hello.fromNode(), hello.clusterId(), hello.nodeId(), hello.core(), mechanism, first(), actingFor);
         }
 
         /** Returns the next message, or null when both sides have proved themselves. */

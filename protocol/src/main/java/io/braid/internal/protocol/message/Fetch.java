@@ -57,8 +57,6 @@ public record Fetch(
         this(logId, sessionId, sequence, laneIds, offsets, maxBytes, waitMillis, uncommitted, Manner.PLAIN, 0);
     }
 
-
-
     /** Of committed records. */
     public Fetch(
             int logId, long sessionId, int sequence, long[] laneIds, long[] offsets, int maxBytes, int waitMillis) {

@@ -12,7 +12,8 @@ package io.braid.internal.protocol.message;
  * @param token the mechanism's first message
  * @param actingFor empty, or the user with whose permissions a node's console asks
  */
-public record Hello(boolean fromNode, String clusterId, int nodeId, int core, String mechanism, byte[] token, String actingFor) {
+public record Hello(
+        boolean fromNode, String clusterId, int nodeId, int core, String mechanism, byte[] token, String actingFor) {
     public static final int ANY_NODE = -1;
     public static final int ANY_CORE = -1;
 

@@ -30,5 +30,6 @@ public record WatchLogs(int nodeId, long incarnation, long version, int waitMill
             int minReplicas,
             long lanesVersion,
             long retireThrough,
-            boolean full, int pool) {}
+            boolean full,
+            int pool) {}
 }

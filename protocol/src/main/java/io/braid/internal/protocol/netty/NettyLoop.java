@@ -1,9 +1,8 @@
 package io.braid.internal.protocol.netty;
 
+import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.Slabs;
 import io.micrometer.core.instrument.Timer;
-
-import io.braid.internal.protocol.runtime.Loop;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.EventLoop;
 import io.netty.channel.IoHandlerFactory;

@@ -1,9 +1,7 @@
 package io.braid.internal.protocol.netty;
 
-import java.util.function.Function;
-import io.braid.internal.protocol.runtime.Loop;
-
 import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
 import io.braid.internal.protocol.runtime.Socket;
 import io.braid.internal.protocol.tls.TlsFaults;
@@ -23,6 +21,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -125,11 +124,15 @@ final class NettySocket extends ChannelInboundHandlerAdapter implements Socket {
         Luggage luggage = new Luggage(unread);
         listener = luggage;
         // What the channel's last events have queued on this loop runs before the other loop sees the socket.
-        channel.deregister().addListener(left -> source.execute(() -> {
-            loop = (NettyLoop) target;
-            flush = new OncePerTurn(loop, channel::flush);
-            loop.eventLoop().register(channel).addListener(came -> loop.guarded(() -> arrive(luggage, arrival)).run());
-        }));
+        channel.deregister()
+                .addListener(left -> source.execute(() -> {
+                    loop = (NettyLoop) target;
+                    flush = new OncePerTurn(loop, channel::flush);
+                    loop.eventLoop()
+                            .register(channel)
+                            .addListener(came ->
+                                    loop.guarded(() -> arrive(luggage, arrival)).run());
+                }));
     }
 
     @Override

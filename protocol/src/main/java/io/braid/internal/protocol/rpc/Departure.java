@@ -1,11 +1,10 @@
 package io.braid.internal.protocol.rpc;
 
-import io.netty.buffer.ByteBuf;
 import io.braid.internal.protocol.runtime.Loop;
-import org.jspecify.annotations.Nullable;
 import io.braid.internal.protocol.runtime.Socket;
+import io.netty.buffer.ByteBuf;
 import java.util.concurrent.TimeUnit;
-import io.micrometer.core.instrument.Timer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a connection to another core. Nothing more is read until all that was read has been answered and sent, so no

@@ -1,7 +1,5 @@
 package io.braid.internal.protocol.rpc;
 
-import io.micrometer.core.instrument.Timer;
-
 import io.braid.internal.protocol.Invariants;
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.access.Quota;

@@ -1,15 +1,11 @@
 package io.braid.internal.protocol.rpc;
 
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import io.braid.internal.protocol.access.User;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.access.LoginException;
+import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.message.Fetch;
@@ -27,6 +23,10 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.braid.internal.protocol.rpc;
 
-import java.util.function.Function;
 import io.braid.internal.protocol.runtime.Socket;
+import java.util.function.Function;
 
 /** A connection that can go on behind another {@link Door}. */
 public interface Traveller {

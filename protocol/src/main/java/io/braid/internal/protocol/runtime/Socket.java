@@ -1,8 +1,7 @@
 package io.braid.internal.protocol.runtime;
 
-import java.util.function.Function;
-
 import io.netty.buffer.ByteBuf;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of bytes in each direction, used only on its loop. */

@@ -1,8 +1,6 @@
 package io.braid.internal.protocol.sim;
 
-import java.util.function.Function;
 import io.braid.internal.protocol.runtime.Loop;
-
 import io.braid.internal.protocol.runtime.Socket;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -10,6 +8,7 @@ import io.netty.buffer.Unpooled;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 
 /** One end of a simulated connection. */
 final class SimSocket implements Socket {
