@@ -2,7 +2,6 @@ package io.braid.internal.protocol.netty;
 
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.Slabs;
-import io.micrometer.core.instrument.Timer;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.EventLoop;
 import io.netty.channel.IoHandlerFactory;
