@@ -96,7 +96,7 @@ final class FrameReader {
             return bytes.writeInt(partial.maxCapacity()).writeBytes(partial, 0, partial.writerIndex());
         }
         for (int left = prefixBytes - 1; left >= 0; left--) {
-            bytes.writeByte((int) (prefix >>> Byte.SIZE * left));
+            bytes.writeByte((int) (prefix >>> (Byte.SIZE * left)));
         }
         return bytes;
     }
