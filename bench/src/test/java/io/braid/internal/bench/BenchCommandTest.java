@@ -163,7 +163,7 @@ class BenchCommandTest {
         // Its status is 1 also for a missed time.
         run("placement --connections 2 --rounds 1 --duration 1s --warmup 0s");
 
-        assertThat(output.toString()).contains("2 on all streams, pinned: p99", "checked records", "moved lanes");
+        assertThat(output.toString()).contains("2 on all streams, pinned: p99", "checked records", "moved logs");
         assertThat(ProcessHandle.current().descendants()).isEmpty();
     }
 

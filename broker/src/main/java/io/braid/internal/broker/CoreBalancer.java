@@ -2,7 +2,7 @@ package io.braid.internal.broker;
 
 import io.braid.internal.broker.core.BrokerMeters;
 import io.braid.internal.broker.log.VirtualLog;
-import io.braid.internal.protocol.message.ShedLanes;
+import io.braid.internal.protocol.message.ListLogs;
 import io.braid.internal.protocol.message.WatchLogs;
 import io.braid.internal.protocol.runtime.Loop;
 import java.util.ArrayList;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** Watches what a broker's cores take, and moves a log or some lanes when one stays overloaded. */
+/** Watches what a broker's cores take, and moves a log when one stays overloaded. */
 final class CoreBalancer {
     private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final int FIRST_PATIENCE_LOOKS = 2;
@@ -68,24 +68,17 @@ final class CoreBalancer {
         }
     }
 
+    /** A move needs the coordinator, and must not hold a log's writes up to find that it is away. */
     private void take(CorePlan.Step step) {
-        if (step instanceof CorePlan.MoveLog move) {
-            new LogMove(cores, move.log(), move.core(), moved -> {
-                        meters.logsBetweenCores.increment(moved ? 1 : 0);
-                        look();
-                    })
-                    .start();
-        } else if (step instanceof CorePlan.MoveLanes move) {
-            new Router(cores, Cores.LEADING)
-                    .call(
-                            new ShedLanes(
-                                    move.log().logId(), move.log().epoch(), move.targetLogId(), move.permille(), true),
-                            shed -> {
-                                meters.lanesBetweenCores.increment(shed.lanes());
-                                look();
-                            },
-                            failure -> look());
-        }
+        LogMove move = new LogMove(cores, step.log(), step.core(), moved -> {
+            meters.logsBetweenCores.increment(moved ? 1 : 0);
+            look();
+        });
+        cores.get(Cores.LEADING)
+                .core()
+                .peers()
+                .coordinator()
+                .call(new ListLogs(0, 1), there -> move.start(), failure -> look());
     }
 
     /** Of the logs that were served at the last look too, in the same epoch. */
@@ -106,7 +99,7 @@ final class CoreBalancer {
             samples.put(logId, now);
             if (earlier != null && earlier.epoch == now.epoch && earlier.bytes <= now.bytes) {
                 long rate = (long) ((now.bytes - earlier.bytes) / seconds);
-                loads.add(new CorePlan.Load(logId, now.epoch, assigned.pool(), cores.ownerOf(logId, 0), rate));
+                loads.add(new CorePlan.Load(logId, now.epoch, cores.ownerOf(logId, 0), rate));
             }
         }
         return loads;

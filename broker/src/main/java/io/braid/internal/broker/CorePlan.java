@@ -8,17 +8,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the one step that best evens out the writes of a broker's busiest and idlest core. */
+/** Chooses the move of a log that best evens out the writes of a broker's busiest and idlest core. */
 final class CorePlan {
     /** A log that is served, and what it has lately taken. */
-    record Load(int logId, int epoch, int pool, int core, long bytesPerSecond) {}
+    record Load(int logId, int epoch, int core, long bytesPerSecond) {}
 
-    sealed interface Step {}
-
-    record MoveLog(Load log, int core) implements Step {}
-
-    /** For a log that is too busy to be of use on any one core. */
-    record MoveLanes(Load log, int targetLogId, int permille) implements Step {}
+    record Step(Load log, int core) {}
 
     private CorePlan() {}
 
@@ -38,17 +33,11 @@ final class CorePlan {
         List<Load> own = logs.stream().filter(log -> log.core == busiest).toList();
         Load fittest = Collections.min(own, Comparator.comparingLong(log -> Math.abs(log.bytesPerSecond - surplus)));
         if (Math.abs(fittest.bytesPerSecond - surplus) <= surplus / 2) {
-            return new MoveLog(fittest, idlest);
+            return new Step(fittest, idlest);
         }
         Load hottest = Collections.max(own, Comparator.comparingLong(Load::bytesPerSecond));
-        if (hottest.bytesPerSecond < surplus) {
-            return new MoveLog(hottest, idlest);
-        }
-        return logs.stream()
-                .filter(log -> log.core == idlest && log.pool == hottest.pool)
-                .findFirst()
-                .map(sibling -> new MoveLanes(hottest, sibling.logId, (int) (1000 * surplus / hottest.bytesPerSecond)))
-                .orElse(null);
+        // A log that has more than the surplus would only take the overload along. The coordinator splits such a one.
+        return hottest.bytesPerSecond < surplus ? new Step(hottest, idlest) : null;
     }
 
     /** The part of all writes that the busiest core takes. */

@@ -109,6 +109,10 @@ final class Cores {
         intent = new Intent(logId, epoch, core);
     }
 
+    void forgetIntent() {
+        intent = null;
+    }
+
     /** A log stays on its core. A new one goes to the core that has fewest of its pool, and then fewest in all. */
     void assign(List<WatchLogs.Assignment> latest) {
         Int2IntHashMap before = coreByLog;

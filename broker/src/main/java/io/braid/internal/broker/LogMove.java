@@ -58,8 +58,7 @@ final class LogMove {
     private void resign() {
         allow(RECOVERY_NANOS);
         cores.intend(log.logId(), log.epoch(), target);
-        // A failure may hide a success, so either way the log is awaited.
-        home.peers().coordinator().call(new Resign(log.logId(), log.epoch()), done -> {}, failure -> {});
+        home.peers().coordinator().call(new Resign(log.logId(), log.epoch()), done -> {}, failure -> end(false));
         awaitRest(target, log.epoch() + 1, () -> {
             LOG.info("Log {} has moved from core {} to core {}.", log.logId(), log.core(), target);
             end(true);
@@ -87,7 +86,11 @@ final class LogMove {
     }
 
     private void end(boolean moved) {
+        if (over) {
+            return;
+        }
         over = true;
+        cores.forgetIntent();
         requireNonNull(deadline).cancel();
         cores.onEach(core -> cores.hold(core).end());
         onEnd.accept(moved);

@@ -10,26 +10,23 @@ class CorePlanTest {
 
     @Test
     void theLogThatEvensOutBestMoves() {
-        CorePlan.Load fitting = new CorePlan.Load(2, 1, 2, 0, 400);
+        CorePlan.Load fitting = new CorePlan.Load(2, 1, 0, 400);
 
-        assertThat(next(new CorePlan.Load(1, 1, 1, 0, 700), fitting, new CorePlan.Load(3, 1, 3, 1, 100)))
-                .isEqualTo(new CorePlan.MoveLog(fitting, 1));
+        assertThat(next(new CorePlan.Load(1, 1, 0, 700), fitting, new CorePlan.Load(3, 1, 1, 100)))
+                .isEqualTo(new CorePlan.Step(fitting, 1));
     }
 
     @Test
-    void aLogThatIsAllOfTheLoadGivesLanesToOneOfItsPool() {
-        CorePlan.Load hot = new CorePlan.Load(1, 1, 1, 0, 1000);
-
-        assertThat(next(hot, new CorePlan.Load(2, 1, 2, 1, 0), new CorePlan.Load(3, 1, 1, 1, 200)))
-                .isEqualTo(new CorePlan.MoveLanes(hot, 3, 400));
-        assertThat(next(hot, new CorePlan.Load(2, 1, 2, 1, 0))).isNull();
+    void aLogThatIsAllOfTheLoadStays() {
+        assertThat(next(new CorePlan.Load(1, 1, 0, 1000), new CorePlan.Load(2, 1, 0, 0)))
+                .isNull();
     }
 
     @Test
     void nothingMovesForLittleLoadOrASmallDifference() {
-        assertThat(next(new CorePlan.Load(1, 1, 1, 0, 49), new CorePlan.Load(2, 1, 1, 0, 49)))
+        assertThat(next(new CorePlan.Load(1, 1, 0, 49), new CorePlan.Load(2, 1, 0, 49)))
                 .isNull();
-        assertThat(next(new CorePlan.Load(1, 1, 1, 0, 1000), new CorePlan.Load(2, 1, 1, 1, 500)))
+        assertThat(next(new CorePlan.Load(1, 1, 0, 1000), new CorePlan.Load(2, 1, 1, 500)))
                 .isNull();
     }
 

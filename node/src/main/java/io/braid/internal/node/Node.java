@@ -74,7 +74,7 @@ public final class Node implements AutoCloseable {
                 Path.of("/"), settings.pinsCores(), settings.adaptsPlacement(), threads.coreLoops(), meters);
         this.reception =
                 new Reception(threads.coreLoops(), directory::identity, plan, roll, placement.adaptation(), meters);
-        placement.follow(reception.crossings(), threads.newLoop("placer"), meters);
+        placement.follow(reception.crossings(), threads.placer(), meters);
     }
 
     /** Returns once the node holds its folder and its port. Throws {@link NodeException} when it cannot have them. */
@@ -139,6 +139,7 @@ public final class Node implements AutoCloseable {
         List<NettyLoop> cores = threads.coreLoops();
         Tls tls = credentials.tls();
         if (tls != null) {
+            Tls.keepHandshakeThreads();
             started.push(tls.keepFresh()::run);
         }
         if (roll != null) {

@@ -20,17 +20,19 @@ final class Threads {
     private final List<NettyLoop> others = new ArrayList<>();
     private final Credentials credentials;
     private final Station control;
+    private final NettyLoop placer;
 
     Threads(int nodeId, int coreCount, Credentials credentials, Consumer<Throwable> onFault) {
         this.credentials = credentials;
         this.prefix = "braid-" + nodeId + "-";
         this.onFault = onFault;
         for (int i = 0; i < coreCount; i++) {
-            cores.add(NettyLoop.forSockets(prefix + "core", onFault));
+            cores.add(NettyLoop.forSockets(prefix + "core" + i, onFault));
         }
         NettyLoop controlLoop = NettyLoop.forSockets(prefix + "control", onFault);
         others.add(controlLoop);
         control = station(controlLoop);
+        placer = NettyLoop.forTasks(prefix + "placer", onFault);
     }
 
     List<NettyLoop> coreLoops() {
@@ -43,6 +45,10 @@ final class Threads {
 
     Station control() {
         return control;
+    }
+
+    Loop placer() {
+        return placer;
     }
 
     Station newCoordinatorStation() {
@@ -59,8 +65,11 @@ final class Threads {
                 newLoop("repairer"));
     }
 
-    /** The cores stop first, so that the disk threads finish every write that was handed to them. */
+    /**
+     * The cores stop after the placer, which waits for them, and before the disk threads, which finish their writes.
+     */
     void close() {
+        placer.close();
         cores.forEach(NettyLoop::close);
         others.forEach(NettyLoop::close);
     }
@@ -69,7 +78,7 @@ final class Threads {
         return new Station(loop, new NettyNetwork(loop, credentials));
     }
 
-    Loop newLoop(String job) {
+    private Loop newLoop(String job) {
         NettyLoop loop = NettyLoop.forTasks(prefix + job, onFault);
         others.add(loop);
         return loop;

@@ -11,7 +11,7 @@ import java.util.List;
 /** Gives an adaptive node work that is badly placed, beside checked traffic, and times how soon that is mended. */
 final class BadStarts {
     private static final Duration LOOK = Duration.ofMillis(500);
-    private static final int MAX_LOOKS = 60;
+    private static final int MAX_LOOKS = 120;
     private static final int HOT_STREAMS = 8;
     private static final int HOT_RECORDS_PER_SECOND = 20_000;
     private static final int CHECKED_RECORDS_PER_SECOND = 500;
@@ -39,7 +39,7 @@ final class BadStarts {
             rig.note("checked records", (double) traffic.history().acknowledgedRecords(), "");
         }
         NodeMetrics metrics = NodeMetrics.of(testbed.nodes().get(0));
-        for (String moved : List.of("connections", "logs", "lanes")) {
+        for (String moved : List.of("connections", "logs")) {
             rig.note("moved " + moved, metrics.value("braid_placement_moved_" + moved + "_total"), "");
         }
     }

@@ -24,7 +24,6 @@ public final class BrokerMeters {
     public final Counter rewrittenBytes;
     public final Counter cleanedBytes;
     public final Counter logsBetweenCores;
-    public final Counter lanesBetweenCores;
     public final DistributionSummary chunksPerWrite;
     public final Timer produceTime;
     public final Timer replicationTime;
@@ -49,7 +48,6 @@ public final class BrokerMeters {
         cleanedBytes =
                 counter(registry, "braid.broker.cleaned.bytes", "Bytes that the cleaner has freed, for one copy");
         logsBetweenCores = counter(registry, "braid.placement.moved.logs", "Logs that have moved to an idler core");
-        lanesBetweenCores = counter(registry, "braid.placement.moved.lanes", "Lanes that have moved to an idler core");
         chunksPerWrite = DistributionSummary.builder("braid.broker.replication.write.chunks")
                 .description("Chunks in a write to a log's backups")
                 .serviceLevelObjectives(1, 2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096)

@@ -209,7 +209,7 @@ public final class BrokerLink {
         @Override
         public void fail(Failure failure) {
             calls.remove(this);
-            if (core != Hello.ANY_CORE && failure.is(ErrorCode.UNREACHABLE)) {
+            if (core != Hello.ANY_CORE && (failure.is(ErrorCode.UNREACHABLE) || failure.is(ErrorCode.DISCONNECTED))) {
                 paths.fallBack();
             }
             parts.forEach(part -> paths.onCallEnded(part.logId(), 0));

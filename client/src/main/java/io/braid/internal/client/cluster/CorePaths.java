@@ -22,8 +22,11 @@ import java.util.stream.LongStream;
 final class CorePaths {
     private static final long REVIEW_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    /** How long a node that moves no connections is left alone. */
+    /** How long a node that moves or takes no more connections is left alone. */
     private static final long DECLINED_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    /** A fetch session may be tied to its connection, and has ended by then. */
+    private static final long UNUSED_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     /** What a core must take to get a connection of its own. Below this, the smaller requests would cost more. */
     private static final long BUSY_BYTES_PER_SECOND = 2 << 20;
@@ -33,6 +36,7 @@ final class CorePaths {
         int wantedCore = Hello.ANY_CORE;
         int calls;
         long bytes;
+        long usedNanos;
     }
 
     private final Loop loop;
@@ -79,6 +83,7 @@ final class CorePaths {
         Path path = requireNonNull(byLog.get(logId));
         path.calls--;
         path.bytes += bytes;
+        path.usedNanos = loop.nanoTime();
         want(path, path.wantedCore);
         if (loop.nanoTime() - nextReviewNanos >= 0) {
             review();
@@ -89,13 +94,14 @@ final class CorePaths {
     void fallBack() {
         byLog.values().forEach(path -> want(path, Hello.ANY_CORE));
         width = 1;
+        nextReviewNanos = loop.nanoTime() + DECLINED_NANOS;
     }
 
     private void review() {
         double seconds = (loop.nanoTime() - countedSinceNanos) / 1e9;
         countedSinceNanos = loop.nanoTime();
         nextReviewNanos = countedSinceNanos + REVIEW_NANOS;
-        byLog.values().removeIf(path -> path.calls == 0 && path.bytes == 0);
+        byLog.values().removeIf(path -> path.calls == 0 && loop.nanoTime() - path.usedNanos > UNUSED_NANOS);
         int[] logIds = byLog.keySet().stream().mapToInt(Integer::intValue).toArray();
         long[] rates = IntStream.of(logIds)
                 .mapToLong(logId -> (long) (requireNonNull(byLog.get(logId)).bytes / seconds))

@@ -94,7 +94,7 @@ class LoginTest {
         for (String mechanism : List.of("SCRAM-SHA-256", "PLAIN")) {
             assertFails(Secured.settings(mechanism, "owner", "not the password"), "the password is wrong");
             Map<String, Object> right = Secured.settings(mechanism, "owner", SecureCluster.PASSWORD);
-            assertFails(with(right, "security.protocol", "SASL_PLAINTEXT"), "The port needs TLS");
+            assertFails(with(right, "security.protocol", "SASL_PLAINTEXT"), "Port needs TLS: use SASL_SSL.");
             assertFails(
                     with(right, "ssl.truststore.location", otherAuthority()),
                     "unable to find valid certification path");
@@ -118,7 +118,7 @@ class LoginTest {
         assertThat(kcat("-X", "ssl.ca.location=" + otherAuthority(), "-L").failure())
                 .contains("certificate verify failed");
         assertThat(kcat("-X", "security.protocol=SASL_PLAINTEXT", "-L").failure())
-                .contains("The port needs TLS");
+                .contains("Port needs TLS: use SASL_SSL.");
         assertThat(kcat("-X", "security.protocol=PLAINTEXT", "-L").failure()).contains("security.protocol");
     }
 

@@ -4,6 +4,7 @@ import io.braid.internal.protocol.access.User;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.braid.internal.protocol.rpc.Door;
+import io.braid.internal.protocol.rpc.Frames;
 import io.braid.internal.protocol.rpc.Intake;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.Socket;
@@ -212,6 +213,8 @@ public final class KafkaConnection implements Socket.Listener, Intake.Receiver {
     private void greet(ByteBuf first) {
         if (socket.encryption() == Socket.Encryption.OFF && Tls.isHandshake(first.getByte(first.readerIndex()))) {
             hangUp("It has begun TLS on a port without.");
+        } else if (Frames.startsWithPreamble(first)) {
+            hangUp("It speaks Braid's own protocol, and this is the port for Kafka's.");
         } else if (door.logins() != null || socket.encryption() == Socket.Encryption.MISSING) {
             login = new SaslLogin(this, door, socket.encryption());
         } else {

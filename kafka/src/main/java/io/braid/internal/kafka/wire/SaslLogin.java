@@ -25,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** The requests of a connection that has yet to log in, or has come without the TLS that its port needs. */
 final class SaslLogin {
     private static final String PLAIN = "PLAIN";
-    private static final String NEEDS_TLS = "The port needs TLS. Set security.protocol to ";
+
+    /** librdkafka shows 32 characters of it. */
+    private static final String NEEDS_TLS = "Port needs TLS: use ";
 
     private final KafkaConnection connection;
     private final Door door;

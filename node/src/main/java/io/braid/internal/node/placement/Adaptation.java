@@ -1,7 +1,7 @@
 package io.braid.internal.node.placement;
 
 /**
- * When connections, logs and lanes move between cores.
+ * When connections and logs move between cores.
  *
  * @param connectionBytes what a connection must have had for one core before it is judged
  * @param busyBytesPerSecond what a core must take before it gives work to another

@@ -18,8 +18,7 @@ public record CpuChoice(List<Cpu> cpus, String obstacle) {
     public static CpuChoice of(Topology topology, int cores) {
         if (cores > topology.parallelism()) {
             return new CpuChoice(
-                    List.of(),
-                    "node.cores is " + cores + ", and the process may use only " + topology.parallelism() + " CPUs");
+                    List.of(), "node.cores is " + cores + ", and the process's CPUs allow " + topology.parallelism());
         }
         Map<Integer, Integer> threadsSeen = new HashMap<>();
         Map<Cpu, Integer> threadRank = new HashMap<>();

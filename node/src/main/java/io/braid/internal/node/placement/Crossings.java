@@ -15,7 +15,7 @@ public final class Crossings {
         for (int i = 0; i < cores; i++) {
             int core = i;
             FunctionCounter.builder("braid.placement.core.bytes", this, all -> all.ownedBytes(core))
-                    .description("Bytes of chunks that clients have sent to or fetched from a core's logs")
+                    .description("Bytes of chunks that clients have sent to or fetched from a core's logs, by `core`")
                     .tag("core", Integer.toString(core))
                     .register(meters);
         }

@@ -69,7 +69,7 @@ public final class Placement {
         }
     }
 
-    /** Null unless connections, logs and lanes are to move between cores. */
+    /** Null unless connections and logs are to move between cores. */
     public @Nullable Adaptation adaptation() {
         return adapts ? Adaptation.USUAL : null;
     }

@@ -5,11 +5,20 @@ import io.braid.internal.protocol.access.Secrets;
 import io.braid.internal.protocol.runtime.Address;
 import io.braid.internal.protocol.tls.Tls;
 import io.braid.internal.protocol.tls.TlsFiles;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the settings of {@link SecurityKeys} against each other, and reads the files and variables that they name. */
@@ -70,10 +79,30 @@ final class SecurityLoader {
         TlsFiles files =
                 new TlsFiles(given.find(SecurityKeys.AUTHORITY).orElse(null), certificate, given.get(SecurityKeys.KEY));
         try {
-            return new Tls(files, given.get(SecurityKeys.CLIENT_CERTIFICATES));
+            Tls tls = new Tls(files, given.get(SecurityKeys.CLIENT_CERTIFICATES));
+            if (given.find(SecurityKeys.AUTHORITY).isEmpty() && !isTrustedByJava(certificate)) {
+                throw given.wrong(
+                        SecurityKeys.CERTIFICATE,
+                        "Java does not trust it, so no node would. Set tls.authority to its authority's file.");
+            }
+            return tls;
         } catch (IllegalArgumentException e) {
             throw new SettingsException(
                     "One of tls.certificate, tls.key and tls.authority is wrong. " + e.getMessage());
+        }
+    }
+
+    private static boolean isTrustedByJava(Path certificate) {
+        try (InputStream in = Files.newInputStream(certificate)) {
+            X509Certificate[] chain = CertificateFactory.getInstance("X.509")
+                    .generateCertificates(in)
+                    .toArray(X509Certificate[]::new);
+            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            trust.init((KeyStore) null);
+            ((X509TrustManager) trust.getTrustManagers()[0]).checkServerTrusted(chain, "UNKNOWN");
+            return true;
+        } catch (IOException | GeneralSecurityException e) {
+            return false;
         }
     }
 

@@ -247,7 +247,7 @@ final class Settings {
     static final Setting<Boolean> PLACEMENT_ADAPT = Setting.flag(
             "placement.adapt",
             true,
-            "Whether connections, logs and lanes move between cores, and pinned cores between CPUs, as traffic asks.");
+            "Whether connections and logs move between cores, and pinned cores between CPUs, as traffic asks.");
 
     static final List<Setting<?>> ALL = List.of(
             NODE_ID,

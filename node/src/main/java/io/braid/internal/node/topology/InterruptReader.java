@@ -36,9 +36,9 @@ final class InterruptReader {
     private static List<String> numbers(SystemFiles files, String device) {
         return Stream.of(
                         files.names(device + "msi_irqs", NUMBER),
-                        files.names(device + "../msi_irqs", NUMBER),
                         files.text(device + "irq").filter(text -> text.matches(NUMBER)).stream()
-                                .toList())
+                                .toList(),
+                        files.names(device + "../msi_irqs", NUMBER))
                 .filter(numbers -> !numbers.isEmpty())
                 .findFirst()
                 .orElse(List.of());

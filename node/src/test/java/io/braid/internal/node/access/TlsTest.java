@@ -72,6 +72,12 @@ class TlsTest {
     }
 
     @Test
+    void aNodeThatWouldNotTrustItselfDoesNotStart() {
+        assertThatThrownBy(() -> new SecureCluster(folder, 1, Map.of("tls.authority", "")))
+                .hasMessageContaining("Set tls.authority");
+    }
+
+    @Test
     void clientCertificatesCanBeRequired() {
         try (SecureCluster cluster = new SecureCluster(folder, 1, Map.of("tls.client-certificates", "true"))) {
             assertThat(cluster.admin().admin().listStreams()).isEmpty();

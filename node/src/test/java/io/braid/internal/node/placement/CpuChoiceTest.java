@@ -36,6 +36,6 @@ class CpuChoiceTest {
                 .read();
 
         assertThat(CpuChoice.of(topology, 3))
-                .isEqualTo(new CpuChoice(List.of(), "node.cores is 3, and the process may use only 2 CPUs"));
+                .isEqualTo(new CpuChoice(List.of(), "node.cores is 3, and the process's CPUs allow 2"));
     }
 }

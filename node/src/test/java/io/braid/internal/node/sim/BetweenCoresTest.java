@@ -81,23 +81,17 @@ class BetweenCoresTest {
     }
 
     @Test
-    void hotStreamsOfOneLogSpreadOverBothCoresAndABusyProducerCallsEachDirectly() {
-        List<String> hot = IntStream.range(0, 16)
-                .mapToObj(i -> "s" + i)
-                .filter(name -> coreOf(cluster.createLanes(name, SimCluster.spec(1, 1, Durability.REPLICATED))
-                                .get(0))
-                        == 0)
-                .toList();
+    void aBusyProducerCallsEachCoreDirectly() {
+        List<String> hot = List.of("s", "t");
+        hot.forEach(name -> cluster.createLanes(name, SimCluster.spec(1, 1, Durability.REPLICATED)));
         Producer producer = cluster.connectClient().producer().build();
         List<CompletableFuture<Position>> sent = new ArrayList<>();
         everyPause(() -> hot.forEach(name -> sent.add(
-                producer.trySend(name, OutgoingRecord.of(new byte[1500])).orElseThrow())));
+                producer.trySend(name, OutgoingRecord.of(new byte[5000])).orElseThrow())));
 
-        simulator.runFor(Duration.ofSeconds(7));
+        assertThat(crossedShareOver(Duration.ofMillis(500))).isBetween(0.4, 0.6);
+        simulator.runFor(Duration.ofSeconds(2));
 
-        assertThat(hot)
-                .filteredOn(name -> coreOf(cluster.lanesOf(name).get(0)) == 1)
-                .hasSize(hot.size() / 2);
         assertThat(crossedShareOver(Duration.ofSeconds(1))).isZero();
         stopped = true;
         simulator.runFor(Duration.ofSeconds(1));

@@ -21,7 +21,7 @@ public record WatchLogs(int nodeId, long incarnation, long version, int waitMill
      *     of their backups is down, leaving, failing or restarted, or because they have too few
      * @param full whether fewer than {@code minReplicas} backups have room. The log then refuses chunks, and writes its
      *     own entries to the disks' reserves. Becoming full raises the epoch, which drops the chunks that were stuck.
-     * @param pool the same for shared logs of one home between which lanes may move, and for no others
+     * @param pool the same for shared logs of one home between which lanes may move. They belong on different cores.
      */
     public record Assignment(
             int logId,

@@ -32,7 +32,7 @@ final class Departure {
     }
 
     void begin(Door target) {
-        if (!isUnderWay() && traveller.hurry()) {
+        if (!isUnderWay()) {
             lookAgain(target, 0);
             intake.regulate();
         }
@@ -50,12 +50,17 @@ final class Departure {
     }
 
     private void look(Door target, int looks) {
+        boolean may = !intake.isPayingOff() && (looks > 1 || traveller.hurry());
+        if (!isUnderWay()) {
+            // An answer that was hurried has ended the connection.
+            return;
+        }
         nextLook = null;
-        if (traveller.isIdle() && socket.unsentBytes() == 0) {
+        if (may && traveller.isIdle() && socket.unsentBytes() == 0) {
             ByteBuf unfinished = intake.detach();
             door.steering().onMoved();
             socket.moveTo(target.loop(), unfinished, traveller.leaveFor(target));
-        } else if (looks < MAX_LOOKS) {
+        } else if (may && looks < MAX_LOOKS) {
             lookAgain(target, looks);
         } else {
             intake.regulate();

@@ -32,6 +32,10 @@ public final class Frames {
 
     private Frames() {}
 
+    public static boolean startsWithPreamble(ByteBuf bytes) {
+        return bytes.readableBytes() >= PREAMBLE_BYTES && bytes.getLong(bytes.readerIndex()) >>> 16 == MAGIC;
+    }
+
     static void writePreamble(Socket socket, ByteBufAllocator allocator) {
         socket.write(allocator.ioBuffer(PREAMBLE_BYTES).writeLong(MAGIC << 16 | VERSION));
     }

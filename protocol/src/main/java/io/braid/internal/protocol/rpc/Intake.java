@@ -195,9 +195,13 @@ public final class Intake {
         moveTo(tally.betterDoor());
     }
 
-    /** One that is paying off a debt to its quota stays. */
+    /** Whether it waits because of a quota. */
+    boolean isPayingOff() {
+        return pause != null;
+    }
+
     void moveTo(@Nullable Door target) {
-        if (target != null && pause == null) {
+        if (target != null) {
             departure.begin(target);
         }
     }

@@ -14,7 +14,6 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -34,7 +33,7 @@ public final class Tls {
     private static final int CLOSE_MILLIS = 100;
 
     /** A handshake's arithmetic takes milliseconds, which a loop cannot spare. Each has one task waiting at most. */
-    private static final Executor HANDSHAKES = handshakers();
+    private static final ThreadPoolExecutor HANDSHAKES = handshakers();
 
     private static final ScheduledThreadPoolExecutor RELOADER = reloader();
 
@@ -86,6 +85,12 @@ public final class Tls {
     public Runnable keepFresh() {
         ScheduledFuture<?> reloading = RELOADER.scheduleWithFixedDelay(this::reload, 1, 1, TimeUnit.SECONDS);
         return () -> reloading.cancel(false);
+    }
+
+    /** For a node. Started later by a pinned core, a thread for handshakes would inherit its CPU. */
+    public static void keepHandshakeThreads() {
+        HANDSHAKES.allowCoreThreadTimeOut(false);
+        HANDSHAKES.prestartAllCoreThreads();
     }
 
     /** The first handler of an accepted channel. It puts TLS in its own place if the caller begins with that. */
@@ -163,7 +168,7 @@ public final class Tls {
         return thread;
     }
 
-    private static Executor handshakers() {
+    private static ThreadPoolExecutor handshakers() {
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 threads,
