@@ -3,7 +3,6 @@ package io.braid.internal.cli.admin;
 import io.braid.client.UserInfo;
 import io.braid.client.Users;
 import io.braid.internal.cli.options.Converters;
-import io.braid.internal.client.Arguments;
 import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.message.Account;
 import java.util.OptionalLong;
@@ -69,7 +68,10 @@ final class QuotaOptions {
         private static long rate(String text) {
             try {
                 long bytes = Units.parseBytes(text.replaceFirst("(?i)/s$", ""));
-                Arguments.bytesInRange("A quota", bytes, Account.LEAST_QUOTA, MOST_BYTES_PER_SECOND);
+                if (bytes < Account.LEAST_QUOTA || bytes > MOST_BYTES_PER_SECOND) {
+                    throw new IllegalArgumentException("A quota must be from " + Units.formatBytes(Account.LEAST_QUOTA)
+                            + " to " + Units.formatBytes(MOST_BYTES_PER_SECOND) + ", not " + bytes + " B.");
+                }
                 return bytes;
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(e.getMessage() + " For no limit, write " + NONE + ".", e);

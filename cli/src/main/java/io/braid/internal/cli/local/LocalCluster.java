@@ -6,8 +6,7 @@ import io.braid.client.ClusterStatus;
 import io.braid.client.NodeStatus;
 import io.braid.internal.cli.terminal.CommandException;
 import io.braid.internal.cli.terminal.Terminal;
-import io.braid.internal.client.BraidClient;
-import io.braid.internal.protocol.tls.Credentials;
+import io.braid.internal.node.access.NodeSecurity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -33,17 +32,17 @@ final class LocalCluster {
     private final Terminal terminal;
     private final ClusterFolder folder;
     private final Layout layout;
-    private final Credentials credentials;
+    private final NodeSecurity security;
     private final List<NodeProcess> nodes = new CopyOnWriteArrayList<>();
     private final BlockingQueue<NodeProcess> ended = new LinkedBlockingQueue<>();
     private volatile boolean stopping;
 
-    /** @param credentials those of a node, which need no user to exist */
-    LocalCluster(Terminal terminal, ClusterFolder folder, Layout layout, Credentials credentials) {
+    /** @param security that of a node, which needs no user to exist */
+    LocalCluster(Terminal terminal, ClusterFolder folder, Layout layout, NodeSecurity security) {
         this.terminal = terminal;
         this.folder = folder;
         this.layout = layout;
-        this.credentials = credentials;
+        this.security = security;
     }
 
     /** Returns once the cluster is healthy. It waits as long as the nodes live, since a recovery may be long. */
@@ -56,7 +55,7 @@ final class LocalCluster {
                 .map(node -> "Node " + node.id() + " has not joined.")
                 .toList());
         folder.describe(layout, nodes);
-        try (Braid braid = BraidClient.connect(layout.servers(), credentials, NOTICE_INTERVAL)) {
+        try (Braid braid = security.connect(layout.servers(), NOTICE_INTERVAL)) {
             waitUntilNone(() -> problems(braid));
         }
     }
@@ -116,7 +115,7 @@ final class LocalCluster {
         if (stopping || layout.roles(node.id()).contains("coordinator") || !Files.exists(folder.clusterFile())) {
             return false;
         }
-        try (Braid braid = BraidClient.connect(layout.servers(), credentials, REMOVAL_TIMEOUT)) {
+        try (Braid braid = security.connect(layout.servers(), REMOVAL_TIMEOUT)) {
             ClusterStatus status = braid.admin().withTimeout(REMOVAL_TIMEOUT).clusterStatus();
             if (status.nodes().stream().anyMatch(known -> known.id() == node.id())) {
                 return false;

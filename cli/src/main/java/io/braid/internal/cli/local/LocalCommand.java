@@ -106,8 +106,7 @@ public final class LocalCommand implements Callable<Integer> {
                             : "Stop what uses the port. It may be a node of an earlier run, whose pid is in "
                                     + folder.clusterFile() + ".");
             folder.remember(new ClusterFolder.Memory(layout, kept));
-            LocalCluster cluster =
-                    new LocalCluster(terminal, folder, layout, first.security().credentials());
+            LocalCluster cluster = new LocalCluster(terminal, folder, layout, first.security());
             try (ExitHook stop = new ExitHook(cluster::stop)) {
                 cluster.start(settings);
                 terminal.out()

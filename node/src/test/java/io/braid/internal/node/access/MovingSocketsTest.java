@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -28,7 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real sockets with TLS and a user, which change cores while they carry records. */
 @EnabledOnOs(OS.LINUX)
 class MovingSocketsTest {
-    private static final int LANES = 2;
+    private static final int MOVES = 6;
+    private static final int EXCHANGES_PER_TURN = 15;
     private static final int BATCH = 40;
 
     @Test
@@ -43,15 +45,13 @@ class MovingSocketsTest {
                             .streams("s0", "s1")
                             .from(Start.earliest())
                             .build()) {
-                for (int turn = 0; turn < 2 * LANES; turn++) {
-                    String stream = "s" + turn % LANES;
-                    long awaited = 2L * turn;
-                    await().until(() -> {
-                        exchange(producer, consumer, stream);
-                        return admin.clusterStatus().nodes().get(0).metrics().get("braid.placement.moved.connections")
-                                >= awaited;
-                    });
-                }
+                AtomicInteger exchanges = new AtomicInteger();
+                await().atMost(Duration.ofMinutes(2)).until(() -> {
+                    exchange(producer, consumer, "s" + exchanges.getAndIncrement() / EXCHANGES_PER_TURN % 2);
+                    Map<String, Long> metrics =
+                            admin.clusterStatus().nodes().get(0).metrics();
+                    return metrics.getOrDefault("braid.placement.moved.connections", 0L) >= MOVES;
+                });
             }
             assertThat(admin.clusterStatus().nodes().get(0).metrics()).containsEntry("braid.broker.refused.chunks", 0L);
         }

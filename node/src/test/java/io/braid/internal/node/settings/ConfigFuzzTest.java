@@ -53,6 +53,9 @@ class ConfigFuzzTest extends FuzzTarget {
         for (Setting<?> setting : Settings.ALL) {
             Stream.of(setting.defaultValue(), setting.range().split(" to ")[0])
                     .filter(value -> parses(() -> setting.parser().apply(value)) && !value.equals("HOST:PORT"))
+                    // Some have no effect alone, or name a file.
+                    .filter(value -> loads(() -> loader().values(Map.of("node.cores", "1"), "the seed")
+                            .values(Map.of(setting.key(), value), "the seed")))
                     .limit(1)
                     .forEach(value -> seeds.add(
                             ("node.cores=1\n" + setting.key() + "=" + value).getBytes(StandardCharsets.UTF_8)));
