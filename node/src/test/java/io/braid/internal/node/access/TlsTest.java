@@ -10,9 +10,22 @@ import io.braid.client.BraidException;
 import io.braid.client.Security;
 import io.braid.internal.node.Node;
 import io.braid.internal.node.settings.NodeSettings;
+import io.braid.internal.protocol.message.Hello;
+import io.braid.internal.protocol.message.Identify;
+import io.braid.internal.protocol.netty.NettyLoop;
+import io.braid.internal.protocol.netty.NettyNetwork;
+import io.braid.internal.protocol.rpc.Connection;
+import io.braid.internal.protocol.rpc.Reply;
 import io.braid.internal.protocol.runtime.Address;
+import io.braid.internal.protocol.tls.Credentials;
+import io.braid.internal.protocol.tls.Tls;
+import io.braid.internal.protocol.tls.TlsFiles;
 import io.braid.node.EmbeddedCluster;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -68,6 +81,31 @@ class TlsTest {
                         .startsWith("HTTP/1.1 401")
                         .containsIgnoringCase("Basic realm");
             }
+        }
+    }
+
+    @Test
+    void aConnectionThatIsClosedInMidHandshakeEnds() throws IOException {
+        NettyLoop loop = NettyLoop.forSockets("caller", Throwable::printStackTrace);
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Tls tls = new Tls(new TlsFiles(null, null, null), false);
+            Connection connection = new Connection(
+                    loop,
+                    new NettyNetwork(loop, new Credentials(tls, null)),
+                    new Address(silent.getInetAddress().getHostAddress(), silent.getLocalPort()),
+                    new Hello(false, "", Hello.ANY_NODE),
+                    Duration.ofHours(1));
+            loop.execute(() -> connection.call(new Identify(), Unpooled.EMPTY_BUFFER, Reply.of(any -> {}, any -> {})));
+            try (Socket peer = silent.accept()) {
+                peer.setSoTimeout(60_000);
+                assertThat(peer.getInputStream().read())
+                        .as("a handshake record")
+                        .isEqualTo(0x16);
+                loop.execute(connection::close);
+                assertThat(peer.getInputStream().readAllBytes()).isNotEmpty();
+            }
+        } finally {
+            loop.close();
         }
     }
 

@@ -8,6 +8,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
@@ -30,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 public final class Tls {
     private static final System.Logger LOG = System.getLogger(Tls.class.getName());
     private static final int HANDSHAKE_RECORD = 0x16;
-    private static final int CLOSE_MILLIS = 100;
 
     /** A handshake's arithmetic takes milliseconds, which a loop cannot spare. Each has one task waiting at most. */
     private static final ThreadPoolExecutor HANDSHAKES = handshakers();
@@ -134,9 +134,19 @@ public final class Tls {
 
     /** Whoever owns the channel limits the time until it is of use. */
     private static SslHandler handlerOf(SSLEngine engine) {
-        SslHandler handler = new SslHandler(engine, HANDSHAKES);
+        SslHandler handler = new SslHandler(engine, HANDSHAKES) {
+            /**
+             * Closes at once, as a plain socket does. Netty would wait for its goodbye to be sent, which never happens
+             * in mid-handshake or to a peer that does not read, and then log a warning.
+             */
+            @Override
+            public void close(ChannelHandlerContext context, ChannelPromise promise) throws Exception {
+                super.close(context, promise);
+                context.close();
+            }
+        };
         handler.setHandshakeTimeoutMillis(0);
-        handler.setCloseNotifyFlushTimeoutMillis(CLOSE_MILLIS);
+        handler.setCloseNotifyFlushTimeoutMillis(0);
         return handler;
     }
 
