@@ -167,6 +167,19 @@ class ProducerFailureTest {
     }
 
     @Test
+    void aRefusalNamesTheLimitThatCausedItAlsoWhenAHigherOneArrivesMeanwhile() {
+        byte[] large = new byte[3 << 19];
+        world.valueOf(send("a"));
+        cluster.setRecordLimit("s", 2 << 20);
+        world.overtake = () -> world.runMillis(1000);
+
+        assertThatThrownBy(() -> producer.send("s", large))
+                .isInstanceOf(SendException.class)
+                .hasMessageContaining("over the limit of 1 MiB");
+        assertThat(world.valueOf(producer.send("s", large)).offset()).isEqualTo(1);
+    }
+
+    @Test
     void badRecordsAreRefusedInTheirFutureBeforeTheLookupAndAtOnceAfterIt() {
         OutgoingRecord large = OutgoingRecord.of(new byte[1 << 20]).withKey(bytes("k"));
         OutgoingRecord astray = OutgoingRecord.of(null).withStreamlet(1);

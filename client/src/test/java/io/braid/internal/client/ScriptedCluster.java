@@ -86,6 +86,12 @@ final class ScriptedCluster implements Endpoint {
         return stream;
     }
 
+    void setRecordLimit(String name, int bytes) {
+        StreamEntry stream = streams.get(name);
+        StreamSpec spec = stream.spec().withTraits(stream.spec().traits(), bytes);
+        streams.put(name, new StreamEntry(name, stream.streamId(), spec, stream.sealed()));
+    }
+
     void delete(String name) {
         broker.removeLanes(streams.remove(name).streamId());
     }

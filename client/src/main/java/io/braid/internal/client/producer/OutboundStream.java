@@ -61,10 +61,11 @@ final class OutboundStream {
             return stage(streamlet, key, value, extras, timestamp, listener);
         }
         long bytes = extras.recordBytes(key, value);
-        if (bytes > maxRecordBytes || streamlet >= known.length || streamlet < StreamWriter.ANY_STREAMLET) {
+        int limit = maxRecordBytes;
+        if (bytes > limit || streamlet >= known.length || streamlet < StreamWriter.ANY_STREAMLET) {
             // The name may stand for another stream by now, which nothing else would bring to light.
             accumulator.inbox().doubt(this);
-            throw bytes > maxRecordBytes ? tooLarge(bytes) : new IllegalArgumentException(noSuch(streamlet, known));
+            throw bytes > limit ? tooLarge(bytes, limit) : new IllegalArgumentException(noSuch(streamlet, known));
         }
         return pick(known, streamlet, key).append(key, value, extras, timestamp, listener, LaneBuffer.NOT_STAGED);
     }
@@ -94,7 +95,7 @@ final class OutboundStream {
         keylessStreamlet = accumulator.loop().random().nextInt(known.length);
         for (StagedRecord record : staged) {
             if (record.recordBytes() > recordLimit) {
-                record.refuse(tooLarge(record.recordBytes()));
+                record.refuse(tooLarge(record.recordBytes(), recordLimit));
             } else if (record.streamlet() >= known.length) {
                 record.refuse(new SendException(Reason.INVALID_REQUEST, noSuch(record.streamlet(), known), false));
             } else {
@@ -180,9 +181,8 @@ final class OutboundStream {
         return "The stream '" + name + "' has streamlets 0 to " + (known.length - 1) + ", not " + streamlet + ".";
     }
 
-    private SendException tooLarge(long bytes) {
-        return tooLarge(
-                bytes, "the stream '" + name + "'", maxRecordBytes, "Split it, or use a stream with a higher limit.");
+    private SendException tooLarge(long bytes, int limit) {
+        return tooLarge(bytes, "the stream '" + name + "'", limit, "Split it, or use a stream with a higher limit.");
     }
 
     private static SendException tooLarge(long bytes, String where, int limit, String fix) {
