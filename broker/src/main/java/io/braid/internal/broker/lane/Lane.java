@@ -1,7 +1,5 @@
 package io.braid.internal.broker.lane;
 
-import static java.util.Objects.requireNonNull;
-
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.entry.LaneId;
@@ -68,8 +66,7 @@ public final class Lane {
     private long appendedBytes;
     private boolean stopped;
 
-    private @Nullable Segment oldest;
-    private @Nullable Segment newest;
+    final SegmentChain segments = new SegmentChain();
     private @Nullable List<Runnable> watchers;
 
     @Nullable
@@ -216,7 +213,7 @@ public final class Lane {
 
     /** The lane's segments in memory run from this one to the lane's end, without a hole. */
     public @Nullable Segment oldestSegment() {
-        return oldest;
+        return segments.oldest();
     }
 
     public @Nullable ProducerState producer(long producerId) {
@@ -300,25 +297,6 @@ public final class Lane {
         return groupBytes > 0 && groupBytes + chunkBytes > maxGroupBytes ? group + 1 : group;
     }
 
-    /** The segment to append to, twice the size of the last if that is still in memory. Null when memory is full. */
-    @Nullable
-    Segment segmentFor(int chunkBytes, int chunkGroup, SegmentMemory memory) {
-        if (newest != null && chunkGroup == group && newest.hasRoom(chunkBytes)) {
-            return newest;
-        }
-        Segment segment = memory.allocate(this, chunkBytes, newest == null ? 0 : 2 * newest.capacityBytes());
-        if (segment != null) {
-            // Making room may have evicted this lane's own segments.
-            if (newest == null) {
-                oldest = segment;
-            } else {
-                newest.link(segment);
-            }
-            newest = segment;
-        }
-        return segment;
-    }
-
     void apply(ByteBuf buffer, int chunk) {
         int chunkGroup = Chunk.group(buffer, chunk);
         groupBytes = (chunkGroup == group ? groupBytes : 0) + Entry.length(buffer, chunk);
@@ -330,18 +308,6 @@ public final class Lane {
         oldestMillis = storedBytes == 0 ? lastWriteMillis : oldestMillis;
         storedBytes += Entry.length(buffer, chunk);
         appendedBytes += Entry.length(buffer, chunk);
-    }
-
-    /** Takes a segment out of memory with all before it, which are durable because it is. */
-    void evictThrough(Segment segment) {
-        while (segment.isResident()) {
-            Segment evicted = requireNonNull(oldest);
-            oldest = evicted.next();
-            evicted.evict();
-        }
-        if (oldest == null) {
-            newest = null;
-        }
     }
 
     /** Takes in what the coordinator says of the lane now. */

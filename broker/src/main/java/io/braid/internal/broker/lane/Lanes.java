@@ -149,7 +149,7 @@ public final class Lanes {
             Lane lane, ByteBuf source, int chunk, long chunkTimestamp, int epoch, long nowMillis) {
         int length = Entry.length(source, chunk);
         int group = lane.groupFor(length, maxGroupBytes);
-        Segment segment = lane.segmentFor(length, group, memory);
+        Segment segment = lane.segments.segmentFor(lane, length, group, memory);
         if (segment == null) {
             return null;
         }

@@ -41,7 +41,7 @@ final class Slab {
 
     void evict() {
         for (Segment segment : segments) {
-            segment.lane().evictThrough(segment);
+            segment.lane().segments.evictThrough(segment);
         }
         segments.clear();
         usedBytes = 0;
