@@ -171,7 +171,7 @@ class ProducerFailureTest {
         byte[] large = new byte[3 << 19];
         world.valueOf(send("a"));
         cluster.setRecordLimit("s", 2 << 20);
-        world.overtake = () -> world.runMillis(1000);
+        world.clientLoop.overtakeNextCaller(Duration.ofSeconds(1));
 
         assertThatThrownBy(() -> producer.send("s", large))
                 .isInstanceOf(SendException.class)

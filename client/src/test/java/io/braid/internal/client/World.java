@@ -5,11 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.client.RecordView;
 import io.braid.internal.client.consumer.BraidConsumer;
 import io.braid.internal.protocol.runtime.Address;
-import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.Simulator;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,34 +20,23 @@ final class World {
     final Simulator simulator;
     final ScriptedCluster cluster;
     final ScriptedBroker broker;
+    final SimLoop clientLoop;
     final BraidClient client;
-
-    /** Runs once, when the client's loop is next given a task: as if that thread were faster than its caller. */
-    Runnable overtake;
 
     World(long seed) {
         simulator = new Simulator(seed);
         cluster = new ScriptedCluster(simulator);
         broker = cluster.broker;
-        client = valueOf(connect(ScriptedCluster.COORDINATOR));
+        clientLoop = simulator.newProcess("client").newLoop();
+        client = valueOf(connect(clientLoop, ScriptedCluster.COORDINATOR));
     }
 
     CompletableFuture<BraidClient> connect(Address... servers) {
-        SimLoop loop = simulator.newProcess("client").newLoop();
-        return BraidClient.connectAsync(overtaking(loop), loop, List.of(servers), Duration.ofSeconds(3));
+        return connect(simulator.newProcess("client").newLoop(), servers);
     }
 
-    private Loop overtaking(Loop loop) {
-        InvocationHandler forward = (proxy, method, arguments) -> {
-            Object result = method.invoke(loop, arguments);
-            if (overtake != null && method.getName().equals("execute")) {
-                Runnable once = overtake;
-                overtake = null;
-                once.run();
-            }
-            return result;
-        };
-        return (Loop) Proxy.newProxyInstance(Loop.class.getClassLoader(), new Class<?>[] {Loop.class}, forward);
+    private static CompletableFuture<BraidClient> connect(SimLoop loop, Address... servers) {
+        return BraidClient.connectAsync(loop, loop, List.of(servers), Duration.ofSeconds(3));
     }
 
     <T> T valueOf(CompletableFuture<T> future) {

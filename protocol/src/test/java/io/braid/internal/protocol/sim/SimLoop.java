@@ -9,6 +9,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.CompositeByteBuf;
 import io.netty.buffer.UnpooledHeapByteBuf;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.random.RandomGenerator;
@@ -22,6 +23,7 @@ public final class SimLoop implements Loop, Network {
     private final long maxWakeNanos;
     private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
     private boolean waking;
+    private Duration headStart;
 
     SimLoop(Simulator simulator, SimProcess process, long maxWakeNanos) {
         this.simulator = simulator;
@@ -31,6 +33,11 @@ public final class SimLoop implements Loop, Network {
 
     public SimProcess process() {
         return process;
+    }
+
+    /** The next caller of {@link #execute} is held up while the simulation runs for that long, as a slow thread is. */
+    public void overtakeNextCaller(Duration time) {
+        headStart = time;
     }
 
     @Override
@@ -58,6 +65,11 @@ public final class SimLoop implements Loop, Network {
         if (process.isAlive()) {
             tasks.add(task);
             wake();
+        }
+        if (headStart != null) {
+            Duration time = headStart;
+            headStart = null;
+            simulator.runFor(time);
         }
     }
 
