@@ -10,6 +10,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledHeapByteBuf;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class PendingChunk {
     static final int NO_SEQUENCE = -1;
     static final long NO_OFFSET = -1;
+
+    private static final int PREFETCH_BYTES = 1024;
 
     /** The next chunk in its lane, or in the pool. */
     @Nullable
@@ -46,6 +49,7 @@ final class PendingChunk {
     private final int capacity;
     private final ListenerRuns runs = new ListenerRuns();
     private int size;
+    private int prefetchedBytes;
     private int records;
     private long baseTimestamp;
     private long maxTimestamp;
@@ -80,6 +84,7 @@ final class PendingChunk {
     void begin(long timestamp, long nowNanos) {
         size = Chunk.MIN_BYTES;
         records = 0;
+        prefetchedBytes = 0;
         baseTimestamp = timestamp;
         maxTimestamp = timestamp;
         openedNanos = nowNanos;
@@ -104,6 +109,9 @@ final class PendingChunk {
         size = RecordWriter.write(array, size, records, timestamp - baseTimestamp, key, value, extras.headers());
         runs.add(listener, records++);
         maxTimestamp = Math.max(maxTimestamp, timestamp);
+        if (size > prefetchedBytes) {
+            prefetch();
+        }
     }
 
     /** Compresses the records and fills the batch's header, once. */
@@ -165,5 +173,14 @@ final class PendingChunk {
 
     long openedNanos() {
         return openedNanos;
+    }
+
+    /**
+     * Zeroes the bytes that the next records will fill, to bring them into the CPU's cache: Java has no prefetch
+     * instruction. Releasing the lane's lock waits for writes that missed the cache, and misses taken together overlap.
+     */
+    private void prefetch() {
+        prefetchedBytes = Math.min(capacity, size + PREFETCH_BYTES);
+        Arrays.fill(array, size, prefetchedBytes, (byte) 0);
     }
 }
