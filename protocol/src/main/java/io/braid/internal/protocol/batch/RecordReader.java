@@ -232,11 +232,20 @@ public final class RecordReader implements AutoCloseable {
         return length;
     }
 
+    /** Nearly every number has one or two bytes, and those are read without a loop. */
     private int readVarint() {
         int start = position;
-        long number = readVarlong();
-        expect(number == (int) number && position - start <= 5, "a record holds an overlong number");
-        return (int) number;
+        int zigzag = nextByte();
+        if (zigzag < 0) {
+            zigzag = (zigzag & 0x7F) | (nextByte() << 7);
+            if (zigzag < 0) {
+                position = start;
+                long number = readVarlong();
+                expect(number == (int) number && position - start <= 5, "a record holds an overlong number");
+                return (int) number;
+            }
+        }
+        return (zigzag >>> 1) ^ -(zigzag & 1);
     }
 
     private long readVarlong() {

@@ -59,6 +59,22 @@ class RecordRoundTripTest {
     }
 
     @Test
+    void anOffsetDeltaIsReadAtEveryWidth() {
+        RecordReader reader = new RecordReader();
+        for (int bits = 0; bits < 32; bits++) {
+            for (int delta : new int[] {1 << bits, (1 << bits) - 1, -(1 << bits), -(1 << bits) - 1}) {
+                ByteBuf out = Unpooled.buffer().writeZero(Chunk.MIN_BYTES);
+                TestChunks.append(out, delta, 0, null, null, List.of());
+                new ChunkSealer().address(new ChunkSealer().finish(out, 1, 0, 0, Codec.NONE, 1, 0), 1, 0);
+                reader.wrap(out, 0);
+
+                assertThat(reader.next()).isTrue();
+                assertThat(reader.offsetDelta()).isEqualTo(delta);
+            }
+        }
+    }
+
+    @Test
     void theCallersBuffersAreNeitherMovedNorChanged() {
         ByteBuffer key = ByteBuffer.wrap(new byte[] {9, 1, 2, 9}, 1, 2).asReadOnlyBuffer();
         ByteBuffer value = ByteBuffer.allocateDirect(4)
