@@ -97,6 +97,8 @@ class TransactionTest extends Scenario {
 
         assertThat(unstable.topics().get(0).partitions().get(0).errorCode())
                 .isEqualTo(Errors.UNSTABLE_OFFSET_COMMIT.code());
+        // Kafka writes its markers after it has answered, and until then the admin client leaves the partition out.
+        eventually().until(() -> description().state() == TransactionState.COMPLETE_ABORT);
         assertThat(committed()).isEqualTo(Map.of(first, new OffsetAndMetadata(1, "kept")));
         ConsumerGroupMetadata gone = member.groupMetadata();
         member.close();
