@@ -6,11 +6,16 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -22,6 +27,8 @@ abstract class LocalClusters {
     Path scratch;
 
     private final List<Process> started = new ArrayList<>();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     @AfterEach
     void stopWhatIsLeft() {
@@ -79,6 +86,16 @@ abstract class LocalClusters {
         return new ObjectMapper()
                 .readTree(folder().resolve("cluster.json").toFile())
                 .get("nodes");
+    }
+
+    /** Asks the first node several times at once. */
+    List<CompletableFuture<HttpResponse<String>>> get(String path, int times) throws IOException {
+        URI uri = URI.create("http://" + nodes().get(0).get("http").asText() + path);
+        List<CompletableFuture<HttpResponse<String>>> answers = new ArrayList<>();
+        for (int i = 0; i < times; i++) {
+            answers.add(http.sendAsync(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString()));
+        }
+        return answers;
     }
 
     static List<ProcessHandle> processes(JsonNode nodes) {

@@ -124,7 +124,7 @@ public final class OffsetFinder {
          * record of the chunk need reach it, and the answer is one that passes over none that does.
          */
         private long firstOffsetIn(ByteBuf chunk, long startOffset, int index) {
-            try (RecordReader records = new RecordReader()) {
+            try (RecordReader records = RecordReader.offHeap()) {
                 records.wrap(chunk, chunk.readerIndex());
                 while (records.next()) {
                     if (records.timestamp() >= timestamp && records.offset() >= startOffset) {

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.braid.client.RecordView;
 import io.braid.client.StreamLane;
 import io.braid.client.StreamRecord;
-import io.braid.internal.protocol.batch.RecordHeader;
 import io.braid.internal.protocol.batch.RecordReader;
 import io.braid.internal.protocol.batch.ReservedHeaders;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import java.nio.ByteBuffer;
-import java.util.List;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Shows users the record that a reader is at. */
@@ -28,10 +27,15 @@ public final class ChunkView implements RecordView {
         this.reader = reader;
     }
 
-    /** The reader has wrapped a chunk of {@code chunkLane}. */
+    /** Moves before the first record of a chunk of {@code chunkLane}. */
     @SuppressWarnings("ReferenceEquality") // ByteBuf.equals compares contents.
-    void open(StreamLane chunkLane) {
+    void open(StreamLane chunkLane, ByteBuf chunks, int chunk) {
         lane = chunkLane;
+        if (records != chunks) {
+            // Records that were decompressed must be garbage before the next ones are.
+            close();
+        }
+        reader.wrap(chunks, chunk);
         if (records != reader.records()) {
             close();
             records = reader.records();
@@ -98,9 +102,9 @@ public final class ChunkView implements RecordView {
                 reader.headers());
     }
 
-    /** Copies of the user's headers, without the copy of the value that {@link #toRecord} makes. */
-    public List<RecordHeader> headers() {
-        return ReservedHeaders.userHeadersOf(reader.headers());
+    /** Shows the name and value of each of the user's headers in place, until the visitor returns false. */
+    public void visitHeaders(BiPredicate<ByteBuffer, @Nullable ByteBuffer> visitor) {
+        reader.visitHeaders((name, value) -> ReservedHeaders.isReserved(name) || visitor.test(name, value));
     }
 
     private ByteBuffer slide(@Nullable ByteBuffer window, int index, int length) {

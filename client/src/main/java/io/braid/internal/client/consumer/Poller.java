@@ -192,8 +192,7 @@ final class Poller {
         Cursor lane = current.lanes().get(chunksOpened++);
         if (current.countsFor(lane)) {
             try {
-                reader.wrap(chunks, chunk);
-                view.open(lane.lane);
+                view.open(lane.lane, chunks, chunk);
                 chunkEndOffset = Chunk.nextOffset(chunks, chunk);
                 cursor = lane;
             } catch (MalformedException e) {

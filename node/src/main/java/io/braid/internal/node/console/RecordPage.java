@@ -84,23 +84,17 @@ final class RecordPage {
 
     /** A copy of a whole record could take much of a small node's heap. */
     private Json json(ChunkView record) {
+        List<Json> headers = new ArrayList<>();
+        record.visitHeaders((name, value) -> {
+            headers.add(new Json().with("name", json(name)).with("value", json(value)));
+            return headers.size() < MAX_SHOWN_HEADERS;
+        });
         return new Json()
                 .with("offset", record.offset())
                 .with("timestamp", record.timestamp())
                 .with("key", json(record.key()))
                 .with("value", json(record.value()))
-                .with(
-                        "headers",
-                        record.headers().stream()
-                                .limit(MAX_SHOWN_HEADERS)
-                                .map(header -> new Json()
-                                        .with("name", json(header.name().getBytes(StandardCharsets.UTF_8)))
-                                        .with("value", json(header.value())))
-                                .toList());
-    }
-
-    private @Nullable Json json(byte @Nullable [] bytes) {
-        return bytes == null ? null : json(ByteBuffer.wrap(bytes));
+                .with("headers", headers);
     }
 
     /** The cut may fall within a character, which does not make the rest binary. */

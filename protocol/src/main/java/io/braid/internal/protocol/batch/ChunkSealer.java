@@ -12,7 +12,7 @@ public final class ChunkSealer {
     private static final int NO_LEADER_EPOCH = -1;
 
     private final EntryChecksum checksum = new EntryChecksum();
-    private final Compression compression = new Compression();
+    private final Compressor compressor = new Compressor();
 
     /**
      * Compresses the records, unless that makes them no smaller, and fills the batch's header.
@@ -59,14 +59,14 @@ public final class ChunkSealer {
 
     private @Nullable ByteBuf compress(ByteBuf chunk, Codec codec) {
         int plainBytes = chunk.writerIndex() - Chunk.MIN_BYTES;
-        int compressedBytes = compression.compress(codec, chunk, Chunk.MIN_BYTES, plainBytes);
+        int compressedBytes = compressor.compress(codec, chunk, Chunk.MIN_BYTES, plainBytes);
         ByteBuf out = null;
         if (compressedBytes >= 0 && compressedBytes < plainBytes) {
             out = chunk.alloc().ioBuffer(Chunk.MIN_BYTES + compressedBytes);
-            out.writerIndex(Chunk.MIN_BYTES).writeBytes(compression.output(), 0, compressedBytes);
+            out.writerIndex(Chunk.MIN_BYTES).writeBytes(compressor.output(), 0, compressedBytes);
             chunk.release();
         }
-        compression.shrink();
+        compressor.shrink();
         return out;
     }
 }

@@ -19,7 +19,7 @@ public final class ChunkValidator {
     private static final long NO_TIMESTAMP = -1;
 
     private final EntryChecksum checksum = new EntryChecksum();
-    private final RecordReader reader = new RecordReader();
+    private final RecordReader reader = RecordReader.offHeap();
     private long highestTimestamp;
     private boolean keyless;
     private long inflatedBytes;

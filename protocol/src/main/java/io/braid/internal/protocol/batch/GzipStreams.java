@@ -1,31 +1,32 @@
 package io.braid.internal.protocol.batch;
 
-import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.wire.MalformedException;
-import java.io.ByteArrayInputStream;
+import io.netty.buffer.ByteBufInputStream;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 
 /** Reads gzip. */
 final class GzipStreams {
-    private static final int INPUT_BUFFER_BYTES = 8 << 10;
+    private static final int BUFFER_BYTES = 8 << 10;
 
     private GzipStreams() {}
 
-    /** Returns the content's length in {@code output}. */
-    static int decompress(byte[] input, int length, Scratch output) {
-        try (InputStream in = new Members(new ByteArrayInputStream(input, 0, length))) {
+    /** Returns the content's length, or {@link Decompressor#NO_ROOM}. */
+    static int decompress(ByteBuffer in, ByteBuffer out) {
+        try (InputStream plain = new Members(new ByteBufInputStream(Unpooled.wrappedBuffer(in)))) {
+            byte[] piece = new byte[BUFFER_BYTES];
             int size = 0;
-            for (byte[] bytes = output.reserve(4L * length); ; bytes = output.reserve(2L * size)) {
-                size += in.readNBytes(bytes, size, bytes.length - size);
-                if (size < bytes.length) {
-                    return size;
+            for (int count = plain.read(piece); count >= 0; count = plain.read(piece)) {
+                if (count > out.limit() - size) {
+                    return Decompressor.NO_ROOM;
                 }
-                if (size == Entry.MAX_BYTES) {
-                    throw Scratch.overflow();
-                }
+                out.put(size, piece, 0, count);
+                size += count;
             }
+            return size;
         } catch (IOException e) {
             throw new MalformedException("its gzip stream cannot be decompressed (" + e.getMessage() + ")");
         }
@@ -38,7 +39,7 @@ final class GzipStreams {
         private int depth;
 
         Members(InputStream in) throws IOException {
-            super(in, INPUT_BUFFER_BYTES);
+            super(in, BUFFER_BYTES);
         }
 
         @Override

@@ -54,10 +54,10 @@ final class Lz4Frames {
         return frame.putInt(0).position();
     }
 
-    /** Returns the content's length in {@code output}. */
-    static int decompress(byte[] input, int length, Scratch output) {
-        ByteBuffer frame = ByteBuffer.wrap(input, 0, length).order(ByteOrder.LITTLE_ENDIAN);
-        expect(length >= 11 && frame.getInt() == MAGIC, "does not start as one");
+    /** Returns the content's length, or {@link Decompressor#NO_ROOM}. */
+    static int decompress(ByteBuffer frame, ByteBuffer out) {
+        frame.order(ByteOrder.LITTLE_ENDIAN);
+        expect(frame.limit() >= 11 && frame.getInt() == MAGIC, "does not start as one");
         int flags = frame.get();
         int blockCode = frame.get();
         expect(
@@ -74,37 +74,39 @@ final class Lz4Frames {
             int blockBytes = header & ~STORED;
             expect(blockBytes <= maxBlockBytes, "has an oversized block");
             int block = need(frame, blockBytes).position();
-            size += inflate(input, block, header, output, size, maxBlockBytes);
+            int plainBytes = inflate(frame, block, header, out, size, maxBlockBytes);
+            if (plainBytes == Decompressor.NO_ROOM) {
+                return plainBytes;
+            }
+            size += plainBytes;
             frame.position(block + blockBytes);
             expect(
-                    (flags & BLOCK_CHECKSUMS) == 0 || nextInt(frame) == HASH.hash(input, block, blockBytes, 0),
+                    (flags & BLOCK_CHECKSUMS) == 0 || nextInt(frame) == HASH.hash(frame, block, blockBytes, 0),
                     "has a damaged block");
         }
-        expect(
-                (flags & CONTENT_CHECKSUM) == 0 || nextInt(frame) == HASH.hash(output.bytes(), 0, size, 0),
-                "has damaged content");
+        expect((flags & CONTENT_CHECKSUM) == 0 || nextInt(frame) == HASH.hash(out, 0, size, 0), "has damaged content");
         expect(!frame.hasRemaining() && (!sized || statedBytes == size), "has another length than it states");
         return size;
     }
 
-    private static int inflate(byte[] input, int block, int header, Scratch output, int size, int maxBlockBytes) {
+    private static int inflate(ByteBuffer frame, int block, int header, ByteBuffer out, int size, int maxBlockBytes) {
         int blockBytes = header & ~STORED;
         boolean stored = header != blockBytes;
         // No byte of a block stands for more than 255.
         int boundBytes = stored ? blockBytes : Math.min(maxBlockBytes, 255 * blockBytes);
-        byte[] bytes = output.reserve((long) size + boundBytes);
-        int roomBytes = Math.min(boundBytes, bytes.length - size);
+        int roomBytes = Math.min(boundBytes, out.limit() - size);
         if (stored) {
             if (roomBytes < blockBytes) {
-                throw Scratch.overflow();
+                return Decompressor.NO_ROOM;
             }
-            System.arraycopy(input, block, bytes, size, blockBytes);
+            out.put(size, frame, block, blockBytes);
             return blockBytes;
         }
         try {
-            return DECOMPRESSOR.decompress(input, block, blockBytes, bytes, size, roomBytes);
+            return DECOMPRESSOR.decompress(frame, block, blockBytes, out, size, roomBytes);
         } catch (LZ4Exception e) {
-            throw roomBytes < boundBytes ? Scratch.overflow() : fault("has a block that cannot be decompressed");
+            expect(roomBytes < boundBytes, "has a block that cannot be decompressed");
+            return Decompressor.NO_ROOM;
         }
     }
 
@@ -124,11 +126,7 @@ final class Lz4Frames {
 
     private static void expect(boolean holds, String otherwise) {
         if (!holds) {
-            throw fault(otherwise);
+            throw new MalformedException("its LZ4 frame " + otherwise);
         }
-    }
-
-    private static MalformedException fault(String cause) {
-        return new MalformedException("its LZ4 frame " + cause);
     }
 }

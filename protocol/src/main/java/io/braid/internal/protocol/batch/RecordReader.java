@@ -10,6 +10,8 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reusable cursor over the records of a chunk, in the layout of {@link RecordWriter}. It belongs to one thread,
@@ -19,7 +21,7 @@ import java.util.List;
 public final class RecordReader implements AutoCloseable {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
-    private final Compression compression = new Compression();
+    private final Decompressor decompressor;
     private ByteBuf records = Unpooled.EMPTY_BUFFER;
 
     // Parsing goes through a view, which is cheaper by the byte. Its indexes lie below those of records by the shift.
@@ -48,15 +50,33 @@ public final class RecordReader implements AutoCloseable {
     private int headerCount;
     private int headerBytes;
 
+    /** For a client, whose users may keep a view for too long: on the heap that cannot reach freed memory. */
+    public RecordReader() {
+        this(false);
+    }
+
+    private RecordReader(boolean offHeap) {
+        decompressor = new Decompressor(offHeap);
+    }
+
+    /**
+     * For a core, which must close it after each chunk. A few kilobytes can decompress to {@link Entry#MAX_BYTES} on
+     * every core at once, which no heap is sized for, so this one puts large records in direct memory.
+     */
+    public static RecordReader offHeap() {
+        return new RecordReader(true);
+    }
+
     /** Moves before the first record of a chunk. The caller keeps {@code buffer} alive while it reads. */
     public void wrap(ByteBuf buffer, int chunk) {
         wrap(buffer, chunk, false);
     }
 
     /** @param borrow whether to use the buffer's own view, which is valid only until its next use by anyone else */
-    @SuppressWarnings("ByteBufferBackingArray") // arrayView always wraps a whole array.
+    @SuppressWarnings({"ByteBufferBackingArray", "ReferenceEquality"}) // arrayView wraps a whole array.
     void wrap(ByteBuf buffer, int chunk, boolean borrow) {
-        ByteBuffer lastArray = arrayView;
+        // Records that were decompressed must be garbage before the next ones are.
+        ByteBuffer lastArray = records == buffer ? arrayView : NOTHING;
         close();
         int availableBytes = buffer.capacity() - chunk;
         expect(availableBytes >= Chunk.MIN_BYTES && Entry.length(buffer, chunk) <= availableBytes, "it is cut off");
@@ -71,9 +91,9 @@ public final class RecordReader implements AutoCloseable {
         if (codec == Codec.NONE) {
             records = buffer;
         } else {
-            length = compression.decompress(codec, buffer, first, length);
+            records = Unpooled.wrappedBuffer(decompressor.decompress(codec, buffer, first, length));
             first = 0;
-            records = Unpooled.wrappedBuffer(compression.output(), 0, length);
+            length = records.readableBytes();
         }
         if (records.hasArray()) {
             arrayView = lastArray.array() == records.array() ? lastArray : ByteBuffer.wrap(records.array());
@@ -176,7 +196,19 @@ public final class RecordReader implements AutoCloseable {
         return headers;
     }
 
-    /** Lets go of the chunk and of any large scratch space. The reader can wrap another afterwards. */
+    /** Shows the name and value of each header in place, until the visitor returns false. */
+    public void visitHeaders(BiPredicate<ByteBuffer, @Nullable ByteBuffer> visitor) {
+        position = firstHeader;
+        for (int i = 0; i < headerCount; i++) {
+            ByteBuffer name = readSlice(readLength(0));
+            int length = readLength(-1);
+            if (!visitor.test(name, length < 0 ? null : readSlice(length))) {
+                return;
+            }
+        }
+    }
+
+    /** Lets go of the chunk, and frees what a large one was decompressed to. The reader can wrap another afterwards. */
     @Override
     public void close() {
         records = Unpooled.EMPTY_BUFFER;
@@ -185,7 +217,7 @@ public final class RecordReader implements AutoCloseable {
         recordsLeft = 0;
         headerCount = 0;
         recordEnd = end;
-        compression.shrink();
+        decompressor.release();
     }
 
     int offsetDelta() {
@@ -202,14 +234,10 @@ public final class RecordReader implements AutoCloseable {
         int bytes = 0;
         position = firstHeader;
         for (int i = 0; i < headerCount; i++) {
-            String name = new String(readBytes(readLength(0)), StandardCharsets.UTF_8);
+            ByteBuffer name = readSlice(readLength(0));
             int length = readLength(-1);
             skip(length);
-            if (name.equals(ReservedHeaders.KEY)) {
-                bytes += name.length();
-            } else if (name.equals(ReservedHeaders.VERSION) && length == Long.BYTES) {
-                bytes += name.length() + length;
-            }
+            bytes += ReservedHeaders.framingBytes(name, length);
         }
         return bytes;
     }
@@ -218,6 +246,10 @@ public final class RecordReader implements AutoCloseable {
         byte[] bytes = new byte[length];
         view.get(skip(length), bytes);
         return bytes;
+    }
+
+    private ByteBuffer readSlice(int length) {
+        return view.slice(skip(length), length);
     }
 
     private int skip(int length) {

@@ -1,6 +1,7 @@
 package io.braid.internal.protocol.batch;
 
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -15,10 +16,19 @@ public final class ReservedHeaders {
     /** A big-endian int64. */
     public static final String VERSION = PREFIX + "version";
 
+    private static final ByteBuffer ENCODED_PREFIX = StandardCharsets.UTF_8.encode(PREFIX);
+    private static final ByteBuffer ENCODED_KEY = StandardCharsets.UTF_8.encode(KEY);
+    private static final ByteBuffer ENCODED_VERSION = StandardCharsets.UTF_8.encode(VERSION);
+
     private ReservedHeaders() {}
 
     public static boolean isReserved(String name) {
         return name.startsWith(PREFIX);
+    }
+
+    public static boolean isReserved(ByteBuffer name) {
+        int mismatch = name.mismatch(ENCODED_PREFIX);
+        return mismatch < 0 || mismatch == ENCODED_PREFIX.remaining();
     }
 
     public static RecordHeader extraKey(byte[] key) {
@@ -55,5 +65,13 @@ public final class ReservedHeaders {
     /** The headers that are not reserved, in order. */
     public static List<RecordHeader> userHeadersOf(List<RecordHeader> headers) {
         return headers.stream().filter(header -> !isReserved(header.name())).toList();
+    }
+
+    /** How much of a header's name and value is not the user's. */
+    static int framingBytes(ByteBuffer name, int valueLength) {
+        if (name.equals(ENCODED_KEY)) {
+            return name.remaining();
+        }
+        return name.equals(ENCODED_VERSION) && valueLength == Long.BYTES ? name.remaining() + valueLength : 0;
     }
 }

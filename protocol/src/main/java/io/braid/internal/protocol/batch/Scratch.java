@@ -1,14 +1,12 @@
 package io.braid.internal.protocol.batch;
 
-import io.braid.internal.protocol.Units;
 import io.braid.internal.protocol.entry.Entry;
-import io.braid.internal.protocol.wire.MalformedException;
 import io.netty.buffer.ByteBuf;
-import java.util.Arrays;
 
 /** A reused array of at most {@link Entry#MAX_BYTES}. It belongs to one thread. */
 final class Scratch {
-    private static final int KEPT_BYTES = 2 << 20;
+    static final int KEPT_BYTES = 2 << 20;
+
     private static final byte[] NONE = {};
 
     private byte[] bytes = NONE;
@@ -17,10 +15,11 @@ final class Scratch {
         return bytes;
     }
 
-    /** Grows the array to {@code wantedBytes}, or to the limit if that is lower, and keeps its contents. */
+    /** An array of {@code wantedBytes} or more, or of the limit if that is lower. Its contents are not kept. */
     byte[] reserve(long wantedBytes) {
-        if (bytes.length < Math.min(wantedBytes, Entry.MAX_BYTES)) {
-            bytes = Arrays.copyOf(bytes, (int) Math.min(Math.max(wantedBytes, 2L * bytes.length), Entry.MAX_BYTES));
+        int neededBytes = (int) Math.min(wantedBytes, Entry.MAX_BYTES);
+        if (bytes.length < neededBytes) {
+            bytes = new byte[Math.max(neededBytes, Math.min(2 * bytes.length, KEPT_BYTES))];
         }
         return bytes;
     }
@@ -36,9 +35,5 @@ final class Scratch {
         if (bytes.length > KEPT_BYTES) {
             bytes = NONE;
         }
-    }
-
-    static MalformedException overflow() {
-        return new MalformedException("its records decompress to more than " + Units.formatBytes(Entry.MAX_BYTES));
     }
 }

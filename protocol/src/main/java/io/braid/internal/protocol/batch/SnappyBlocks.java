@@ -1,6 +1,5 @@
 package io.braid.internal.protocol.batch;
 
-import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.wire.MalformedException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,11 +15,10 @@ final class SnappyBlocks {
 
     private SnappyBlocks() {}
 
-    /** Returns the content's length in {@code output}. */
-    static int decompress(byte[] input, int length, Scratch output) {
-        ByteBuffer blocks = ByteBuffer.wrap(input, 0, length);
+    /** Returns the content's length, or {@link Decompressor#NO_ROOM}. */
+    static int decompress(ByteBuffer blocks, ByteBuffer out) {
         if (!isAtHeader(blocks)) {
-            return inflate(input, 0, length, output, 0);
+            return inflate(blocks, blocks.limit(), out, 0);
         }
         int size = 0;
         while (blocks.hasRemaining()) {
@@ -32,7 +30,11 @@ final class SnappyBlocks {
             if (blockBytes < 0 || blockBytes > blocks.remaining()) {
                 throw new MalformedException("its snappy blocks are cut off");
             }
-            size += inflate(input, blocks.position(), blockBytes, output, size);
+            int plainBytes = inflate(blocks, blockBytes, out, size);
+            if (plainBytes == Decompressor.NO_ROOM) {
+                return plainBytes;
+            }
+            size += plainBytes;
             blocks.position(blocks.position() + blockBytes);
         }
         return size;
@@ -43,18 +45,30 @@ final class SnappyBlocks {
     }
 
     /** The library checks no bounds of its output, so the room is made sure of first. */
-    private static int inflate(byte[] input, int block, int blockBytes, Scratch output, int size) {
+    private static int inflate(ByteBuffer blocks, int blockBytes, ByteBuffer out, int size) {
+        int roomBytes = out.limit() - size;
         try {
-            if (!Snappy.isValidCompressedBuffer(input, block, blockBytes)) {
-                throw new IOException("it is damaged");
+            if (blocks.isDirect()) {
+                ByteBuffer in = blocks.slice(blocks.position(), blockBytes);
+                expectValid(Snappy.isValidCompressedBuffer(in));
+                return Integer.compareUnsigned(Snappy.uncompressedLength(in), roomBytes) > 0
+                        ? Decompressor.NO_ROOM
+                        : Snappy.uncompress(in, out.slice(size, roomBytes));
             }
-            long plainBytes = Integer.toUnsignedLong(Snappy.uncompressedLength(input, block, blockBytes));
-            if (size + plainBytes > Entry.MAX_BYTES) {
-                throw Scratch.overflow();
-            }
-            return Snappy.uncompress(input, block, blockBytes, output.reserve(size + plainBytes), size);
+            byte[] in = blocks.array();
+            int block = blocks.arrayOffset() + blocks.position();
+            expectValid(Snappy.isValidCompressedBuffer(in, block, blockBytes));
+            return Integer.compareUnsigned(Snappy.uncompressedLength(in, block, blockBytes), roomBytes) > 0
+                    ? Decompressor.NO_ROOM
+                    : Snappy.uncompress(in, block, blockBytes, out.array(), out.arrayOffset() + size);
         } catch (IOException e) {
             throw new MalformedException("a snappy block cannot be decompressed (" + e.getMessage() + ")");
+        }
+    }
+
+    private static void expectValid(boolean valid) throws IOException {
+        if (!valid) {
+            throw new IOException("it is damaged");
         }
     }
 }

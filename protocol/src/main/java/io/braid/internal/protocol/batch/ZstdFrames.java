@@ -4,10 +4,10 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
-import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.wire.MalformedException;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Zstandard frames, through native contexts that are reused by one thread and freed when this is collected. */
@@ -36,27 +36,26 @@ final class ZstdFrames {
     }
 
     /**
-     * Returns the content's length in {@code output}. Kafka's frames do not state it, so this tries again with more
-     * room. Unlike streaming, that needs no window of a size that the sender chooses.
+     * Returns the content's length, or {@link Decompressor#NO_ROOM}. Unlike streaming, a single call needs no window of
+     * a size that the sender chooses.
      */
-    int decompress(byte[] input, int length, Scratch output) {
+    int decompress(ByteBuffer in, ByteBuffer out) {
         if (decompressor == null) {
             decompressor = new ZstdDecompressCtx();
             CLEANER.register(this, decompressor::close);
         }
-        for (byte[] bytes = output.reserve(4L * length + 1024); ; bytes = output.reserve(4L * bytes.length)) {
-            try {
-                return decompressor.decompressByteArray(bytes, 0, bytes.length, input, 0, length);
-            } catch (ZstdException e) {
-                if (e.getErrorCode() != Zstd.errDstSizeTooSmall()) {
-                    throw new MalformedException("its zstd frame cannot be decompressed (" + e.getMessage() + ")");
-                }
-                if (bytes.length == Entry.MAX_BYTES) {
-                    throw Scratch.overflow();
-                }
-            } finally {
-                Reference.reachabilityFence(this);
+        try {
+            return in.isDirect()
+                    ? decompressor.decompressDirectByteBuffer(out, 0, out.limit(), in, 0, in.limit())
+                    : decompressor.decompressByteArray(
+                            out.array(), out.arrayOffset(), out.limit(), in.array(), in.arrayOffset(), in.limit());
+        } catch (ZstdException e) {
+            if (e.getErrorCode() == Zstd.errDstSizeTooSmall()) {
+                return Decompressor.NO_ROOM;
             }
+            throw new MalformedException("its zstd frame cannot be decompressed (" + e.getMessage() + ")");
+        } finally {
+            Reference.reachabilityFence(this);
         }
     }
 }

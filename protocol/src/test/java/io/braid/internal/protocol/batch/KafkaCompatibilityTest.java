@@ -2,15 +2,20 @@ package io.braid.internal.protocol.batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
+import io.braid.internal.protocol.Limits;
 import io.braid.internal.protocol.entry.Batch;
 import io.braid.internal.protocol.entry.Chunk;
 import io.braid.internal.protocol.entry.Entry;
 import io.braid.internal.protocol.message.ErrorCode;
 import io.braid.internal.protocol.message.Failure;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufAllocatorMetricProvider;
 import io.netty.buffer.Unpooled;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -83,6 +88,43 @@ class KafkaCompatibilityTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"gzip", "snappy", "lz4", "zstd"})
+    void aLargeBatchIsReadFromEitherKindOfMemoryIntoEither(String codec) {
+        Random random = new Random(1);
+        for (int[] sizes : new int[][] {{2 << 20, 1 << 10}, {3 << 20, 2 << 20}, {9 << 20, 1 << 18}}) {
+            byte[] value = new byte[sizes[0]];
+            byte[] noise = new byte[sizes[1]];
+            random.nextBytes(noise);
+            System.arraycopy(noise, 0, value, random.nextInt(value.length - noise.length), noise.length);
+            ByteBuf chunk = writtenByKafka(codec, new SimpleRecord[] {new SimpleRecord(1, value)});
+
+            for (ByteBuf in : List.of(Unpooled.buffer(), Unpooled.directBuffer())) {
+                in.writeZero(7).writeBytes(chunk, 0, chunk.writerIndex());
+                assertThat(readsOffHeap(new RecordReader(), in, 7, value)).isFalse();
+                assertThat(readsOffHeap(RecordReader.offHeap(), in, 7, value)).isTrue();
+                in.release();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gzip", "snappy", "lz4", "zstd"})
+    void checkingTheLargestBatchTakesLittleHeapAndKeepsNoDirectMemory(String codec) {
+        byte[] value = new byte[Limits.MAX_RECORD_BYTES];
+        ByteBuf chunk = writtenByKafka(codec, new SimpleRecord[] {new SimpleRecord(1, value)});
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+        ChunkValidator validator = new ChunkValidator();
+        long directBefore = directBytes();
+        long heapBefore = threads.getCurrentThreadAllocatedBytes();
+
+        assertThat(validator.validate(chunk, 0, chunk.writerIndex(), value.length))
+                .isNull();
+
+        assertThat(threads.getCurrentThreadAllocatedBytes() - heapBefore).isLessThan(value.length / 4);
+        assertThat(directBytes() - directBefore).isLessThan(value.length / 4);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"gzip", "snappy"})
     void aMutantOfAKafkaBatchIsRefusedOrReadable(String codec) {
         ChunkValidator validator = new ChunkValidator();
@@ -150,6 +192,23 @@ class KafkaCompatibilityTest {
                     .isEqualTo(Utils.toPositive(Utils.murmur2(key)) % streamlets);
             assertThat(buffer.position()).isEqualTo(3);
         }
+    }
+
+    private static boolean readsOffHeap(RecordReader reader, ByteBuf buffer, int chunk, byte[] onlyValue) {
+        try (reader) {
+            reader.wrap(buffer, chunk);
+            assertThat(reader.next()).isTrue();
+            ByteBuffer value = reader.records().nioBuffer(reader.valueIndex(), reader.valueLength());
+            assertThat(value.mismatch(ByteBuffer.wrap(onlyValue))).isEqualTo(-1);
+            assertThat(reader.next()).isFalse();
+            return value.isDirect();
+        }
+    }
+
+    private static long directBytes() {
+        return ((ByteBufAllocatorMetricProvider) ByteBufAllocator.DEFAULT)
+                .metric()
+                .usedDirectMemory();
     }
 
     private static ByteBuf writtenByKafka(String codec, List<Sample> samples) {

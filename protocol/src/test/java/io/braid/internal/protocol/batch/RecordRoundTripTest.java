@@ -124,7 +124,7 @@ class RecordRoundTripTest {
         assertThat(reader.next()).isTrue();
         assertThat(reader.valueLength()).isEqualTo(Limits.MAX_RECORD_BYTES);
         reader.wrap(small, 0);
-        assertThat(reader.records().array().length).isLessThan(1 << 20);
+        assertThat(reader.records().array().length).isLessThanOrEqualTo(Scratch.KEPT_BYTES);
         large.release();
         small.release();
     }
