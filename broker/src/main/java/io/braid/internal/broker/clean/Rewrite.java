@@ -100,7 +100,10 @@ final class Rewrite {
         read(new LinkedHashSet<>(order).iterator(), new HashMap<>(), chunks -> write(draft, order, chunks));
     }
 
-    /** What is read goes to the heap, so that nothing is left to release when the tenure ends between two reads. */
+    /**
+     * All but the last read go to the heap, so that nothing is left to release when the tenure ends between two. A
+     * large chunk is a batch of its own, and so stays off the heap.
+     */
     private void read(Iterator<KeptRows> unread, Map<KeptRows, ByteBuf> chunks, Consumer<Map<KeptRows, ByteBuf>> then) {
         if (!unread.hasNext()) {
             then.accept(chunks);
@@ -108,9 +111,9 @@ final class Rewrite {
         }
         KeptRows source = unread.next();
         BiConsumer<Done, ByteBuf> onRead = (done, payload) -> {
-            chunks.put(source, Unpooled.wrappedBuffer(ByteBufUtil.getBytes(payload)));
-            payload.release();
+            chunks.put(source, unread.hasNext() ? Unpooled.wrappedBuffer(ByteBufUtil.getBytes(payload)) : payload);
             read(unread, chunks, then);
+            payload.release();
         };
         chain.read(tenure, source.link, source.readTaken(tenure.logId()), Reply.withPayload(onRead, reply::fail));
     }
