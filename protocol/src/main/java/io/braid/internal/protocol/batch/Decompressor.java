@@ -20,7 +20,7 @@ final class Decompressor {
     /** What a codec returns in place of the content's length when its output is too small. */
     static final int NO_ROOM = -1;
 
-    private static final int GROWTH = 4;
+    private static final int GROWTH = 3;
     private static final int LEAST_BYTES = 1 << 10;
 
     private final boolean offHeap;
@@ -37,19 +37,20 @@ final class Decompressor {
     /** The result is valid until the next call of either method. Throws {@link MalformedException}. */
     ByteBuffer decompress(Codec codec, ByteBuf buffer, int index, int length) {
         release();
-        if (length <= Scratch.KEPT_BYTES / 2) {
+        if (length <= Scratch.KEPT_BYTES) {
             ByteBuffer plain = small(codec, ByteBuffer.wrap(input.load(buffer, index, length), 0, length));
             if (plain != null) {
                 return plain;
             }
         }
-        ByteBuffer in = buffer.nioBuffer(index, length).slice();
-        if (in.isDirect() == offHeap) {
-            return large(codec, in);
+        if (buffer.nioBufferCount() == 1 && (offHeap ? buffer.isDirect() : buffer.hasArray())) {
+            return large(codec, buffer.nioBuffer(index, length).slice());
         }
         ByteBuf copy = allocate(length);
         try {
-            return large(codec, copy.setBytes(0, in).nioBuffer(0, length).slice());
+            return large(
+                    codec,
+                    copy.setBytes(0, buffer, index, length).nioBuffer(0, length).slice());
         } finally {
             copy.release();
         }
@@ -78,8 +79,8 @@ final class Decompressor {
     }
 
     private ByteBuffer large(Codec codec, ByteBuffer in) {
-        for (long wantedBytes = (long) GROWTH * Math.max(in.limit(), Scratch.KEPT_BYTES); ; wantedBytes *= GROWTH) {
-            int roomBytes = wantedBytes > Entry.MAX_BYTES / 2 ? Entry.MAX_BYTES : (int) wantedBytes;
+        for (long wantedBytes = 2L * Math.max(in.limit(), Scratch.KEPT_BYTES); ; wantedBytes *= GROWTH) {
+            int roomBytes = (int) Math.min(wantedBytes, Entry.MAX_BYTES);
             held = allocate(roomBytes);
             ByteBuffer out = held.nioBuffer(0, roomBytes).slice();
             int size = attempt(codec, in, out);

@@ -97,9 +97,12 @@ class KafkaCompatibilityTest {
             random.nextBytes(noise);
             System.arraycopy(noise, 0, value, random.nextInt(value.length - noise.length), noise.length);
             ByteBuf chunk = writtenByKafka(codec, new SimpleRecord[] {new SimpleRecord(1, value)});
+            ByteBuf heap = Unpooled.buffer().writeZero(7).writeBytes(chunk, 0, chunk.writerIndex());
+            ByteBuf direct = Unpooled.directBuffer().writeBytes(heap, 0, heap.writerIndex());
+            ByteBuf composite = Unpooled.wrappedBuffer(
+                    direct.retainedSlice(0, 200), direct.retainedSlice(200, direct.writerIndex() - 200));
 
-            for (ByteBuf in : List.of(Unpooled.buffer(), Unpooled.directBuffer())) {
-                in.writeZero(7).writeBytes(chunk, 0, chunk.writerIndex());
+            for (ByteBuf in : List.of(heap, heap.retain().asReadOnly(), direct, composite)) {
                 assertThat(readsOffHeap(new RecordReader(), in, 7, value)).isFalse();
                 assertThat(readsOffHeap(RecordReader.offHeap(), in, 7, value)).isTrue();
                 in.release();
