@@ -107,6 +107,10 @@ final class TopologyReport {
         if (topology.parallelism() < topology.cpus().size()) {
             advice.add("The quota is less than the CPUs, so others probably share them. Pin only within a CPU set.");
         }
+        int served = settings.memory().cores(topology.parallelism());
+        if (served < topology.parallelism()) {
+            advice.add("The node's memory serves " + served + " cores. To use more CPUs, raise the setting memory.");
+        }
         if (!topology.hugePages()) {
             advice.add("For huge pages, write madvise to /sys/kernel/mm/transparent_hugepage/enabled.");
         }

@@ -31,6 +31,14 @@ class TopologyReportTest {
     }
 
     @Test
+    void itSaysWhenTheMemoryServesFewerCoresThanThereAreCpus() {
+        assertThat(new TopologyReport(topology, false, NodeSettings.from(Map.of("memory", "768MiB"))).text())
+                .contains("memory serves 3 cores");
+        assertThat(new TopologyReport(topology, false, NodeSettings.from(Map.of("memory", "1GiB"))).text())
+                .doesNotContain("memory serves");
+    }
+
+    @Test
     void theJsonListsTheUsableCpusAndTheChosenOnes() {
         assertThat(Json.format(report("2").json()).replaceAll("\\s", ""))
                 .startsWith("{\"cpus\":[0,1,2,3],\"quota\":null")

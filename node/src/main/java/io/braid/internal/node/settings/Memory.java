@@ -19,6 +19,9 @@ public record Memory(long bytes) {
     /** The JVM's own code and threads, and the smallest budgets. */
     private static final long LEAST_BESIDE_HEAP_BYTES = 352L << 20;
 
+    /** A core takes a chunk of the largest size whatever its budgets, and may have three copies of it. */
+    private static final long BYTES_PER_CORE = 256L << 20;
+
     /** For one of {@code nodes} that this machine or container runs. */
     public static Memory available(int nodes) {
         long usable =
@@ -43,6 +46,11 @@ public record Memory(long bytes) {
     /** For each of a backup's two queues, which must hold the largest frame. */
     public long queueBytes() {
         return Math.max(2L * Limits.MAX_FRAME_BYTES, bytes / 16);
+    }
+
+    /** How many of that many processors get a core by default. */
+    public int cores(int processors) {
+        return (int) Math.min(Math.min(processors, Settings.MAX_CORES), bytes / BYTES_PER_CORE);
     }
 
     int connections() {

@@ -65,15 +65,15 @@ public final class NodeSettings {
     NodeSettings(SettingsLoader given) {
         nodeId = given.get(Settings.NODE_ID);
         rack = given.find(Settings.NODE_RACK).orElse("");
+        memory = checkedMemory(given);
         cores = given.find(Settings.NODE_CORES)
-                .orElse(Math.min(Settings.MAX_CORES, Runtime.getRuntime().availableProcessors()));
+                .orElse(memory.cores(Runtime.getRuntime().availableProcessors()));
         pinsCores = given.get(Settings.PLACEMENT_PIN);
         adaptsPlacement = given.get(Settings.PLACEMENT_ADAPT);
         dataDirectory = given.get(Settings.DATA_DIR);
         Listeners ports = new Listeners(given);
         listen = ports.main().bound();
         advertise = ports.main().advertised();
-        memory = checkedMemory(given);
         coordinators = given.find(Settings.COORDINATORS).orElseGet(() -> alone(given));
         httpListen = ports.http();
         consoleAddress = httpListen.map(ports::withoutWildcard);

@@ -36,8 +36,12 @@ final class Settings {
             "up to " + Parsers.MAX_RACK_LENGTH + " characters",
             "The node's rack or zone. Replicas go to distinct racks.",
             Parsers::rack);
-    static final Setting<Integer> NODE_CORES =
-            Setting.number("node.cores", "the available processors", 1, MAX_CORES, "Event-loop threads.");
+    static final Setting<Integer> NODE_CORES = Setting.number(
+            "node.cores",
+            "the available processors, up to one per 256MiB of memory",
+            1,
+            MAX_CORES,
+            "Event-loop threads.");
     static final Setting<Path> DATA_DIR = new Setting<>(
             "data.dir",
             "path",

@@ -17,6 +17,14 @@ class MemoryTest {
     }
 
     @Test
+    void aSmallNodeOnALargeMachineRunsOnlyTheCoresThatItHasMemoryFor() {
+        assertThat(new Memory(Memory.LEAST_BYTES).cores(64)).isEqualTo(2);
+        assertThat(new Memory(4 * GIB).cores(64)).isEqualTo(16);
+        assertThat(new Memory(4 * GIB).cores(6)).isEqualTo(6);
+        assertThat(new Memory(1024 * GIB).cores(384)).isEqualTo(Settings.MAX_CORES);
+    }
+
+    @Test
     void theBudgetsFollowTheMemoryUnlessTheyAreSet() {
         NodeSettings settings =
                 NodeSettings.from(Map.of("memory", "1GiB", "node.cores", "2", "request.memory", "3MiB"));
