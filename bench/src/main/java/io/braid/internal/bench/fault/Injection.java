@@ -25,8 +25,8 @@ final class Injection {
     private final Random random;
     private final Consumer<String> announce;
     private final List<BraidNode> shuffled;
-    private final BraidNode node;
     private final int outageMillis;
+    private BraidNode node;
 
     Injection(Testbed testbed, long seed, Consumer<String> announce) {
         this.testbed = testbed;
@@ -38,7 +38,7 @@ final class Injection {
         outageMillis = random.nextInt(LONGEST_OUTAGE_MILLIS);
     }
 
-    /** The node that a fault of one node hits. */
+    /** The node that a fault of one node has hit. */
     BraidNode node() {
         return node;
     }
@@ -110,6 +110,7 @@ final class Injection {
     }
 
     private void damage(ReplicaFiles.Damage damage) throws IOException, InterruptedException {
+        node = firstWithReplicas();
         if (random.nextBoolean()) {
             announce.accept(node + " " + ReplicaFiles.damage(node, damage, random) + " while it runs");
         } else {
@@ -117,6 +118,14 @@ final class Injection {
             announceOutage(node + " " + ReplicaFiles.damage(node, damage, random) + " and killed");
             restartAfterOutage(List.of(node));
         }
+    }
+
+    /** A healthy node may have none: repair moves its copies to the others while it is down. */
+    private BraidNode firstWithReplicas() throws IOException {
+        return shuffled.stream()
+                .filter(candidate -> !ReplicaFiles.list(candidate).isEmpty())
+                .findFirst()
+                .orElseThrow(() -> new IOException("No node has a replica file to damage."));
     }
 
     private void restartAfterOutage(List<BraidNode> nodes) throws IOException, InterruptedException {

@@ -23,7 +23,7 @@ public final class ReplicaFiles {
 
     private ReplicaFiles() {}
 
-    /** Returns the names of the few files that it hit. */
+    /** Returns the names of the few files that it hit: none, if the node has just dropped its last. */
     static List<String> damage(BraidNode node, Damage damage, Random random) throws IOException {
         List<File> files = list(node);
         Collections.shuffle(files, random);
@@ -38,9 +38,6 @@ public final class ReplicaFiles {
             } catch (NoSuchFileException gone) {
                 // Another file takes its place.
             }
-        }
-        if (hit.isEmpty()) {
-            throw new IOException("There is no replica file to damage in " + node.replicaFolder() + ".");
         }
         return hit;
     }
