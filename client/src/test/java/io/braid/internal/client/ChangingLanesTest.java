@@ -11,6 +11,7 @@ import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.consumer.Addition;
 import io.braid.internal.client.consumer.BraidConsumer;
+import io.braid.internal.protocol.message.LookupStreams;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -109,6 +110,30 @@ class ChangingLanesTest {
         consumer.remove(List.of(FIRST));
         add(consumer.lookUpAsync(List.of(FIRST), Start.last(1)));
         assertThat(world.read(consumer, 1)).containsExactly("19");
+    }
+
+    @Test
+    void aSuccessorThatIsAddedDuringALongLookupIsNotTakenForDeleted() {
+        List<StreamLane> lanes = IntStream.range(0, 4000)
+                .mapToObj(i -> new StreamLane(cluster.create("gone" + i, 1).name(), 0, 0))
+                .toList();
+        add(consumer.lookUpAsync(lanes, Start.earliest()));
+        world.runMillis(100);
+        lanes.forEach(lane -> cluster.delete(lane.stream()));
+        cluster.requests.clear();
+        world.simulator.runUntil(
+                "the first of many pages",
+                () -> cluster.requests(LookupStreams.class).stream()
+                        .anyMatch(lookup -> lookup.names().size() > 1000));
+        List<LookupStreams> lookups = cluster.requests(LookupStreams.class);
+        String name = lookups.get(lookups.size() - 1).names().get(0);
+
+        consumer.remove(lanes);
+        cluster.create(name, 1);
+        add(consumer.lookUpAtAsync(List.of(new StreamLane(name, 0, 0).at(0))));
+        world.runMillis(2000);
+        store(name, 0, 0, 1);
+        assertThat(world.read(consumer, 1)).containsExactly("0");
     }
 
     @Test

@@ -26,9 +26,11 @@ import io.braid.internal.protocol.sim.SimLoop;
 import io.braid.internal.protocol.sim.Simulator;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -48,6 +50,9 @@ final class ScriptedCluster implements Endpoint {
 
     /** Whether a broker that the routes do not name refuses to serve. */
     boolean checksOwner;
+
+    /** The streams on which the user has no permission. Only lookups heed it. */
+    final Set<String> hidden = new HashSet<>();
 
     /** What {@link AcceptLoss} gives up. */
     List<String> losses = List.of();
@@ -152,7 +157,7 @@ final class ScriptedCluster implements Endpoint {
     private LookupStreams.Result lookUp(List<String> names) {
         List<String> page = names.subList(0, Math.min(names.size(), 100));
         List<LookupStreams.StreamRoute> routes = page.stream()
-                .filter(streams::containsKey)
+                .filter(name -> streams.containsKey(name) && !hidden.contains(name))
                 .map(name -> new LookupStreams.StreamRoute(
                         streams.get(name),
                         IntStream.range(0, streams.get(name).spec().lanes())
@@ -169,7 +174,8 @@ final class ScriptedCluster implements Endpoint {
                 IntStream.range(0, BROKERS.size())
                         .mapToObj(id -> new NodeAddress(id, BROKERS.get(id)))
                         .toList(),
-                0);
+                0,
+                page.stream().filter(hidden::contains).toList());
     }
 
     private final class Node implements Endpoint {

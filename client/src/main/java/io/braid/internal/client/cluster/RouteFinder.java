@@ -44,7 +44,11 @@ public final class RouteFinder {
     /** Logs that the stream which stood for them has left, so that one stream says nothing about the others. */
     private final Set<Integer> deserted = new HashSet<>();
 
+    /** The names that the lookup under way is too old for. */
+    private final Set<String> overtaken = new HashSet<>();
+
     private String trouble = "";
+    private long askedNanos;
     private boolean busy;
     private boolean gathering;
     private boolean closed;
@@ -100,9 +104,21 @@ public final class RouteFinder {
         gather();
     }
 
+    /** The caller has a route from elsewhere, which may be newer than what the lookup under way will say. */
+    public void disregard(String name) {
+        if (busy) {
+            overtaken.add(name);
+        }
+    }
+
     /** A lookup has brought news. Lanes that move in batch after batch are no outage, so the waits stay short. */
     public void onProgress() {
         betweenRefreshes.reset();
+    }
+
+    /** When the lookup that listeners now hear of was sent. Its answer may not know what has happened since. */
+    public long askedNanos() {
+        return askedNanos;
     }
 
     /** Why the last lookup failed, or empty. */
@@ -141,8 +157,10 @@ public final class RouteFinder {
             return;
         }
         busy = true;
+        askedNanos = loop.nanoTime();
         List<String> names = List.copyOf(wanted);
         wanted.clear();
+        overtaken.clear();
         List<Route.Log> owners = List.copyOf(wantedOwners);
         wantedOwners.clear();
         Set<String> hidden = new HashSet<>();
@@ -169,6 +187,9 @@ public final class RouteFinder {
         goOn();
         if (!closed) {
             for (String name : names) {
+                if (overtaken.contains(name)) {
+                    continue;
+                }
                 if (hidden.contains(name)) {
                     onRefused.accept(name, Errors.hiddenStream(name));
                 } else {

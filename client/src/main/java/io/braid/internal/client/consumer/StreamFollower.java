@@ -92,6 +92,7 @@ final class StreamFollower {
                 failAsDeleted(known);
                 table.remove(known);
             }
+            finder.disregard(lane.name.stream());
             table.add(table.add(route, false, false), lane);
         }
     }

@@ -82,7 +82,7 @@ final class Backlog {
             return !lane.inBacklog;
         });
         staging.removeIf(stream -> {
-            List<StagedRecord> expired = stream.unstage(record -> record.stagedNanos() - cutoffNanos <= 0);
+            List<StagedRecord> expired = stream.unstageUpTo(cutoffNanos);
             if (!expired.isEmpty()) {
                 Router router = dispatcher.router();
                 router.fail(stream, expired, new BraidException(Reason.UNAVAILABLE, timedOut + router.trouble()));

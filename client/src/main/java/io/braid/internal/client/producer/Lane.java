@@ -228,6 +228,23 @@ final class Lane {
         report();
     }
 
+    /**
+     * The refusal may be older than a grant, so it fails only chunks that an earlier one found here: those are older
+     * than this lookup. A chunk in flight may yet be stored, so it and those behind it wait for the broker's word.
+     */
+    void onLookupRefused(BraidException cause) {
+        buffer.collect(true);
+        boolean failing = true;
+        for (PendingChunk chunk = oldest; chunk != null; chunk = chunk.next) {
+            failing &= chunk.doubted && !chunk.inFlight;
+            if (failing) {
+                giveUp(chunk, cause.reason(), String.valueOf(cause.getMessage()));
+            }
+            chunk.doubted = true;
+        }
+        report();
+    }
+
     /** Fails every chunk, and takes no more. */
     void retire(BraidException cause) {
         buffer.retire();

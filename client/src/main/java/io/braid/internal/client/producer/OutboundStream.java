@@ -116,6 +116,19 @@ final class OutboundStream {
         return unstage(record -> true);
     }
 
+    /** Retires a stream that has no lanes, unless records are staged. Returns whether it did. */
+    synchronized boolean retireIfEmpty() {
+        if (staged.isEmpty()) {
+            retire();
+        }
+        return retired;
+    }
+
+    /** Takes the records that were staged no later than that. */
+    List<StagedRecord> unstageUpTo(long nanos) {
+        return unstage(record -> record.stagedNanos() - nanos <= 0);
+    }
+
     /** Takes the oldest staged records, for as long as they match. */
     synchronized List<StagedRecord> unstage(Predicate<StagedRecord> matches) {
         List<StagedRecord> taken = new ArrayList<>();

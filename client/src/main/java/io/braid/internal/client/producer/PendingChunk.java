@@ -35,6 +35,9 @@ final class PendingChunk {
     int sequence = NO_SEQUENCE;
     boolean inFlight;
     boolean mayHaveBeenStored;
+    /** Whether it was closed by the time that a lookup of its stream was refused. */
+    boolean doubted;
+
     long offset = NO_OFFSET;
 
     @Nullable
@@ -145,6 +148,7 @@ final class PendingChunk {
         lane = null;
         sequence = NO_SEQUENCE;
         mayHaveBeenStored = false;
+        doubted = false;
         offset = NO_OFFSET;
         failure = null;
         reported = null;

@@ -74,10 +74,17 @@ final class Router {
         return stream != null && stream.lastStaged() != null;
     }
 
-    void onNotCreated(String name, BraidException cause) {
+    /**
+     * Fails the records that were staged before the refused request was sent. Later ones may have followed a grant or
+     * the stream's creation, so the coordinator is asked again for them.
+     */
+    void refuseStaged(String name, BraidException cause, long askedNanos) {
         OutboundStream stream = dispatcher.accumulator().find(name);
         if (stream != null && stream.lanes().isEmpty()) {
-            retire(stream, cause);
+            fail(stream, stream.unstageUpTo(askedNanos), cause);
+            if (!stream.retireIfEmpty()) {
+                onStaged(stream);
+            }
         }
     }
 
@@ -128,6 +135,7 @@ final class Router {
         if (closed) {
             return;
         }
+        long askedNanos = cluster.io().loop().nanoTime();
         Futures.then(
                 cluster.io().loop(),
                 cluster.ask(new NewProducer()),
@@ -141,7 +149,7 @@ final class Router {
                             || failure.reason() == BraidException.Reason.NOT_AUTHENTICATED) {
                         List<String> names = List.copyOf(awaitingId);
                         awaitingId.clear();
-                        names.forEach(name -> onRefused(name, failure));
+                        names.forEach(name -> refuseStaged(name, failure, askedNanos));
                         return;
                     }
                     idTrouble = String.valueOf(failure.getMessage());
@@ -152,11 +160,10 @@ final class Router {
     /** Its lanes stay. New ones would count from 0 again, and once the user is let back in pass for repeats. */
     private void onRefused(String name, BraidException cause) {
         OutboundStream stream = dispatcher.accumulator().find(name);
-        if (stream != null && stream.lanes().isEmpty()) {
-            retire(stream, cause);
-        } else if (stream != null) {
-            stream.lanes().forEach(lane -> lane.abandon(cause));
+        if (stream != null) {
+            stream.lanes().forEach(lane -> lane.onLookupRefused(cause));
         }
+        refuseStaged(name, cause, finder.askedNanos());
     }
 
     private void onRoute(String name, @Nullable Route route) {
@@ -167,8 +174,10 @@ final class Router {
         List<Lane> lanes = stream.lanes();
         if (route == null && lanes.isEmpty() && creator != null) {
             creator.add(name);
+        } else if (route == null && lanes.isEmpty()) {
+            refuseStaged(name, Errors.unknownStream(name), finder.askedNanos());
         } else if (route == null) {
-            retire(stream, lanes.isEmpty() ? Errors.unknownStream(name) : Errors.deletedStream(name));
+            retire(stream, Errors.deletedStream(name));
         } else if (lanes.isEmpty()) {
             resolve(stream, route);
         } else if (lanes.get(0).streamId() != route.stream().streamId()) {

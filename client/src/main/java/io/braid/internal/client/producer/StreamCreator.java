@@ -63,6 +63,7 @@ final class StreamCreator {
         }
         if (!names.isEmpty()) {
             busy = true;
+            long askedNanos = loop.nanoTime();
             Futures.then(
                     loop,
                     cluster.ask(new CreateStreams(loop.random().nextLong(), names, spec, true)),
@@ -70,11 +71,11 @@ final class StreamCreator {
                         names.forEach(router::find);
                         goOn();
                     },
-                    failure -> onFailure(names, failure));
+                    failure -> onFailure(names, failure, askedNanos));
         }
     }
 
-    private void onFailure(List<String> names, BraidException failure) {
+    private void onFailure(List<String> names, BraidException failure, long askedNanos) {
         if (failure.reason() == Reason.UNAVAILABLE) {
             trouble = String.valueOf(failure.getMessage());
             missing.addAll(names);
@@ -83,9 +84,10 @@ final class StreamCreator {
                 create();
             });
         } else {
-            names.forEach(name -> router.onNotCreated(
+            names.forEach(name -> router.refuseStaged(
                     name,
-                    new BraidException(failure.reason(), "Cannot create '" + name + "'. " + failure.getMessage())));
+                    new BraidException(failure.reason(), "Cannot create '" + name + "'. " + failure.getMessage()),
+                    askedNanos));
             goOn();
         }
     }

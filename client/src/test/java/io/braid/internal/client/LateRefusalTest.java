@@ -1,0 +1,156 @@
+package io.braid.internal.client;
+
+import static io.braid.internal.client.World.bytes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.client.BraidException.Reason;
+import io.braid.client.Position;
+import io.braid.client.SendException;
+import io.braid.client.StreamConfig;
+import io.braid.internal.client.producer.BraidProducer;
+import io.braid.internal.protocol.message.CreateStreams;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Failure;
+import io.braid.internal.protocol.message.LookupStreams;
+import io.braid.internal.protocol.message.NewProducer;
+import io.braid.internal.protocol.message.Produce;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** A coordinator's refusal can be out of date when it reaches a producer. It binds only the records from before it. */
+class LateRefusalTest {
+    private static final Failure DENIED = ErrorCode.NOT_PERMITTED.because("Denied.");
+    private static final Failure BUSY = ErrorCode.UNAVAILABLE.because("Busy.");
+
+    private final World world = new World(1);
+    private final ScriptedCluster cluster = world.cluster;
+    private BraidProducer producer = world.client.producer().build();
+
+    @Test
+    void aRecordSentAfterItsStreamWasCreatedIsStored() {
+        CompletableFuture<Position> early = sendUntilAnswerIsHeld("early", LookupStreams.class, null);
+        cluster.create("s", 1);
+
+        assertOnlyTheLateOneIsStored(early, Reason.UNKNOWN_STREAM);
+    }
+
+    @Test
+    void aRecordSentAfterAGrantOutlivesTheRefusalOfTheFirstLookup() {
+        cluster.create("s", 1);
+        cluster.hidden.add("s");
+        CompletableFuture<Position> early = sendUntilAnswerIsHeld("early", LookupStreams.class, null);
+        cluster.hidden.clear();
+
+        assertOnlyTheLateOneIsStored(early, Reason.NOT_PERMITTED);
+    }
+
+    @Test
+    void aRecordSentAfterAGrantOutlivesTheRefusalOfAProducerId() {
+        cluster.create("s", 1);
+
+        assertOnlyTheLateOneIsStored(sendUntilAnswerIsHeld("early", NewProducer.class, DENIED), Reason.NOT_PERMITTED);
+    }
+
+    @Test
+    void aRecordSentAfterAGrantOutlivesTheRefusalToCreateItsStream() {
+        producer = world.client
+                .producer()
+                .createMissingStreams(StreamConfig.defaults().withReplicas(3))
+                .build();
+
+        assertOnlyTheLateOneIsStored(sendUntilAnswerIsHeld("early", CreateStreams.class, DENIED), Reason.NOT_PERMITTED);
+    }
+
+    @Test
+    void aRecordSentAfterAGrantOutlivesTheRefusalOfALaterLookup() {
+        storeFirst();
+        cluster.hidden.add("s");
+        world.broker.chunkRefusal = chunk -> BUSY;
+        CompletableFuture<Position> early = sendUntilAnswerIsHeld("early", LookupStreams.class, null);
+        cluster.hidden.clear();
+        CompletableFuture<Position> late = sendAndReleaseAnswer("late");
+        world.runMillis(2000);
+        world.broker.chunkRefusal = chunk -> null;
+
+        assertThat(List.of(early, late))
+                .extracting(sent -> world.valueOf(sent).offset())
+                .containsExactly(1L, 2L);
+    }
+
+    @Test
+    void aChunkOnItsWayToABrokerIsNotReportedAsRefusedAndThenStored() {
+        storeFirst();
+        cluster.hidden.add("s");
+        cluster.refusal = request -> request instanceof Produce ? BUSY : null;
+        cluster.stop(ScriptedCluster.COORDINATOR);
+        CompletableFuture<Position> sent = send("retried");
+        world.runMillis(100);
+        cluster.stop(ScriptedCluster.BROKERS.get(0));
+        cluster.refusal = request -> null;
+        world.runMillis(500);
+        cluster.resume(ScriptedCluster.COORDINATOR);
+        world.runMillis(2000);
+        assertThat(sent).isNotDone();
+
+        cluster.resume(ScriptedCluster.BROKERS.get(0));
+        assertThat(world.valueOf(sent).offset()).isEqualTo(1);
+    }
+
+    @Test
+    void aLastingRefusalFailsTheRecordsThatNoBrokerJudges() {
+        storeFirst();
+        cluster.hidden.add("s");
+        world.broker.chunkRefusal = chunk -> BUSY;
+        CompletableFuture<Position> tried = send("tried");
+        world.runMillis(20);
+        CompletableFuture<Position> waiting = send("waiting");
+
+        assertThat(List.of(tried, waiting))
+                .extracting(sent -> world.failureOf(sent, SendException.class).reason())
+                .containsOnly(Reason.NOT_PERMITTED);
+        cluster.hidden.clear();
+        world.broker.chunkRefusal = chunk -> null;
+        world.valueOf(send("late"));
+        assertThat(cluster.values("s", 0)).containsExactly("first", "late");
+    }
+
+    private void storeFirst() {
+        cluster.create("s", 1);
+        world.valueOf(send("first"));
+    }
+
+    /** The coordinator stops with its answer to the next such request, which is {@code failure} unless that is null. */
+    private CompletableFuture<Position> sendUntilAnswerIsHeld(String value, Class<?> type, Failure failure) {
+        int before = cluster.requests(type).size();
+        cluster.refusal = request -> {
+            if (!type.isInstance(request)) {
+                return null;
+            }
+            cluster.stop(ScriptedCluster.COORDINATOR);
+            return failure;
+        };
+        CompletableFuture<Position> sent = send(value);
+        world.simulator.runUntil("the request", () -> cluster.requests(type).size() > before);
+        cluster.refusal = request -> null;
+        return sent;
+    }
+
+    private CompletableFuture<Position> sendAndReleaseAnswer(String value) {
+        CompletableFuture<Position> sent = send(value);
+        cluster.resume(ScriptedCluster.COORDINATOR);
+        return sent;
+    }
+
+    private void assertOnlyTheLateOneIsStored(CompletableFuture<Position> early, Reason reason) {
+        CompletableFuture<Position> late = sendAndReleaseAnswer("late");
+
+        assertThat(world.failureOf(early, SendException.class).reason()).isEqualTo(reason);
+        world.valueOf(late);
+        assertThat(cluster.values("s", 0)).containsExactly("late");
+    }
+
+    private CompletableFuture<Position> send(String value) {
+        return producer.send("s", bytes(value));
+    }
+}
