@@ -11,11 +11,15 @@ import io.braid.client.StreamInfo;
 import io.braid.client.StreamLane;
 import io.braid.internal.client.consumer.Addition;
 import io.braid.internal.client.consumer.BraidConsumer;
+import io.braid.internal.protocol.message.ErrorCode;
+import io.braid.internal.protocol.message.Fetch;
 import io.braid.internal.protocol.message.LookupStreams;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -114,26 +118,27 @@ class ChangingLanesTest {
 
     @Test
     void aSuccessorThatIsAddedDuringALongLookupIsNotTakenForDeleted() {
-        List<StreamLane> lanes = IntStream.range(0, 4000)
-                .mapToObj(i -> new StreamLane(cluster.create("gone" + i, 1).name(), 0, 0))
-                .toList();
-        add(consumer.lookUpAsync(lanes, Start.earliest()));
-        world.runMillis(100);
+        List<StreamLane> lanes = readManyStreams();
         lanes.forEach(lane -> cluster.delete(lane.stream()));
-        cluster.requests.clear();
-        world.simulator.runUntil(
-                "the first of many pages",
-                () -> cluster.requests(LookupStreams.class).stream()
-                        .anyMatch(lookup -> lookup.names().size() > 1000));
-        List<LookupStreams> lookups = cluster.requests(LookupStreams.class);
-        String name = lookups.get(lookups.size() - 1).names().get(0);
+        String name = awaitTheFirstOfManyPages();
 
         consumer.remove(lanes);
         cluster.create(name, 1);
-        add(consumer.lookUpAtAsync(List.of(new StreamLane(name, 0, 0).at(0))));
-        world.runMillis(2000);
-        store(name, 0, 0, 1);
-        assertThat(world.read(consumer, 1)).containsExactly("0");
+        assertCanBeAddedAndRead(new StreamLane(name, 0, 0));
+    }
+
+    @Test
+    void aLaneThatIsAddedAfterAGrantOutlivesAnOlderRefusalOfItsStream() {
+        List<StreamLane> lanes = readManyStreams();
+        lanes.forEach(lane -> cluster.hidden.add(lane.stream()));
+        cluster.refusal = request -> request instanceof Fetch ? ErrorCode.UNAVAILABLE.because("Busy.") : null;
+        String name = awaitTheFirstOfManyPages();
+
+        consumer.remove(
+                lanes.stream().filter(lane -> !lane.stream().equals(name)).toList());
+        cluster.hidden.clear();
+        cluster.refusal = request -> null;
+        assertCanBeAddedAndRead(new StreamLane(name, 1, 0));
     }
 
     @Test
@@ -166,6 +171,32 @@ class ChangingLanesTest {
         assertNothingMore();
         assertThat(world.broker.sessions).isEmpty();
         assertThat(cluster.requests).hasSizeLessThan(50);
+    }
+
+    private List<StreamLane> readManyStreams() {
+        List<StreamLane> lanes = IntStream.range(0, 4000)
+                .mapToObj(i -> new StreamLane(cluster.create("many" + i, 2).name(), 0, 0))
+                .toList();
+        add(consumer.lookUpAsync(lanes, Start.earliest()));
+        world.runMillis(100);
+        cluster.requests.clear();
+        return lanes;
+    }
+
+    /** Returns a name that the page has answered. */
+    private String awaitTheFirstOfManyPages() {
+        Supplier<Optional<LookupStreams>> page = () -> cluster.requests(LookupStreams.class).stream()
+                .filter(lookup -> lookup.names().size() > 1000)
+                .findFirst();
+        world.simulator.runUntil("a long lookup", () -> page.get().isPresent());
+        return page.get().orElseThrow().names().get(50);
+    }
+
+    private void assertCanBeAddedAndRead(StreamLane lane) {
+        add(consumer.lookUpAtAsync(List.of(lane.at(0))));
+        world.runMillis(2000);
+        store(lane.stream(), lane.streamlet(), 0, 1);
+        assertThat(world.read(consumer, 1)).containsExactly("0");
     }
 
     private Map<StreamLane, StreamInfo> add(CompletableFuture<Addition> lookup) {

@@ -16,6 +16,7 @@ import io.braid.internal.protocol.message.NewProducer;
 import io.braid.internal.protocol.message.Produce;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A coordinator's refusal can be out of date when it reaches a producer. It binds only the records from before it. */
@@ -53,11 +54,18 @@ class LateRefusalTest {
     }
 
     @Test
+    void aRecordSentAfterAnotherCreatedItsStreamNeedsNoPermissionToCreateIt() {
+        createMissingStreams();
+        CompletableFuture<Position> early = sendUntilAnswerIsHeld("early", LookupStreams.class, null);
+        cluster.create("s", 1);
+        cluster.refusal = request -> request instanceof CreateStreams ? DENIED : null;
+
+        assertOnlyTheLateOneIsStored(early, Reason.NOT_PERMITTED);
+    }
+
+    @Test
     void aRecordSentAfterAGrantOutlivesTheRefusalToCreateItsStream() {
-        producer = world.client
-                .producer()
-                .createMissingStreams(StreamConfig.defaults().withReplicas(3))
-                .build();
+        createMissingStreams();
 
         assertOnlyTheLateOneIsStored(sendUntilAnswerIsHeld("early", CreateStreams.class, DENIED), Reason.NOT_PERMITTED);
     }
@@ -106,13 +114,79 @@ class LateRefusalTest {
         world.runMillis(20);
         CompletableFuture<Position> waiting = send("waiting");
 
-        assertThat(List.of(tried, waiting))
-                .extracting(sent -> world.failureOf(sent, SendException.class).reason())
-                .containsOnly(Reason.NOT_PERMITTED);
+        assertAllFail(List.of(tried, waiting), Reason.NOT_PERMITTED);
         cluster.hidden.clear();
         world.broker.chunkRefusal = chunk -> null;
         world.valueOf(send("late"));
         assertThat(cluster.values("s", 0)).containsExactly("first", "late");
+    }
+
+    @Test
+    void aChunkThatWasInFlightAtTheRefusalsIsNotSentAgain() {
+        storeFirst();
+        cluster.hidden.add("s");
+        cluster.stop(ScriptedCluster.COORDINATOR);
+        world.broker.chunkRefusal = chunk -> BUSY;
+        CompletableFuture<Position> sent = send("stuck");
+        world.runMillis(100);
+        world.broker.holdAnswers = true;
+        world.runMillis(500);
+        cluster.resume(ScriptedCluster.COORDINATOR);
+        world.runMillis(2000);
+        assertThat(sent).isNotDone();
+
+        // No later refusal can find the chunk at rest.
+        cluster.refusal = request -> request instanceof LookupStreams ? BUSY : null;
+        world.broker.releaseAnswers();
+        SendException failure = world.failureOf(sent, SendException.class);
+        assertThat(failure.reason()).isEqualTo(Reason.NOT_PERMITTED);
+    }
+
+    @Test
+    void refusedStreamsOfADeadBrokerFailWhileThePermittedOnesOfTheirLogsWait() {
+        List<CompletableFuture<Position>> sent = sendToADeadBroker(1000);
+        // The first stream of each log stands for it in lookups, until it has failed.
+        List<Integer> refused =
+                IntStream.range(0, 1000).filter(i -> i % 4 < 2).boxed().toList();
+        refused.forEach(i -> cluster.hidden.add("s" + i));
+
+        assertAllFail(refused.stream().map(sent::get).toList(), Reason.NOT_PERMITTED);
+        cluster.brokerId = 0;
+        world.valueOf(producer.flushAsync().exceptionally(failure -> null));
+        assertThat(sent.stream().filter(record -> !record.isCompletedExceptionally()))
+                .hasSize(500);
+    }
+
+    @Test
+    void aWrongPasswordFailsEveryStreamOfADeadBroker() {
+        List<CompletableFuture<Position>> sent = sendToADeadBroker(1000);
+        cluster.refusal = request -> ErrorCode.NOT_AUTHENTICATED.because("Wrong.");
+
+        assertAllFail(sent, Reason.NOT_AUTHENTICATED);
+    }
+
+    private List<CompletableFuture<Position>> sendToADeadBroker(int streams) {
+        cluster.brokerId = 2;
+        List<CompletableFuture<Position>> sent = IntStream.range(0, streams)
+                .mapToObj(i -> producer.send(cluster.create("s" + i, 1).name(), bytes("value")))
+                .toList();
+        world.runMillis(300);
+        return sent;
+    }
+
+    private void assertAllFail(List<CompletableFuture<Position>> sent, Reason reason) {
+        assertThat(sent.stream()
+                        .map(record ->
+                                world.failureOf(record, SendException.class).reason())
+                        .distinct())
+                .containsExactly(reason);
+    }
+
+    private void createMissingStreams() {
+        producer = world.client
+                .producer()
+                .createMissingStreams(StreamConfig.defaults().withReplicas(3))
+                .build();
     }
 
     private void storeFirst() {

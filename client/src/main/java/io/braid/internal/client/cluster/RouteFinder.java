@@ -41,10 +41,10 @@ public final class RouteFinder {
     private final Map<Route.Log, String> doubtedOwners = new LinkedHashMap<>();
 
     private final Set<Route.Log> wantedOwners = new LinkedHashSet<>();
-    /** Logs that the stream which stood for them has left, so that one stream says nothing about the others. */
+    /** Logs that the stream which stood for them has left or was refused for, so one says nothing of the others. */
     private final Set<Integer> deserted = new HashSet<>();
 
-    /** The names that the lookup under way is too old for. */
+    /** The names for which the caller has had a route from elsewhere since the lookup under way was sent. */
     private final Set<String> overtaken = new HashSet<>();
 
     private String trouble = "";
@@ -104,8 +104,8 @@ public final class RouteFinder {
         gather();
     }
 
-    /** The caller has a route from elsewhere, which may be newer than what the lookup under way will say. */
-    public void disregard(String name) {
+    /** The caller has a route that may be newer than the lookup under way. If that one has none, it asks again. */
+    public void onFoundElsewhere(String name) {
         if (busy) {
             overtaken.add(name);
         }
@@ -172,6 +172,7 @@ public final class RouteFinder {
                     if (failure.reason() == BraidException.Reason.NOT_AUTHENTICATED && !closed) {
                         goOn();
                         names.forEach(name -> onRefused.accept(name, failure));
+                        owners.forEach(log -> deserted.add(log.logId()));
                         return;
                     }
                     trouble = String.valueOf(failure.getMessage());
@@ -187,13 +188,13 @@ public final class RouteFinder {
         goOn();
         if (!closed) {
             for (String name : names) {
-                if (overtaken.contains(name)) {
-                    continue;
-                }
-                if (hidden.contains(name)) {
+                Route route = routes.get(name);
+                if (route == null && overtaken.contains(name)) {
+                    find(name);
+                } else if (hidden.contains(name)) {
                     onRefused.accept(name, Errors.hiddenStream(name));
                 } else {
-                    listener.onRoute(name, routes.get(name));
+                    listener.onRoute(name, route);
                 }
             }
             tellMoves(owners, routes);

@@ -80,6 +80,7 @@ final class StreamFollower {
 
     /** Takes in a lane of an {@link Addition}. Of two streams with one name, the one with the lower id is deleted. */
     void attach(FetchLane lane) {
+        finder.onFoundElsewhere(lane.name.stream());
         Route route = lane.stream.route;
         ReadStream known = table.stream(lane.name.stream());
         if (known != null && known.route.isSameStream(route)) {
@@ -92,7 +93,6 @@ final class StreamFollower {
                 failAsDeleted(known);
                 table.remove(known);
             }
-            finder.disregard(lane.name.stream());
             table.add(table.add(route, false, false), lane);
         }
     }

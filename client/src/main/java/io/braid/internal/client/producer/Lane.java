@@ -56,6 +56,7 @@ final class Lane {
     private boolean failed;
     private boolean probing;
     private @Nullable Failure trouble;
+    private @Nullable BraidException lookupRefusal;
 
     Lane(Dispatcher dispatcher, OutboundStream stream, StreamLane name, Route route) {
         this.dispatcher = dispatcher;
@@ -198,6 +199,7 @@ final class Lane {
             chunk.failure = Errors.ofSend(cause, chunk.mayHaveBeenStored);
         }
         onAnswer(chunk);
+        failBoundChunks();
     }
 
     /** Stops sending until the lane has rested. */
@@ -229,20 +231,17 @@ final class Lane {
     }
 
     /**
-     * The refusal may be older than a grant, so it fails only chunks that an earlier one found here: those are older
-     * than this lookup. A chunk in flight may yet be stored, so it and those behind it wait for the broker's word.
+     * The refusal may be older than a grant, so it binds only the chunks that an earlier one found here: those are
+     * older than its lookup. Returns whether there are others, which need one more lookup.
      */
-    void onLookupRefused(BraidException cause) {
+    boolean onLookupRefused(BraidException cause) {
+        lookupRefusal = cause;
         buffer.collect(true);
-        boolean failing = true;
         for (PendingChunk chunk = oldest; chunk != null; chunk = chunk.next) {
-            failing &= chunk.doubted && !chunk.inFlight;
-            if (failing) {
-                giveUp(chunk, cause.reason(), String.valueOf(cause.getMessage()));
-            }
-            chunk.doubted = true;
+            chunk.refusedLookups++;
         }
-        report();
+        failBoundChunks();
+        return newest != null && newest.refusedLookups == 1;
     }
 
     /** Fails every chunk, and takes no more. */
@@ -281,6 +280,20 @@ final class Lane {
             dispatcher.router().refresh(this, cause);
         }
         failed = true;
+    }
+
+    /** A chunk in flight may yet be stored, so it and those behind it wait for its call to end. */
+    private void failBoundChunks() {
+        BraidException cause = lookupRefusal;
+        if (cause == null) {
+            return;
+        }
+        for (PendingChunk chunk = oldest;
+                chunk != null && chunk.refusedLookups > 1 && !chunk.inFlight;
+                chunk = chunk.next) {
+            giveUp(chunk, cause.reason(), String.valueOf(cause.getMessage()));
+        }
+        report();
     }
 
     private boolean isDiskFull() {

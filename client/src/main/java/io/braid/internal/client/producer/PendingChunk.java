@@ -35,8 +35,8 @@ final class PendingChunk {
     int sequence = NO_SEQUENCE;
     boolean inFlight;
     boolean mayHaveBeenStored;
-    /** Whether it was closed by the time that a lookup of its stream was refused. */
-    boolean doubted;
+    /** How many lookups of its stream have been refused since it was closed. */
+    int refusedLookups;
 
     long offset = NO_OFFSET;
 
@@ -148,7 +148,7 @@ final class PendingChunk {
         lane = null;
         sequence = NO_SEQUENCE;
         mayHaveBeenStored = false;
-        doubted = false;
+        refusedLookups = 0;
         offset = NO_OFFSET;
         failure = null;
         reported = null;

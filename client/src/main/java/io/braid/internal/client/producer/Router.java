@@ -75,8 +75,8 @@ final class Router {
     }
 
     /**
-     * Fails the records that were staged before the refused request was sent. Later ones may have followed a grant or
-     * the stream's creation, so the coordinator is asked again for them.
+     * Fails the records that were staged by {@code askedNanos}, when the coordinator was asked. Later ones may have
+     * followed a grant or the stream's creation, so it is asked again for them.
      */
     void refuseStaged(String name, BraidException cause, long askedNanos) {
         OutboundStream stream = dispatcher.accumulator().find(name);
@@ -160,8 +160,10 @@ final class Router {
     /** Its lanes stay. New ones would count from 0 again, and once the user is let back in pass for repeats. */
     private void onRefused(String name, BraidException cause) {
         OutboundStream stream = dispatcher.accumulator().find(name);
-        if (stream != null) {
-            stream.lanes().forEach(lane -> lane.onLookupRefused(cause));
+        for (Lane lane : stream == null ? List.<Lane>of() : stream.lanes()) {
+            if (lane.onLookupRefused(cause)) {
+                finder.refresh(name);
+            }
         }
         refuseStaged(name, cause, finder.askedNanos());
     }
@@ -173,7 +175,7 @@ final class Router {
         }
         List<Lane> lanes = stream.lanes();
         if (route == null && lanes.isEmpty() && creator != null) {
-            creator.add(name);
+            creator.add(name, finder.askedNanos());
         } else if (route == null && lanes.isEmpty()) {
             refuseStaged(name, Errors.unknownStream(name), finder.askedNanos());
         } else if (route == null) {

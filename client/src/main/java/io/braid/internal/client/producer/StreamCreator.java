@@ -10,11 +10,10 @@ import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
-import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /** Creates the streams that a producer has found missing, many in one request and one at a time. Owned by the loop. */
 final class StreamCreator {
@@ -24,7 +23,8 @@ final class StreamCreator {
     private final Router router;
     private final Pacing pacing;
     private final OncePerTurn create;
-    private final Set<String> missing = new LinkedHashSet<>();
+    /** Each with the time at which the lookup that missed it was sent. */
+    private final Map<String, Long> missing = new LinkedHashMap<>();
 
     private String trouble = "";
     private boolean busy;
@@ -38,8 +38,8 @@ final class StreamCreator {
         this.create = new OncePerTurn(loop, this::create);
     }
 
-    void add(String name) {
-        missing.add(name);
+    void add(String name, long askedNanos) {
+        missing.put(name, askedNanos);
         create.request();
     }
 
@@ -53,38 +53,39 @@ final class StreamCreator {
             return;
         }
         int most = Math.min(Limits.MAX_NAMES_PER_REQUEST, Math.max(1, Limits.MAX_LANES_PER_REQUEST / spec.lanes()));
-        List<String> names = new ArrayList<>();
-        for (Iterator<String> next = missing.iterator(); next.hasNext() && names.size() < most; next.remove()) {
+        Map<String, Long> names = new LinkedHashMap<>();
+        for (Iterator<String> next = missing.keySet().iterator();
+                next.hasNext() && names.size() < most;
+                next.remove()) {
             String name = next.next();
             // Records that have timed out, or whose producer has closed, leave no stream behind.
             if (router.awaitsRoute(name)) {
-                names.add(name);
+                names.put(name, missing.get(name));
             }
         }
         if (!names.isEmpty()) {
             busy = true;
-            long askedNanos = loop.nanoTime();
             Futures.then(
                     loop,
-                    cluster.ask(new CreateStreams(loop.random().nextLong(), names, spec, true)),
+                    cluster.ask(new CreateStreams(loop.random().nextLong(), List.copyOf(names.keySet()), spec, true)),
                     created -> {
-                        names.forEach(router::find);
+                        names.keySet().forEach(router::find);
                         goOn();
                     },
-                    failure -> onFailure(names, failure, askedNanos));
+                    failure -> onFailure(names, failure));
         }
     }
 
-    private void onFailure(List<String> names, BraidException failure, long askedNanos) {
+    private void onFailure(Map<String, Long> names, BraidException failure) {
         if (failure.reason() == Reason.UNAVAILABLE) {
             trouble = String.valueOf(failure.getMessage());
-            missing.addAll(names);
+            names.forEach(missing::putIfAbsent);
             pacing.retry(() -> {
                 busy = false;
                 create();
             });
         } else {
-            names.forEach(name -> router.refuseStaged(
+            names.forEach((name, askedNanos) -> router.refuseStaged(
                     name,
                     new BraidException(failure.reason(), "Cannot create '" + name + "'. " + failure.getMessage()),
                     askedNanos));
