@@ -109,23 +109,30 @@ final class Injection {
         restartAfterOutage(List.of(node));
     }
 
+    /** A healthy node may have no replica: repair moves its copies to the others while it is down. */
     private void damage(ReplicaFiles.Damage damage) throws IOException, InterruptedException {
-        node = firstWithReplicas();
-        if (random.nextBoolean()) {
-            announce.accept(node + " " + ReplicaFiles.damage(node, damage, random) + " while it runs");
-        } else {
-            testbed.kill(List.of(node));
-            announceOutage(node + " " + ReplicaFiles.damage(node, damage, random) + " and killed");
-            restartAfterOutage(List.of(node));
+        for (BraidNode candidate : shuffled) {
+            node = candidate;
+            if (!ReplicaFiles.list(node).isEmpty() && !damageNode(damage).isEmpty()) {
+                return;
+            }
         }
+        throw new IOException("No node has a replica file to damage.");
     }
 
-    /** A healthy node may have none: repair moves its copies to the others while it is down. */
-    private BraidNode firstWithReplicas() throws IOException {
-        return shuffled.stream()
-                .filter(candidate -> !ReplicaFiles.list(candidate).isEmpty())
-                .findFirst()
-                .orElseThrow(() -> new IOException("No node has a replica file to damage."));
+    private List<String> damageNode(ReplicaFiles.Damage damage) throws IOException, InterruptedException {
+        boolean runs = random.nextBoolean();
+        if (!runs) {
+            testbed.kill(List.of(node));
+        }
+        List<String> hit = ReplicaFiles.damage(node, damage, random);
+        if (runs) {
+            announce.accept(node + " " + hit + " while it runs");
+        } else {
+            announceOutage(node + " " + hit + " and killed");
+            restartAfterOutage(List.of(node));
+        }
+        return hit;
     }
 
     private void restartAfterOutage(List<BraidNode> nodes) throws IOException, InterruptedException {
