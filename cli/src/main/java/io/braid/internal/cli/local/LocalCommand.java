@@ -121,18 +121,17 @@ public final class LocalCommand implements Callable<Integer> {
 
     private Map<String, String> checkedSettings(
             Layout layout, int nodeId, Map<String, String> kept, Map<String, String> flags) {
-        int cores = Math.max(1, Runtime.getRuntime().availableProcessors() / layout.processes());
+        int processors = Math.max(1, Runtime.getRuntime().availableProcessors() / layout.processes());
         SettingsLoader settings = new SettingsLoader()
                 .values(
                         Map.of(
-                                "node.cores",
-                                Integer.toString(cores),
                                 "memory",
                                 Memory.available(layout.processes()).orLeast().bytes() + "B"),
                         "this machine")
                 .values(kept, "an earlier --set in " + directory)
                 .environment(terminal.environment())
-                .values(flags, "--set");
+                .values(flags, "--set")
+                .processors(processors);
         Map<String, String> place = layout.settings(nodeId, ClusterFolder.dataDirectory(directory, nodeId));
         for (String key : settings.values().keySet()) {
             require(

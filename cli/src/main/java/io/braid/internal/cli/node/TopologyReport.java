@@ -3,6 +3,7 @@ package io.braid.internal.cli.node;
 import io.braid.internal.cli.format.Table;
 import io.braid.internal.cli.format.Words;
 import io.braid.internal.node.placement.CpuChoice;
+import io.braid.internal.node.settings.Memory;
 import io.braid.internal.node.settings.NodeSettings;
 import io.braid.internal.node.topology.Cpu;
 import io.braid.internal.node.topology.CpuList;
@@ -108,7 +109,7 @@ final class TopologyReport {
             advice.add("The quota is less than the CPUs, so others probably share them. Pin only within a CPU set.");
         }
         int served = settings.memory().cores(topology.parallelism());
-        if (served < topology.parallelism()) {
+        if (served < new Memory(Long.MAX_VALUE).cores(topology.parallelism())) {
             advice.add("The node's memory serves " + served + " cores. To use more CPUs, raise the setting memory.");
         }
         if (!topology.hugePages()) {

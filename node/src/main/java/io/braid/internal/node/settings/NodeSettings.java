@@ -300,7 +300,7 @@ public final class NodeSettings {
         return responseMemoryBytes + Math.max(cores * LEAST_STRAY_BYTES_PER_CORE, memory.heapBytes() / 4);
     }
 
-    private static Memory checkedMemory(SettingsLoader given) {
+    static Memory checkedMemory(SettingsLoader given) {
         Memory chosen = given.find(Settings.MEMORY).map(Memory::new).orElseGet(() -> Memory.available(1));
         if (chosen.bytes() < Memory.LEAST_BYTES) {
             throw given.wrong(

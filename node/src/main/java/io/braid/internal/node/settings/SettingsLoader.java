@@ -66,6 +66,13 @@ public final class SettingsLoader {
         return this;
     }
 
+    /** Unless {@code node.cores} is given, sets it for a node that has only that many of the machine's processors. */
+    public SettingsLoader processors(int processors) {
+        int cores = NodeSettings.checkedMemory(this).cores(processors);
+        given.putIfAbsent(Settings.NODE_CORES.key(), new Given(Integer.toString(cores), "this machine"));
+        return this;
+    }
+
     /** What has been gathered, by key, and not yet checked. */
     public Map<String, String> values() {
         Map<String, String> values = new TreeMap<>();

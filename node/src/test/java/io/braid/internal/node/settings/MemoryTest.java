@@ -2,6 +2,7 @@ package io.braid.internal.node.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -22,6 +23,14 @@ class MemoryTest {
         assertThat(new Memory(4 * GIB).cores(64)).isEqualTo(16);
         assertThat(new Memory(4 * GIB).cores(6)).isEqualTo(6);
         assertThat(new Memory(1024 * GIB).cores(384)).isEqualTo(Settings.MAX_CORES);
+    }
+
+    @Test
+    void aShareOfTheProcessorsIsHeldToTheMemoryUnlessTheCoresAreSet() {
+        SettingsLoader small = new SettingsLoader().flags(List.of("memory=1GiB"));
+        assertThat(small.processors(21).load().cores()).isEqualTo(4);
+        SettingsLoader set = new SettingsLoader().flags(List.of("memory=1GiB", "node.cores=6"));
+        assertThat(set.processors(2).load().cores()).isEqualTo(6);
     }
 
     @Test
