@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code
  * Security.none().withAuthority(Path.of("ca.pem")).withUser("orders", Path.of("orders.password"))
  * }</pre>
+ *
+ * @serial exclude
  */
 public final class Security implements Serializable {
     private static final long serialVersionUID = 1;
