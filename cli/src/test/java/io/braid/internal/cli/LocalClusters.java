@@ -43,16 +43,20 @@ abstract class LocalClusters {
     }
 
     Process localIn(Path workingFolder, String... options) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of("local", "--dir", folder().toString()));
+        arguments.addAll(List.of(options));
+        return start(workingFolder, arguments);
+    }
+
+    /** Any command, with a pipe as its standard input. */
+    Process start(Path workingFolder, List<String> arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "local",
-                "--dir",
-                folder().toString()));
-        command.addAll(List.of(options));
+                Main.class.getName()));
+        command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(workingFolder.toFile())
                 .redirectErrorStream(true)

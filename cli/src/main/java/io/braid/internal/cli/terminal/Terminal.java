@@ -1,7 +1,6 @@
 package io.braid.internal.cli.terminal;
 
 import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -19,7 +18,8 @@ public record Terminal(
 
     public static Terminal system() {
         return new Terminal(
-                new FileInputStream(FileDescriptor.in),
+                // A bare FileInputStream seeks in some of its methods, which a pipe refuses.
+                System.in,
                 new Output(new FileOutputStream(FileDescriptor.out), ClosedPipe::isStandardOutput),
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8),
                 System.getenv(),
