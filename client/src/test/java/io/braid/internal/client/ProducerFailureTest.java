@@ -81,6 +81,13 @@ class ProducerFailureTest {
     }
 
     @Test
+    void aMissingPermissionNamesTheStreamWhichTheBrokerDoesNot() {
+        world.broker.chunkRefusal = chunk -> ErrorCode.NOT_PERMITTED.because("Denied.");
+
+        assertThat(world.failureOf(send("a"), SendException.class)).hasMessage("Cannot write to 's'. Denied.");
+    }
+
+    @Test
     void aTimeOutSaysWhetherTheRecordMayHaveBeenStored() {
         world.broker.holdAnswers = true;
         List<CompletableFuture<Position>> sent = new ArrayList<>();

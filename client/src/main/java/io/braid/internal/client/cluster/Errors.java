@@ -68,8 +68,16 @@ public final class Errors {
         return new BraidException(Reason.UNKNOWN_STREAM, "The stream '" + name + "' has been deleted.");
     }
 
-    public static BraidException sealedStream(String name) {
-        return new BraidException(Reason.SEALED, "The stream '" + name + "' is sealed, and takes no more records.");
+    /** A broker knows a stream by its id, and does not tell the name to a user who may not see it. */
+    public static BraidException ofWrite(String stream, Failure refusal) {
+        if (refusal.is(ErrorCode.NOT_PERMITTED)) {
+            return new BraidException(Reason.NOT_PERMITTED, "Cannot write to '" + stream + "'. " + refusal.message());
+        }
+        if (refusal.is(ErrorCode.SEALED)) {
+            return new BraidException(
+                    Reason.SEALED, "The stream '" + stream + "' is sealed, and takes no more records.");
+        }
+        return of(refusal);
     }
 
     public static BraidException closed(String what) {

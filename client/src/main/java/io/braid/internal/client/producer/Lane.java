@@ -194,9 +194,7 @@ final class Lane {
         if (Errors.isRetriable(refusal)) {
             noteFailure(refusal);
         } else if (!chunk.hasOutcome()) {
-            BraidException cause =
-                    refusal.is(ErrorCode.SEALED) ? Errors.sealedStream(name.stream()) : Errors.of(refusal);
-            chunk.failure = Errors.ofSend(cause, chunk.mayHaveBeenStored);
+            chunk.failure = Errors.ofSend(Errors.ofWrite(name.stream(), refusal), chunk.mayHaveBeenStored);
         }
         onAnswer(chunk);
         failBoundChunks();
