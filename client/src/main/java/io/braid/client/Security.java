@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @serial exclude
  */
-@SuppressWarnings(
-        "InvalidBlockTag") // The tag is valid here, and without it Javadoc fails on the field's internal type.
+@SuppressWarnings("InvalidBlockTag") // Without the tag, Javadoc fails on the field's internal type.
 public final class Security implements Serializable {
     private static final long serialVersionUID = 1;
 
