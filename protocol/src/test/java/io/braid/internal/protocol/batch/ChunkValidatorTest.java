@@ -182,7 +182,7 @@ class ChunkValidatorTest {
                 out.writerIndex(RecordWriter.write(out.array(), out.writerIndex(), i, i, value, value, List.of()));
             }
             sealer.address(sealer.finish(out, 10, 0, 9, Codec.NONE, 1, 0), 1, 0);
-            accepted += validate(received.clear().writeBytes(out, 0, out.writerIndex()), 200) == null ? 1 : 0;
+            accepted += validate(received.clear().writeBytes(out.array(), 0, out.writerIndex()), 200) == null ? 1 : 0;
             before = round == 0 ? threads.getCurrentThreadAllocatedBytes() : before;
         }
         long allocatedBytes = threads.getCurrentThreadAllocatedBytes() - before;
