@@ -10,6 +10,9 @@ import io.braid.internal.protocol.message.CreateStreams;
 import io.braid.internal.protocol.message.StreamSpec;
 import io.braid.internal.protocol.runtime.Loop;
 import io.braid.internal.protocol.runtime.OncePerTurn;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,8 +26,9 @@ final class StreamCreator {
     private final Router router;
     private final Pacing pacing;
     private final OncePerTurn create;
-    /** Each with the time at which the lookup that missed it was sent. */
-    private final Map<String, Long> missing = new LinkedHashMap<>();
+    private final Map<String, Missing> missing = new LinkedHashMap<>();
+    /** Batches to try again, before any new one. */
+    private final Deque<List<Missing>> retries = new ArrayDeque<>();
 
     private String trouble = "";
     private boolean busy;
@@ -39,7 +43,7 @@ final class StreamCreator {
     }
 
     void add(String name, long askedNanos) {
-        missing.put(name, askedNanos);
+        missing.put(name, new Missing(name, askedNanos));
         create.request();
     }
 
@@ -49,46 +53,60 @@ final class StreamCreator {
     }
 
     private void create() {
-        if (busy) {
-            return;
-        }
-        int most = Math.min(Limits.MAX_NAMES_PER_REQUEST, Math.max(1, Limits.MAX_LANES_PER_REQUEST / spec.lanes()));
-        Map<String, Long> names = new LinkedHashMap<>();
-        for (Iterator<String> next = missing.keySet().iterator();
-                next.hasNext() && names.size() < most;
-                next.remove()) {
-            String name = next.next();
+        while (!busy && !(retries.isEmpty() && missing.isEmpty())) {
             // Records that have timed out, or whose producer has closed, leave no stream behind.
-            if (router.awaitsRoute(name)) {
-                names.put(name, missing.get(name));
+            List<Missing> batch = (retries.isEmpty() ? takeBatch() : retries.pop())
+                    .stream()
+                            .filter(stream -> router.awaitsRoute(stream.name()))
+                            .toList();
+            if (!batch.isEmpty()) {
+                ask(batch);
             }
-        }
-        if (!names.isEmpty()) {
-            busy = true;
-            Futures.then(
-                    loop,
-                    cluster.ask(new CreateStreams(loop.random().nextLong(), List.copyOf(names.keySet()), spec, true)),
-                    created -> {
-                        names.keySet().forEach(router::find);
-                        goOn();
-                    },
-                    failure -> onFailure(names, failure));
         }
     }
 
-    private void onFailure(Map<String, Long> names, BraidException failure) {
+    private List<Missing> takeBatch() {
+        int most = Math.min(Limits.MAX_NAMES_PER_REQUEST, Math.max(1, Limits.MAX_LANES_PER_REQUEST / spec.lanes()));
+        List<Missing> batch = new ArrayList<>();
+        for (Iterator<Missing> next = missing.values().iterator();
+                next.hasNext() && batch.size() < most;
+                next.remove()) {
+            batch.add(next.next());
+        }
+        return batch;
+    }
+
+    private void ask(List<Missing> batch) {
+        busy = true;
+        List<String> names = batch.stream().map(Missing::name).toList();
+        Futures.then(
+                loop,
+                cluster.ask(new CreateStreams(loop.random().nextLong(), names, spec, true)),
+                created -> {
+                    names.forEach(router::find);
+                    goOn();
+                },
+                failure -> onFailure(batch, failure));
+    }
+
+    private void onFailure(List<Missing> batch, BraidException failure) {
         if (failure.reason() == Reason.UNAVAILABLE) {
             trouble = String.valueOf(failure.getMessage());
-            names.forEach(missing::putIfAbsent);
+            retries.push(batch);
             pacing.retry(() -> {
                 busy = false;
                 create();
             });
+        } else if (failure.reason() == Reason.NOT_PERMITTED && batch.size() > 1) {
+            // One name is enough for a node to refuse them all, so only a name that is refused alone fails.
+            retries.push(batch.subList(batch.size() / 2, batch.size()));
+            retries.push(batch.subList(0, batch.size() / 2));
+            goOn();
         } else {
-            names.forEach((name, askedNanos) -> router.refuseStaged(
-                    name,
-                    new BraidException(failure.reason(), "Cannot create '" + name + "'. " + failure.getMessage()),
-                    askedNanos));
+            for (Missing stream : batch) {
+                String message = "Cannot create '" + stream.name() + "'. " + failure.getMessage();
+                router.refuseStaged(stream.name(), new BraidException(failure.reason(), message), stream.askedNanos());
+            }
             goOn();
         }
     }
@@ -98,4 +116,7 @@ final class StreamCreator {
         busy = false;
         create.request();
     }
+
+    /** {@code askedNanos} is when the lookup that missed the stream was sent. */
+    private record Missing(String name, long askedNanos) {}
 }
