@@ -16,6 +16,7 @@ import io.braid.internal.protocol.message.NewProducer;
 import io.braid.internal.protocol.message.Produce;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -103,6 +104,27 @@ class LateRefusalTest {
 
         cluster.resume(ScriptedCluster.BROKERS.get(0));
         assertThat(world.valueOf(sent).offset()).isEqualTo(1);
+    }
+
+    @Test
+    void aRefusalIsForgottenOnceABrokerStoresAChunk() {
+        storeFirst();
+        cluster.hidden.add("s");
+        cluster.stop(ScriptedCluster.COORDINATOR);
+        world.broker.chunkRefusal = chunk -> BUSY;
+        send("probe");
+        world.runMillis(100);
+        cluster.stop(ScriptedCluster.BROKERS.get(0));
+        world.runMillis(500);
+        CompletableFuture<Position> behind = send("behind");
+        cluster.resume(ScriptedCluster.COORDINATOR);
+        world.runMillis(2000);
+        cluster.hidden.clear();
+
+        AtomicInteger tries = new AtomicInteger();
+        world.broker.chunkRefusal = chunk -> tries.incrementAndGet() == 2 ? BUSY : null;
+        cluster.resume(ScriptedCluster.BROKERS.get(0));
+        assertThat(world.valueOf(behind).offset()).isEqualTo(2);
     }
 
     @Test

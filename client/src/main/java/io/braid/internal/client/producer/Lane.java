@@ -110,6 +110,7 @@ final class Lane {
 
     /** Returns whether the lane has moved. */
     boolean follow(Route route) {
+        forgetRefusals();
         Route.Log former = log;
         follow(route.log(name));
         return !log.equals(former);
@@ -175,6 +176,7 @@ final class Lane {
     }
 
     void onStored(PendingChunk chunk, long offset) {
+        forgetRefusals();
         if (probing) {
             probing = false;
             if (isDiskFull()) {
@@ -292,6 +294,16 @@ final class Lane {
             giveUp(chunk, cause.reason(), String.valueOf(cause.getMessage()));
         }
         report();
+    }
+
+    /** A route or a stored chunk is a sign that the permission is back. */
+    private void forgetRefusals() {
+        if (lookupRefusal != null) {
+            lookupRefusal = null;
+            for (PendingChunk chunk = oldest; chunk != null; chunk = chunk.next) {
+                chunk.refusedLookups = 0;
+            }
+        }
     }
 
     private boolean isDiskFull() {

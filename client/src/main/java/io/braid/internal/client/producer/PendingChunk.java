@@ -35,7 +35,7 @@ final class PendingChunk {
     int sequence = NO_SEQUENCE;
     boolean inFlight;
     boolean mayHaveBeenStored;
-    /** How many lookups of its stream have been refused since it was closed. */
+    /** How many lookups of its stream have been refused in a row since it was closed. */
     int refusedLookups;
 
     long offset = NO_OFFSET;
