@@ -108,12 +108,7 @@ class LateRefusalTest {
 
     @Test
     void aRefusalIsForgottenOnceABrokerStoresAChunk() {
-        storeFirst();
-        cluster.hidden.add("s");
-        cluster.stop(ScriptedCluster.COORDINATOR);
-        world.broker.chunkRefusal = chunk -> BUSY;
-        send("probe");
-        world.runMillis(100);
+        retryWhileLookupIsHeld("probe");
         cluster.stop(ScriptedCluster.BROKERS.get(0));
         world.runMillis(500);
         CompletableFuture<Position> behind = send("behind");
@@ -145,12 +140,7 @@ class LateRefusalTest {
 
     @Test
     void aChunkThatWasInFlightAtTheRefusalsIsNotSentAgain() {
-        storeFirst();
-        cluster.hidden.add("s");
-        cluster.stop(ScriptedCluster.COORDINATOR);
-        world.broker.chunkRefusal = chunk -> BUSY;
-        CompletableFuture<Position> sent = send("stuck");
-        world.runMillis(100);
+        CompletableFuture<Position> sent = retryWhileLookupIsHeld("stuck");
         world.broker.holdAnswers = true;
         world.runMillis(500);
         cluster.resume(ScriptedCluster.COORDINATOR);
@@ -214,6 +204,17 @@ class LateRefusalTest {
     private void storeFirst() {
         cluster.create("s", 1);
         world.valueOf(send("first"));
+    }
+
+    /** The broker is busy, and the coordinator will refuse the lookup that follows once it is resumed. */
+    private CompletableFuture<Position> retryWhileLookupIsHeld(String value) {
+        storeFirst();
+        cluster.hidden.add("s");
+        cluster.stop(ScriptedCluster.COORDINATOR);
+        world.broker.chunkRefusal = chunk -> BUSY;
+        CompletableFuture<Position> sent = send(value);
+        world.runMillis(100);
+        return sent;
     }
 
     /** The coordinator stops with its answer to the next such request, which is {@code failure} unless that is null. */
